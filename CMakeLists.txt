@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(furrow VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+# Designated initializers leave fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(engine)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

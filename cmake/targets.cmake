@@ -1,0 +1,33 @@
+# furrow_library(NAME [PUBLIC targets...] [PRIVATE targets...])
+#
+# Makes furrow::NAME from the current folder's sources. Its include path holds a link to that one
+# folder, so code can include only the layers that it depends on: a wrong include fails to build.
+function(furrow_library name)
+  cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
+  set(root "${PROJECT_BINARY_DIR}/include/${name}")
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY "${root}/${parent}")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${root}/${folder}" SYMBOLIC)
+
+  add_library(furrow_${name} STATIC ${sources})
+  add_library(furrow::${name} ALIAS furrow_${name})
+  target_include_directories(furrow_${name} PUBLIC "${root}")
+  target_link_libraries(furrow_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+endfunction()
+
+# furrow_test(FOLDER targets...)
+#
+# Makes one test program from the *.cc files of tests/FOLDER.
+function(furrow_test folder)
+  string(REPLACE "/" "_" name "${folder}_test")
+  file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/${folder}/*.cc")
+  add_executable(${name} ${sources})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  # Tests spend their time in the libraries; optimizing them only slows the build.
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE furrow::test_support GTest::gmock_main ${ARGN})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES LABELS "${folder}" TIMEOUT 1200)
+endfunction()

@@ -1,0 +1,1 @@
+furrow_library(files PUBLIC furrow::data PRIVATE PkgConfig::RE2)

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/data/quantity.h"
+#include "engine/data/table.h"
+
+namespace furrow {
+
+enum class DateOrder { kUnknown, kDayFirst, kMonthFirst };
+enum class DecimalMark { kUnknown, kPoint, kComma };
+
+struct ReadOptions {
+  // The quantities that the task knows, `id` included. Their columns are found whatever their
+  // letter case, and are typed by their declaration. Other columns keep their headers, and are
+  // numbers if every cell is.
+  Quantities vocabulary;
+  // Whether lines are days of a series, to be rolled up to days and joined on `id` and `date`.
+  bool series = false;
+  std::vector<std::string> maps;                // --map 'THEIR HEADER=NAME[:UNIT]'
+  std::vector<std::string> sets;                // --set NAME=VALUE
+  DateOrder date_order = DateOrder::kUnknown;   // --date-order dmy|mdy
+  DecimalMark decimal = DecimalMark::kUnknown;  // --decimal point|comma
+  std::string sheet;                            // --sheet NAME
+};
+
+// Where a row came from, for error messages.
+struct Origin {
+  uint32_t file = 0;  // an index into the files that were read
+  uint32_t line = 0;  // from 1; a spreadsheet's row number
+};
+
+struct FileTable {
+  Table table;
+  std::vector<Origin> origins;     // one for each row
+  std::vector<std::string> notes;  // what the user should know, such as days left incomplete
+};
+
+struct NamedBytes {
+  std::string name;
+  std::string bytes;
+};
+
+// Reads tables as people have them (docs/files.md) into one: stacked, or joined if they are a
+// series. Values are converted to the vocabulary's units but not checked against its ranges.
+// An error names the file, the line and, where one settles it, the flag.
+absl::StatusOr<FileTable> ReadTables(std::span<const NamedBytes> files, const ReadOptions& options);
+
+// The bytes of a file, or of standard input for "-". A file past the size limit is refused.
+absl::StatusOr<NamedBytes> LoadFile(const std::string& path);
+
+}  // namespace furrow

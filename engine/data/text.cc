@@ -1,0 +1,102 @@
+#include "engine/data/text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+
+namespace furrow {
+namespace {
+
+// Longer text is cut before it is quoted or compared.
+constexpr size_t kMaxShownBytes = 64;
+
+std::string Folded(std::string_view text) {
+  std::string folded(text.substr(0, kMaxShownBytes));
+  absl::AsciiStrToLower(&folded);
+  std::ranges::replace(folded, ' ', '_');
+  std::ranges::replace(folded, '-', '_');
+  return folded;
+}
+
+size_t EditDistance(std::string_view a, std::string_view b) {
+  std::vector<size_t> costs(b.size() + 1);
+  std::iota(costs.begin(), costs.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = costs[0]++;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      const size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = costs[j];
+      costs[j] = std::min({replaced, costs[j] + 1, costs[j - 1] + 1});
+    }
+  }
+  return costs.back();
+}
+
+size_t SharedPrefix(std::string_view a, std::string_view b) {
+  return std::ranges::mismatch(a, b).in1 - a.begin();
+}
+
+// Lower is nearer. People shorten names ("chisel" for "chisel_5cm_straight"), which plain edit
+// distance would match to any short name, so a shared start or a contained word counts first.
+std::pair<int, size_t> Remoteness(std::string_view text, std::string_view name) {
+  constexpr size_t kTypoEdits = 2;
+  constexpr size_t kWordLetters = 4;
+  const size_t edits = EditDistance(text, name);
+  if (edits <= std::min(kTypoEdits, text.size() / 3)) return {0, edits};
+  if (text.size() >= kWordLetters && name.find(text) != std::string_view::npos) return {1, edits};
+  return {SharedPrefix(text, name) >= kWordLetters ? 2 : 3, edits};
+}
+
+template <typename Text>
+std::string Join(std::span<const Text> names) {
+  std::string joined;
+  for (const Text& name : names) joined.append(joined.empty() ? "" : ", ").append(name);
+  return joined;
+}
+
+}  // namespace
+
+std::string ExactNumber(double value) {
+  std::array<char, 32> buffer{};
+  // Whole numbers are often ids and counts, which should not read 1e+05.
+  const bool whole = std::abs(value) < 1e15 && value == std::trunc(value);
+  char* end = whole
+                  ? std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::fixed).ptr
+                  : std::to_chars(buffer.begin(), buffer.end(), value).ptr;
+  return {buffer.data(), end};
+}
+
+std::string Quoted(std::string_view text) {
+  size_t end = std::min(text.size(), kMaxShownBytes);
+  // Never cut inside a UTF-8 character: Protobuf refuses such a string.
+  while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) --end;
+  return Format("\"%s%s\"", absl::Utf8SafeCHexEscape({text.data(), end}),
+                end < text.size() ? "..." : "");
+}
+
+std::string_view Nearest(std::string_view text, std::span<const std::string_view> candidates) {
+  if (candidates.empty()) return {};
+  const std::string folded = Folded(text);
+  std::vector<std::pair<int, size_t>> remoteness;
+  remoteness.reserve(candidates.size());
+  for (const std::string_view name : candidates) {
+    remoteness.push_back(Remoteness(folded, Folded(name)));
+  }
+  return candidates[std::ranges::min_element(remoteness) - remoteness.begin()];
+}
+
+bool IsNear(std::string_view text, std::string_view name) {
+  return Remoteness(Folded(text), Folded(name)).first <= 1;
+}
+
+std::string Listed(std::span<const std::string_view> names) { return Join(names); }
+std::string Listed(std::span<const std::string> names) { return Join(names); }
+
+}  // namespace furrow

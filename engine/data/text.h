@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+// Debian's Abseil has a string_view type of its own, so its string functions do not take
+// std::string_view. Format below does.
+#include "absl/strings/str_format.h"
+
+namespace furrow {
+
+// printf-style formatting, checked at compile time; %s takes any kind of string.
+template <typename... Args>
+std::string Format(const absl::FormatSpec<Args...>& format, const Args&... args) {
+  return absl::StrFormat(format, args...);
+}
+
+// The shortest text that reads back as the same number.
+std::string ExactNumber(double value);
+
+// A caller's text, quoted, cut short and with control characters escaped, so that it is safe in
+// an error message, a log line or a terminal.
+std::string Quoted(std::string_view text);
+
+// The candidate that takes the fewest edits to reach from `text`, ignoring case; empty if there
+// are no candidates.
+std::string_view Nearest(std::string_view text, std::span<const std::string_view> candidates);
+
+// Whether `text` reads as a misspelling or a shortened form of `name`.
+bool IsNear(std::string_view text, std::string_view name);
+
+// "a, b, c".
+std::string Listed(std::span<const std::string_view> names);
+std::string Listed(std::span<const std::string> names);
+
+}  // namespace furrow

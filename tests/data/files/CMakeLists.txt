@@ -1,0 +1,1 @@
+furrow_test(data/files furrow::files)

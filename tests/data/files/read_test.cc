@@ -1,0 +1,1 @@
+#include "engine/data/files/read.h"
