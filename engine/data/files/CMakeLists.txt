@@ -1,1 +1,10 @@
-furrow_library(files PUBLIC furrow::data PRIVATE PkgConfig::RE2)
+pkg_check_modules(MAGIC REQUIRED IMPORTED_TARGET libmagic)
+pkg_check_modules(PUGIXML REQUIRED IMPORTED_TARGET pugixml)
+# libzip's own CMake config names programs that its package does not ship.
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+furrow_library(files
+               PUBLIC furrow::data
+               PRIVATE PkgConfig::MAGIC PkgConfig::PUGIXML PkgConfig::RE2 PkgConfig::ZIP
+                       ${CSV_LIBRARY})

@@ -1,0 +1,164 @@
+#include "engine/data/files/columns.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/data/files/dates.h"
+#include "engine/data/files/number_text.h"
+#include "engine/data/files/numbers.h"
+#include "engine/data/files/size_limits.h"
+#include "engine/data/files/words.h"
+#include "engine/data/status_macros.h"
+#include "engine/data/vocabulary.h"
+
+namespace furrow::files {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+constexpr std::string_view kMissingChoices[] = {"-999", "-9999"};
+
+Texts ReadTexts(const Sheet& sheet, size_t column) {
+  Texts texts;
+  texts.reserve(sheet.rows.size());
+  for (size_t row = 0; row < sheet.rows.size(); ++row) texts.emplace_back(sheet.At(row, column));
+  return texts;
+}
+
+Texts ReadChoices(const Sheet& sheet, size_t column) {
+  Texts choices = ReadTexts(sheet, column);
+  for (std::string& choice : choices) {
+    choice = IsMissingWord(choice) || IsOneOf(choice, kMissingChoices) ? "" : AsChoice(choice);
+  }
+  return choices;
+}
+
+Texts Spelled(const DateCells& dates, bool with_times) {
+  Texts texts(dates.size());
+  for (size_t row = 0; row < dates.size(); ++row) {
+    if (!dates[row]) continue;
+    const auto [date, time_of_day] = *dates[row];
+    texts[row] = with_times ? FormatTime(date + time_of_day) : FormatDate(date);
+  }
+  return texts;
+}
+
+class ColumnReader {
+ public:
+  ColumnReader(const Sheet& sheet, std::span<const Binding> bindings, const ReadOptions& options,
+               Notes& notes)
+      : sheet_(sheet),
+        bindings_(bindings),
+        options_(options),
+        notes_(notes),
+        date_order_(options.date_order == DateOrder::kUnknown ? OrderShown(sheet, bindings)
+                                                              : options.date_order),
+        numbers_(bindings.size()) {
+    for (size_t index = 0; index < bindings.size(); ++index) {
+      const Quantity* quantity = bindings[index].quantity;
+      if (quantity != nullptr && !quantity->numeric()) continue;
+      numbers_[index].emplace(sheet, bindings[index], options.decimal).Testify(marks_);
+    }
+  }
+
+  absl::StatusOr<Cells> Read(size_t index, std::vector<Time>& times) {
+    const Binding& binding = bindings_[index];
+    if (binding.quantity == nullptr) return ReadUndeclared(binding, *numbers_[index]);
+    if (binding.quantity->numeric()) return numbers_[index]->Finish(marks_);
+    if (binding.quantity->kind == Kind::kText) return ReadTexts(sheet_, binding.column);
+    if (binding.quantity->kind == Kind::kChoice) return ReadChoices(sheet_, binding.column);
+    ASSIGN_OR_RETURN(DateCells dates, ReadDates(sheet_, binding, date_order_, notes_));
+    if (!options_.series || binding.name != quantity::kDate.name) {
+      return Spelled(dates, /*with_times=*/false);
+    }
+    AddTimesOfDay(sheet_, binding.column, dates);
+    ASSIGN_OR_RETURN(times, SeriesTimes(dates, binding.column));
+    Texts days;
+    days.reserve(times.size());
+    for (const Time time : times) days.push_back(FormatDate(DayOf(time)));
+    return days;
+  }
+
+ private:
+  absl::StatusOr<Cells> ReadUndeclared(const Binding& binding, NumberColumn& numbers) {
+    absl::StatusOr<std::vector<double>> values = numbers.Finish(marks_);
+    if (values.ok()) return *std::move(values);
+    // A task with no numbers of its own trains on these columns, so a doubt must stop it.
+    const bool used = std::ranges::none_of(options_.vocabulary, &Quantity::numeric);
+    if (used && numbers.status().ok()) return values.status();
+    if (numbers.mostly_numbers()) {
+      notes_.push_back(Format("%s The column was read as text.", values.status().message()));
+      return ReadTexts(sheet_, binding.column);
+    }
+    // Dates are respelled so that they sort by time.
+    const absl::StatusOr<DateCells> dates = ReadDates(sheet_, binding, date_order_, notes_);
+    if (dates.ok()) {
+      return Spelled(*dates, std::ranges::any_of(*dates, [](const auto& cell) {
+        return cell && cell->time_of_day.count() != 0;
+      }));
+    }
+    if (used && !sheet_.rows.empty() && ParseDateText(sheet_.At(0, binding.column))) {
+      notes_.push_back(Format("%s The column was read as text.", dates.status().message()));
+    }
+    return ReadTexts(sheet_, binding.column);
+  }
+
+  absl::StatusOr<std::vector<Time>> SeriesTimes(const DateCells& dates, size_t column) const {
+    // Only a file whose times end intervals writes 24:00.
+    const bool has_2400 = std::ranges::any_of(
+        dates, [](const auto& cell) { return cell && cell->time_of_day == std::chrono::days(1); });
+    const std::chrono::seconds early(sheet_.times_end_intervals || has_2400 ? 1 : 0);
+    std::vector<Time> times;
+    times.reserve(dates.size());
+    for (size_t row = 0; row < dates.size(); ++row) {
+      if (!dates[row]) return Refusal("%s; every line needs a date.", sheet_.Describe(row, column));
+      times.push_back(dates[row]->date + dates[row]->time_of_day - early);
+    }
+    return times;
+  }
+
+  const Sheet& sheet_;
+  std::span<const Binding> bindings_;
+  const ReadOptions& options_;
+  Notes& notes_;
+  DateOrder date_order_;
+  std::vector<std::optional<NumberColumn>> numbers_;  // one for each binding
+  MarksSeen marks_;
+};
+
+}  // namespace
+
+absl::StatusOr<Part> ReadColumns(const Sheet& sheet, std::span<const Binding> bindings,
+                                 uint32_t file, const ReadOptions& options, Notes& notes) {
+  RETURN_IF_ERROR(CheckTableSize(sheet.rows.size(), bindings.size()));
+  Part part{.table = Table(sheet.rows.size()), .constants = sheet.constants};
+  part.origins.reserve(sheet.rows.size());
+  for (const size_t row : sheet.rows) part.origins.push_back({file, sheet.grid.Line(row)});
+  ColumnReader reader(sheet, bindings, options, notes);
+  for (size_t index = 0; index < bindings.size(); ++index) {
+    ASSIGN_OR_RETURN(Cells cells, reader.Read(index, part.times));
+    part.table.Put({bindings[index].name, std::move(cells)});
+    if (bindings[index].unit == &kMeanFlux) part.fluxes.push_back(bindings[index].name);
+  }
+  return part;
+}
+
+absl::StatusOr<Column> ReadSetting(const Setting& setting, size_t rows, const ReadOptions& options,
+                                   Notes& notes) {
+  const std::string& name = setting.binding.name;
+  Sheet sheet{.file = "--set", .columns = {{name, name}}, .rows = {0}};
+  // On a command line 53.289 has a decimal point, whatever the files have.
+  sheet.grid.Add(setting.value, /*stored_number=*/setting.value.find(',') == std::string::npos);
+  sheet.grid.Add(name);  // keeps the row when the value is blank
+  RETURN_IF_ERROR(sheet.grid.EndRow(sheet.file, /*line=*/0));
+  ASSIGN_OR_RETURN(const Part part, ReadColumns(sheet, {&setting.binding, 1}, 0, options, notes));
+  return VisitCells(part.table.columns().front(), [&](const auto& cells) {
+    return Column{name, std::vector(rows, cells.front())};
+  });
+}
+
+}  // namespace furrow::files

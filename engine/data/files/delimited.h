@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "engine/data/files/grid.h"
+#include "engine/data/files/header.h"
+
+namespace furrow::files {
+
+// Splits text into cells, with CSV's quoting. A space as the separator stands for any run of them.
+absl::StatusOr<Grid> Split(std::string_view file, std::string_view text, char separator);
+
+// The first rows, as far as they can be read.
+Grid SplitStart(std::string_view text, char separator, size_t rows);
+
+// The separator under which the text's start looks most like a header with rows below it.
+char FindSeparator(std::string_view text, const KnownNames& known);
+
+}  // namespace furrow::files

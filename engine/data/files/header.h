@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+
+#include "engine/data/files/grid.h"
+
+namespace furrow::files {
+
+// The vocabulary's names and the mapped headers, spelled by AsName.
+using KnownNames = std::unordered_set<std::string>;
+
+inline constexpr size_t kHeaderSearchRows = 200;
+
+struct Header {
+  size_t row = 0;
+  size_t score = 0;  // grows with the row's distinct words, and faster with known names
+  bool has_known_name = false;
+};
+
+// The row that names the columns, below any titles; nullopt if the first rows hold only values.
+std::optional<Header> FindHeader(const Grid& grid, const KnownNames& known);
+
+// Whether a cell is a number or a date.
+bool IsValue(std::string_view text);
+
+}  // namespace furrow::files

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/data/files/part.h"
+
+namespace furrow::files {
+
+// Makes one daily series of the files' parts: rolls readings up to days, joins the days on `id`
+// and date, and joins parts without dates, which describe sites, on `id`.
+absl::StatusOr<Part> JoinSeries(std::vector<Part> parts, const Context& context);
+
+}  // namespace furrow::files

@@ -1,0 +1,121 @@
+#include "engine/data/files/stations.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "engine/data/files/date_text.h"
+#include "engine/data/files/delimited.h"
+#include "engine/data/files/words.h"
+#include "engine/data/vocabulary.h"
+
+namespace furrow::files {
+namespace {
+
+struct UscrnField {
+  std::string_view header;
+  const Quantity* quantity = nullptr;
+};
+
+// From the product's HEADERS.txt. T_DAILY_MEAN is only the midpoint of the day's extremes.
+constexpr UscrnField kUscrnFields[] = {
+    {"WBANNO", &quantity::kId},
+    {"LST_DATE", &quantity::kDate},
+    {"CRX_VN"},
+    {"LONGITUDE", &quantity::kLongitude},
+    {"LATITUDE", &quantity::kLatitude},
+    {"T_DAILY_MAX", &quantity::kAirTempMax},
+    {"T_DAILY_MIN", &quantity::kAirTempMin},
+    {"T_DAILY_MEAN"},
+    {"T_DAILY_AVG", &quantity::kAirTempMean},
+    {"P_DAILY_CALC", &quantity::kPrecipitation},
+    {"SOLARAD_DAILY", &quantity::kSolar},
+    {"SUR_TEMP_DAILY_TYPE"},
+    {"SUR_TEMP_DAILY_MAX"},
+    {"SUR_TEMP_DAILY_MIN"},
+    {"SUR_TEMP_DAILY_AVG"},
+    {"RH_DAILY_MAX"},
+    {"RH_DAILY_MIN"},
+    {"RH_DAILY_AVG", &quantity::kHumidity},
+    {"SOIL_MOISTURE_5_DAILY"},
+    {"SOIL_MOISTURE_10_DAILY"},
+    {"SOIL_MOISTURE_20_DAILY"},
+    {"SOIL_MOISTURE_50_DAILY"},
+    {"SOIL_MOISTURE_100_DAILY"},
+    {"SOIL_TEMP_5_DAILY", &quantity::kSoilTemp5},
+    {"SOIL_TEMP_10_DAILY", &quantity::kSoilTemp10},
+    {"SOIL_TEMP_20_DAILY", &quantity::kSoilTemp20},
+    {"SOIL_TEMP_50_DAILY", &quantity::kSoilTemp50},
+    {"SOIL_TEMP_100_DAILY", &quantity::kSoilTemp100},
+};
+constexpr size_t kUscrnWidth = std::size(kUscrnFields);
+
+bool IsUscrnDay(const Grid& grid, size_t row) {
+  constexpr size_t kSurfaceType = 11;  // R, C or U
+  return grid.Width(row) == kUscrnWidth && grid.At(row, 1).size() == 8 &&
+         ParseDateText(grid.At(row, 1)) && grid.At(row, kSurfaceType).size() == 1 &&
+         absl::ascii_isalpha(grid.At(row, kSurfaceType).front());
+}
+
+// The three lines of HEADERS.txt: field numbers, names and units.
+bool IsUscrnHeader(const Grid& grid, size_t row) {
+  constexpr std::string_view kSecondCells[] = {"2", "LST_DATE", "YYYYMMDD"};
+  return IsOneOf(grid.At(row, 1), kSecondCells);
+}
+
+}  // namespace
+
+bool IsUscrn(std::string_view text) {
+  const Grid start = SplitStart(text, ' ', /*rows=*/4);
+  size_t row = 0;
+  while (row < start.size() && IsUscrnHeader(start, row)) ++row;
+  return row < start.size() && IsUscrnDay(start, row);
+}
+
+absl::Status LayOutUscrn(Sheet& sheet) {
+  for (const auto& [header, quantity] : kUscrnFields) {
+    sheet.columns.push_back(
+        {std::string(header), std::string(quantity == nullptr ? "" : quantity->name)});
+  }
+  const Grid& grid = sheet.grid;
+  for (size_t row = 0; row < grid.size(); ++row) {
+    if (IsUscrnHeader(grid, row)) continue;
+    // The last field always has one decimal, so a download that stops inside it shows.
+    const std::string_view last = grid.At(row, kUscrnWidth - 1);
+    if (!IsUscrnDay(grid, row) || last.size() < 2 || last[last.size() - 2] != '.') {
+      return Refusal("%s is not a whole USCRN daily record of %d fields. Is it cut short?",
+                     Place(sheet.file, grid.Line(row)), kUscrnWidth);
+    }
+    sheet.rows.push_back(row);
+  }
+  return absl::OkStatus();
+}
+
+std::vector<Constant> CoordinatesAbove(const Grid& grid, size_t header) {
+  static const RE2 kCoordinates(
+      R"((?i)latitude: *(-?\d+\.?\d*)[ ,]+longitude: *(-?\d+\.?\d*)[ ,]*$)");
+  for (size_t row = 0; row < header; ++row) {
+    std::string line;
+    for (size_t column = 0; column < grid.Width(row); ++column) {
+      line.append(grid.At(row, column)).append(" ");
+    }
+    double latitude = 0;
+    double longitude = 0;
+    if (RE2::PartialMatch(line, kCoordinates, &latitude, &longitude)) {
+      return {{quantity::kLatitude.name, latitude}, {quantity::kLongitude.name, longitude}};
+    }
+  }
+  return {};
+}
+
+bool SummarizesIntervals(const Grid& grid, size_t row) {
+  constexpr std::string_view kSummaries[] = {"Avg", "Tot", "Min", "Max", "WVc"};
+  for (size_t column = 0; column < grid.Width(row); ++column) {
+    if (IsOneOf(grid.At(row, column), kSummaries)) return true;
+  }
+  return false;
+}
+
+}  // namespace furrow::files

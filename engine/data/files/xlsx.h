@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/data/files/grid.h"
+#include "engine/data/files/read.h"
+
+namespace furrow::files {
+
+// Keeps a message about a workbook's sheets short.
+inline constexpr size_t kMaxSheetsListed = 12;
+
+struct Worksheet {
+  std::string name;
+  Grid grid;
+};
+
+// The sheet of this name or, if the name is empty, each visible sheet that holds anything.
+// Dates come as YYYY-MM-DD with any time, and percentages as they are shown ("12.5%").
+absl::StatusOr<std::vector<Worksheet>> ReadWorksheets(const NamedBytes& file,
+                                                      std::string_view name);
+
+}  // namespace furrow::files
