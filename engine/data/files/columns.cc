@@ -1,7 +1,7 @@
 #include "engine/data/files/columns.h"
 
 #include <algorithm>
-#include <cmath>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -47,6 +47,26 @@ Texts Spelled(const DateCells& dates, bool with_times) {
   return texts;
 }
 
+// No date may be missing.
+std::vector<Time> SeriesTimes(const Sheet& sheet, DateCells dates) {
+  AddTimesOfDay(sheet, dates);
+  // Only a file whose times end intervals writes 24:00.
+  const bool has_2400 = std::ranges::any_of(
+      dates, [](const auto& cell) { return cell->time_of_day == std::chrono::days(1); });
+  const std::chrono::seconds early(sheet.times_end_intervals || has_2400 ? 1 : 0);
+  std::vector<Time> times;
+  times.reserve(dates.size());
+  for (const auto& cell : dates) times.push_back(cell->date + cell->time_of_day - early);
+  return times;
+}
+
+Texts DaysOf(std::span<const Time> times) {
+  Texts days;
+  days.reserve(times.size());
+  for (const Time time : times) days.push_back(FormatDate(DayOf(time)));
+  return days;
+}
+
 class ColumnReader {
  public:
   ColumnReader(const Sheet& sheet, std::span<const Binding> bindings, const ReadOptions& options,
@@ -75,12 +95,13 @@ class ColumnReader {
     if (!options_.series || binding.name != quantity::kDate.name) {
       return Spelled(dates, /*with_times=*/false);
     }
-    AddTimesOfDay(sheet_, binding.column, dates);
-    ASSIGN_OR_RETURN(times, SeriesTimes(dates, binding.column));
-    Texts days;
-    days.reserve(times.size());
-    for (const Time time : times) days.push_back(FormatDate(DayOf(time)));
-    return days;
+    const auto missing = std::ranges::find_if(dates, std::logical_not());
+    if (missing != dates.end()) {
+      return Refusal("%s; every line needs a date.",
+                     sheet_.Describe(missing - dates.begin(), binding.column));
+    }
+    times = SeriesTimes(sheet_, std::move(dates));
+    return DaysOf(times);
   }
 
  private:
@@ -107,20 +128,6 @@ class ColumnReader {
     return ReadTexts(sheet_, binding.column);
   }
 
-  absl::StatusOr<std::vector<Time>> SeriesTimes(const DateCells& dates, size_t column) const {
-    // Only a file whose times end intervals writes 24:00.
-    const bool has_2400 = std::ranges::any_of(
-        dates, [](const auto& cell) { return cell && cell->time_of_day == std::chrono::days(1); });
-    const std::chrono::seconds early(sheet_.times_end_intervals || has_2400 ? 1 : 0);
-    std::vector<Time> times;
-    times.reserve(dates.size());
-    for (size_t row = 0; row < dates.size(); ++row) {
-      if (!dates[row]) return Refusal("%s; every line needs a date.", sheet_.Describe(row, column));
-      times.push_back(dates[row]->date + dates[row]->time_of_day - early);
-    }
-    return times;
-  }
-
   const Sheet& sheet_;
   std::span<const Binding> bindings_;
   const ReadOptions& options_;
@@ -144,11 +151,18 @@ absl::StatusOr<Part> ReadColumns(const Sheet& sheet, std::span<const Binding> bi
     part.table.Put({bindings[index].name, std::move(cells)});
     if (bindings[index].unit == &kMeanFlux) part.fluxes.push_back(bindings[index].name);
   }
+  if (options.series && part.times.empty()) {
+    ASSIGN_OR_RETURN(DateCells dates, ReadSplitDates(sheet));
+    part.times = SeriesTimes(sheet, std::move(dates));
+    if (!part.times.empty())
+      part.table.Put({std::string(quantity::kDate.name), DaysOf(part.times)});
+  }
   return part;
 }
 
 absl::StatusOr<Column> ReadSetting(const Setting& setting, size_t rows, const ReadOptions& options,
                                    Notes& notes) {
+  RETURN_IF_ERROR(CheckCopiedText(setting.value.size() * rows));
   const std::string& name = setting.binding.name;
   Sheet sheet{.file = "--set", .columns = {{name, name}}, .rows = {0}};
   // On a command line 53.289 has a decimal point, whatever the files have.

@@ -1,5 +1,6 @@
 #include "engine/data/files/dates.h"
 
+#include <algorithm>
 #include <cmath>
 #include <string_view>
 #include <utility>
@@ -103,9 +104,32 @@ absl::StatusOr<DateCells> ReadDates(const Sheet& sheet, const Binding& binding, 
   return dates;
 }
 
-void AddTimesOfDay(const Sheet& sheet, size_t date_column, DateCells& dates) {
+absl::StatusOr<DateCells> ReadSplitDates(const Sheet& sheet) {
+  std::vector<size_t> columns;
+  for (const std::string_view header : {"year", "month", "day"}) {
+    const auto found = std::ranges::find_if(sheet.columns, [header](const SheetColumn& column) {
+      return IsOneOf(column.header, {&header, 1});
+    });
+    if (found == sheet.columns.end()) return DateCells();
+    columns.push_back(found - sheet.columns.begin());
+  }
+  DateCells dates;
+  for (size_t row = 0; row < sheet.rows.size(); ++row) {
+    const std::string text = Format("%s-%s-%s", sheet.At(row, columns[0]),
+                                    sheet.At(row, columns[1]), sheet.At(row, columns[2]));
+    const std::optional<DateText> date = ParseDateText(text);
+    if (!date || sheet.At(row, columns[0]).size() != 4) {
+      return Refusal("%s: year, month and day are %s; expected a real date, such as 2024-03-31.",
+                     Place(sheet.file, sheet.grid.Line(sheet.rows[row])), Quoted(text));
+    }
+    dates.emplace_back(DateCell{*date->day_first, {}});
+  }
+  return dates;
+}
+
+void AddTimesOfDay(const Sheet& sheet, DateCells& dates) {
   for (size_t column = 0; column < sheet.columns.size(); ++column) {
-    if (column == date_column || !IsOneOf(sheet.columns[column].header, kTimeHeaders)) continue;
+    if (!IsOneOf(sheet.columns[column].header, kTimeHeaders)) continue;
     std::vector<std::chrono::seconds> times;
     while (times.size() < dates.size()) {
       const auto time = TimeOrHour(sheet.At(times.size(), column));

@@ -28,7 +28,10 @@ DateOrder OrderShown(const Sheet& sheet, std::span<const Binding> bindings);
 absl::StatusOr<DateCells> ReadDates(const Sheet& sheet, const Binding& binding, DateOrder order,
                                     Notes& notes);
 
+// The dates of a sheet that has `year`, `month` and `day` columns; none if it has not.
+absl::StatusOr<DateCells> ReadSplitDates(const Sheet& sheet);
+
 // Adds the times of day from a `time` or `hour` column, if the sheet has one beside its dates.
-void AddTimesOfDay(const Sheet& sheet, size_t date_column, DateCells& dates);
+void AddTimesOfDay(const Sheet& sheet, DateCells& dates);
 
 }  // namespace furrow::files

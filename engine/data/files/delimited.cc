@@ -96,6 +96,13 @@ struct Fit {
   }
 };
 
+bool RowHolds(const Grid& grid, size_t row, std::string_view any_of) {
+  for (size_t column = 0; column < grid.Width(row); ++column) {
+    if (grid.At(row, column).find_first_of(any_of) != std::string_view::npos) return true;
+  }
+  return false;
+}
+
 Fit FitOf(std::string_view text, char separator, const KnownNames& known) {
   const Grid grid = SplitStart(text, separator, kHeaderSearchRows);
   const std::optional<Header> header = FindHeader(grid, known);
@@ -103,10 +110,14 @@ Fit FitOf(std::string_view text, char separator, const KnownNames& known) {
   const size_t width = grid.FilledWidth(header->row);
   double regular = 0;
   for (size_t row = header->row; row < grid.size(); ++row) {
+    // Any text passes for a single column, under a separator that it does not hold.
+    if (width == 1 && RowHolds(grid, row, ",;|\t") && !IsValue(grid.At(row, 0))) continue;
     if (grid.Width(row) >= width && grid.FilledWidth(row) <= grid.Width(header->row)) ++regular;
   }
   const double share = regular / (grid.size() - header->row);
-  return {width > 1 && header->score > 1, share, share * header->score};
+  // Names hold commas ("Rain, mm") far more often than semicolons or tabs.
+  const double weight = RowHolds(grid, header->row, ";\t") ? 0.5 : 1;
+  return {width > 1 && header->score > 1, share, weight * share * header->score};
 }
 
 }  // namespace

@@ -46,7 +46,10 @@ absl::StatusOr<std::string> EncodingOf(std::string_view bytes) {
 }  // namespace
 
 absl::StatusOr<std::string> DecodeText(const NamedBytes& file) {
-  ASSIGN_OR_RETURN(const std::string encoding, EncodingOf(TellingPart(file.bytes)));
+  std::string_view bytes = file.bytes;
+  // DOS's end-of-file mark closes DWD's older files.
+  if (Trimmed(bytes).ends_with('\x1a')) bytes = bytes.substr(0, bytes.rfind('\x1a'));
+  ASSIGN_OR_RETURN(const std::string encoding, EncodingOf(TellingPart(bytes)));
   iconv_t converter = iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<intptr_t>(converter) == -1) {
     return Refusal("%s is neither text nor xlsx: it holds NUL or other control bytes.", file.name);
@@ -54,9 +57,9 @@ absl::StatusOr<std::string> DecodeText(const NamedBytes& file) {
   const absl::Cleanup close = [converter] { iconv_close(converter); };
 
   std::string text;
-  text.reserve(file.bytes.size());
-  char* in = const_cast<char*>(file.bytes.data());  // iconv only reads it
-  size_t in_left = file.bytes.size();
+  text.reserve(bytes.size());
+  char* in = const_cast<char*>(bytes.data());  // iconv only reads it
+  size_t in_left = bytes.size();
   std::array<char, 16384> buffer{};
   while (in_left > 0) {
     char* out = buffer.data();

@@ -37,6 +37,17 @@ RowContents ContentsOf(const Grid& grid, size_t row, const KnownNames& known) {
   return contents;
 }
 
+// The filled cells of the second widest row, as the widest may be a ragged one.
+size_t TableWidth(const std::vector<RowContents>& rows) {
+  size_t widest = 0;
+  size_t second = 0;
+  for (const RowContents& row : rows) {
+    second = std::max(second, std::min(widest, row.filled));
+    widest = std::max(widest, row.filled);
+  }
+  return second;
+}
+
 }  // namespace
 
 bool IsValue(std::string_view text) {
@@ -46,25 +57,24 @@ bool IsValue(std::string_view text) {
 
 std::optional<Header> FindHeader(const Grid& grid, const KnownNames& known) {
   std::vector<RowContents> rows;
-  size_t widest = 0;
   for (size_t row = 0; row < std::min(grid.size(), kHeaderSearchRows); ++row) {
     rows.push_back(ContentsOf(grid, row, known));
-    widest = std::max(widest, rows.back().filled);
   }
+  const size_t width = TableWidth(rows);
 
   std::optional<Header> best;
   bool values_seen = false;
   for (size_t row = 0; row < rows.size(); ++row) {
     const RowContents& contents = rows[row];
-    const bool wide = 2 * contents.filled > widest;
-    // Below rows of values, only a full row of words or known names can start the real table.
-    const bool eligible =
-        contents.known > 1 || (wide && (!values_seen || contents.known > 0 ||
-                                        (contents.values == 0 && contents.words == widest)));
-    if (eligible && contents.Score() > (best ? best->score : 0)) {
-      best = Header{row, contents.Score(), contents.known > 0};
+    const bool wide = 2 * contents.filled > width;
+    // Below rows of values, only known names or a full row of words can start the real table.
+    const bool could_start =
+        !values_seen || contents.known > 0 || (contents.values == 0 && contents.words >= width);
+    if ((contents.known > 1 || (wide && could_start)) &&
+        contents.Score() > (best ? best->score : 0)) {
+      best = Header{row, contents.Score(), contents.known > 0, contents.values > 0};
     }
-    values_seen = values_seen || (contents.filled == widest && contents.values > 0);
+    values_seen = values_seen || (contents.filled >= width && contents.values > 0);
   }
   return best;
 }

@@ -19,6 +19,7 @@ struct Header {
   size_t row = 0;
   size_t score = 0;  // grows with the row's distinct words, and faster with known names
   bool has_known_name = false;
+  bool has_values = false;  // such as wavelengths or years
 };
 
 // The row that names the columns, below any titles; nullopt if the first rows hold only values.

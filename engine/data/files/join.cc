@@ -60,14 +60,19 @@ class Merger {
     const bool declared = FindQuantity(context_.vocabulary, column.name) != nullptr;
     const std::vector<bool>& stand_in = stand_ins_[column.name];
     const auto yields = [&](size_t row) { return !stand_in.empty() && stand_in[row]; };
+    bool noted = false;
     std::vector<size_t> sources(firsts_.size(), kNoRow);
     for (size_t row = 0; row < cells.size(); ++row) {
       if (!IsPresent(cells[row])) continue;
       size_t& source = sources[targets_[row]];
       if (source == kNoRow || yields(source)) {
         source = row;
-      } else if (declared && !yields(row) && !Agree(cells[source], cells[row])) {
-        return context_.Conflict(stacked_, column, source, row, advice_);
+      } else if (!noted && !yields(row) && !Agree(cells[source], cells[row])) {
+        if (declared) return context_.Conflict(stacked_, column, source, row, advice_);
+        context_.notes.push_back(Format(
+            "%s differs between %s and %s; the first was kept.", Quoted(column.name),
+            context_.PlaceOf(stacked_.origins[source]), context_.PlaceOf(stacked_.origins[row])));
+        noted = true;
       }
     }
     std::vector<T> merged;
@@ -103,6 +108,16 @@ std::vector<size_t> SiteRows(const Part& sites, const Part& series, const Contex
     }
   }
   return rows;
+}
+
+size_t TextToCopy(const Table& sites, std::span<const size_t> site_rows) {
+  size_t bytes = 0;
+  for (const Column& column : sites.columns()) {
+    const auto* texts = std::get_if<std::vector<std::string>>(&column.cells);
+    if (texts == nullptr) continue;
+    for (const size_t row : site_rows) bytes += row == kNoRow ? 0 : (*texts)[row].size();
+  }
+  return bytes;
 }
 
 // Returns whether a different value was replaced.
@@ -146,6 +161,7 @@ absl::Status JoinSites(std::vector<Part> sites, Part& series, const Context& con
   RETURN_IF_ERROR(CheckTableSize(series.table.size(),
                                  series.table.columns().size() + merged.table.columns().size()));
   const std::vector<size_t> site_rows = SiteRows(merged, series, context);
+  RETURN_IF_ERROR(CheckCopiedText(TextToCopy(merged.table, site_rows)));
   for (const Column& column : merged.table.columns()) {
     const bool replaced = VisitCells(column, [&]<typename T>(const std::vector<T>& cells) {
       return Spread(cells, site_rows, series.table.Edit<T>(column.name));

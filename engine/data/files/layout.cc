@@ -31,10 +31,16 @@ bool IsUnitsRow(const Grid& grid, size_t row) {
   return unit_seen || words > 1;
 }
 
-// A comment, or the fence of a table that was copied from Markdown.
+// A comment, a Markdown fence or a rule of dashes.
 bool IsRemark(const Grid& grid, size_t row) {
-  const std::string_view text = grid.At(row, 0);
-  return grid.Width(row) == 1 && (text.starts_with("```") || text.starts_with("# "));
+  const std::string_view first = grid.At(row, 0);
+  if (grid.Width(row) == 1 && (first.starts_with("```") || first.starts_with("# "))) {
+    return true;
+  }
+  for (size_t column = 0; column < grid.Width(row); ++column) {
+    if (grid.At(row, column).find_first_not_of('-') != std::string_view::npos) return false;
+  }
+  return true;
 }
 
 // Files that were pasted together repeat their header.
@@ -84,21 +90,37 @@ absl::Status CheckWidths(const Sheet& sheet, size_t header) {
       continue;
     }
     return Refusal(
-        "%s has %d cells, but the header on line %d has %d. %s", Place(sheet.file, grid.Line(row)),
-        width, grid.Line(header), named,
+        "%s has %d cell%s, but the header on line %d has %d. %s", Place(sheet.file, grid.Line(row)),
+        width, width == 1 ? "" : "s", grid.Line(header), named,
         width < named ? "Is it cut short?" : "Does a cell with a separator lack quotes?");
   }
   return absl::OkStatus();
 }
 
-// A title is narrower than the table, so a full row of values above the header may be data.
-void NoteValuesAbove(const Sheet& sheet, size_t header, Notes& notes) {
+void NoteDoubtfulHeader(const Sheet& sheet, const Header& header, Notes& notes) {
   const Grid& grid = sheet.grid;
-  const size_t width = grid.FilledWidth(header);
-  for (size_t row = 0; row < header; ++row) {
+  const std::string place = Place(sheet.file, grid.Line(header.row));
+  if (header.has_values && !header.has_known_name) {
+    notes.push_back(Format("%s was taken as the header, though it holds values.", place));
+  }
+  // A title is narrower than the table, so a full row of values above the header may be data.
+  const size_t width = grid.FilledWidth(header.row);
+  for (size_t row = 0; row < header.row; ++row) {
     if (grid.FilledWidth(row) == width && IsValue(grid.At(row, width - 1))) {
-      notes.push_back(Format("%s was taken as the header, and the rows above it were left out.",
-                             Place(sheet.file, grid.Line(header))));
+      notes.push_back(Format("%s was taken as the header; rows above it were left out.", place));
+      return;
+    }
+  }
+}
+
+// Such a column is usually a row index, or remarks beside the table.
+void NoteUnnamedColumn(const Sheet& sheet, size_t header, Notes& notes) {
+  const Grid& grid = sheet.grid;
+  for (const size_t row : sheet.rows) {
+    for (size_t column = 0; column < grid.Width(row); ++column) {
+      if (!grid.At(header, column).empty() || grid.At(row, column).empty()) continue;
+      notes.push_back(
+          Format("%s: column %d has no header, so it was left out.", sheet.file, column + 1));
       return;
     }
   }
@@ -152,7 +174,7 @@ absl::Status LayOut(Sheet& sheet, const KnownNames& known, Widths widths, Notes&
   if (!header) {
     return Refusal("%s has no header. Add a first line that names the columns.", sheet.file);
   }
-  NoteValuesAbove(sheet, header->row, notes);
+  NoteDoubtfulHeader(sheet, *header, notes);
   sheet.constants = CoordinatesAbove(grid, header->row);
 
   size_t first = header->row + 1;
@@ -163,6 +185,7 @@ absl::Status LayOut(Sheet& sheet, const KnownNames& known, Widths widths, Notes&
   }
   NameColumns(sheet, header->row, units);
   CollectRows(sheet, header->row, first, notes);
+  NoteUnnamedColumn(sheet, header->row, notes);
   return widths == Widths::kEqual ? CheckWidths(sheet, header->row) : absl::OkStatus();
 }
 

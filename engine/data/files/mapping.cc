@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "engine/data/files/date_text.h"
 #include "engine/data/files/number_text.h"
 #include "engine/data/files/words.h"
 #include "engine/data/status_macros.h"
@@ -68,11 +69,15 @@ absl::Status CheckWrittenUnit(const Sheet& sheet, const Binding& binding) {
                  Quoted(Format("%s=%s:%s", column.header, binding.name, written->name)));
 }
 
-void FindDates(std::vector<Binding>& bindings, const Binding& date) {
+void FindDates(const Sheet& sheet, std::vector<Binding>& bindings, const Binding& date) {
   if (std::ranges::count(bindings, date.name, &Binding::name) > 0) return;
   for (const std::string_view header : kDateHeaders) {
     for (Binding& binding : bindings) {
-      if (AsName(binding.name) != header) continue;
+      // A `time` may be only the time of day.
+      if (AsName(binding.name) != header || sheet.rows.empty() ||
+          ParseTimeOfDay(sheet.At(0, binding.column))) {
+        continue;
+      }
       binding = {binding.column, date.name, date.quantity};
       return;
     }
@@ -180,7 +185,7 @@ absl::StatusOr<std::vector<Binding>> Mapping::Bind(const Sheet& sheet) {
   for (const SheetColumn& column : sheet.columns) headers_seen_.insert(column.header);
   ASSIGN_OR_RETURN(std::vector<Binding> bindings, BindMapped(sheet));
   RETURN_IF_ERROR(BindOthers(sheet, bindings));
-  if (options_->series) FindDates(bindings, Named(quantity::kDate.name));
+  if (options_->series) FindDates(sheet, bindings, Named(quantity::kDate.name));
   std::erase_if(bindings, [this](const Binding& binding) { return IsSet(binding.name); });
   std::ranges::stable_sort(bindings, {}, &Binding::column);
   for (const Binding& binding : bindings) {

@@ -87,6 +87,10 @@ std::optional<NumberText> ParseNumberText(std::string_view text) {
 const Unit* FindWrittenUnit(std::string_view text) {
   const std::string name =
       absl::StrReplaceAll(absl::AsciiStrToLower({text.data(), text.size()}), {{"%", "pct"},
+                                                                              {"inches", "in"},
+                                                                              {"inch", "in"},
+                                                                              {"knots", "kt"},
+                                                                              {"miles/hour", "mph"},
                                                                               {"°", "deg"},
                                                                               {"²", "2"},
                                                                               {"³", "3"},

@@ -72,6 +72,17 @@ void AddConstants(std::vector<Part>& parts, const ReadOptions& options, const Ma
   }
 }
 
+// A thousand files of one kind draw the same note a thousand times.
+void Shorten(Notes& notes) {
+  constexpr size_t kMaxNotes = 20;
+  if (notes.size() <= kMaxNotes) return;
+  // The last ones, about rolling up and joining, matter most.
+  const size_t dropped = notes.size() - kMaxNotes;
+  const auto middle = notes.begin() + kMaxNotes / 2;
+  notes.erase(middle, middle + dropped);
+  notes.push_back(Format("%d more notes are not shown.", dropped));
+}
+
 absl::StatusOr<FileTable> Read(std::span<const NamedBytes> files, const ReadOptions& options) {
   if (files.empty()) return Refusal("No file was given.");
   Notes notes;
@@ -86,6 +97,7 @@ absl::StatusOr<FileTable> Read(std::span<const NamedBytes> files, const ReadOpti
     ASSIGN_OR_RETURN(Column column, ReadSetting(setting, all.table.size(), options, notes));
     all.table.Put(std::move(column));
   }
+  Shorten(notes);
   return FileTable{std::move(all.table), std::move(all.origins), std::move(notes)};
 }
 

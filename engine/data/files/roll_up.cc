@@ -21,6 +21,9 @@ using Rows = std::span<const size_t>;
 constexpr double kMinCoverage = 0.8;
 constexpr double kMinCoverageForSums = 0.95;
 
+// Rows further apart than this are days, not readings.
+constexpr seconds kLongestStep = hours(12);
+
 // Cuts rows into the runs that share a key.
 template <typename Key>
 std::vector<Rows> Runs(Rows rows, Key key) {
@@ -42,7 +45,7 @@ seconds UsualStep(Rows rows, std::span<const Time> times) {
   if (steps.empty()) return hours(24);
   const auto middle = steps.begin() + (steps.size() - 1) / 2;
   std::ranges::nth_element(steps, middle);
-  return std::min<seconds>(*middle, hours(24));
+  return *middle;
 }
 
 // Local time repeats an hour early on the Sunday when clocks go back.
@@ -76,7 +79,8 @@ class Roller {
     const std::vector<uint32_t> sites = SiteNumbers(readings.table);
     order_ = BySiteAndTime(sites, readings.times);
     for (const Rows site : Runs(order_, [&](size_t row) { return sites[row]; })) {
-      const seconds step = UsualStep(site, readings.times);
+      // Among readings, a site's lone row is not a whole day either.
+      const seconds step = std::min(UsualStep(site, readings.times), kLongestStep);
       for (const Rows day : Runs(site, [&](size_t row) { return DayOf(readings.times[row]); })) {
         days_.push_back({day, step});
       }
@@ -185,8 +189,9 @@ bool IsSubDaily(const Part& part) {
   if (std::ranges::all_of(part.times, [](Time time) { return time == DayOf(time); })) return false;
   const std::vector<uint32_t> sites = SiteNumbers(part.table);
   const std::vector<size_t> order = BySiteAndTime(sites, part.times);
-  return std::ranges::any_of(Runs(order, [&](size_t row) { return sites[row]; }),
-                             [&](Rows site) { return UsualStep(site, part.times) <= hours(12); });
+  return std::ranges::any_of(Runs(order, [&](size_t row) { return sites[row]; }), [&](Rows site) {
+    return UsualStep(site, part.times) <= kLongestStep;
+  });
 }
 
 absl::StatusOr<Part> RollUpToDays(const Part& readings, const Context& context) {

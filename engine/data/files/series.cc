@@ -8,6 +8,7 @@
 
 #include "engine/data/files/join.h"
 #include "engine/data/files/roll_up.h"
+#include "engine/data/files/size_limits.h"
 #include "engine/data/files/words.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/vocabulary.h"
@@ -33,6 +34,7 @@ std::set<std::string> SomeIds(std::span<const Part> parts) {
 
 absl::Status ShareId(const std::set<std::string>& ids, std::span<Part> parts,
                      const Context& context) {
+  size_t bytes = 0;
   for (Part& part : parts) {
     if (ids.empty() || part.table.Find(kId.name) != nullptr) continue;
     if (ids.size() > 1) {
@@ -42,6 +44,8 @@ absl::Status ShareId(const std::set<std::string>& ids, std::span<Part> parts,
           context.files[part.origins.front().file].name, Quoted(*ids.begin()),
           Quoted(*ids.rbegin()));
     }
+    bytes += ids.begin()->size() * part.table.size();
+    RETURN_IF_ERROR(CheckCopiedText(bytes));
     std::ranges::fill(part.table.Edit<std::string>(kId.name), *ids.begin());
   }
   return absl::OkStatus();

@@ -23,6 +23,13 @@ inline absl::Status FileTooLarge(std::string_view file) {
       Format("%s is larger than the limit of %d MiB.", file, kMaxFileBytes / kMebibyte));
 }
 
+// For text that is copied onto many rows.
+inline absl::Status CheckCopiedText(size_t bytes) {
+  if (bytes <= kMaxFileBytes) return absl::OkStatus();
+  return absl::InvalidArgumentError(Format(
+      "Copying a long text onto every row passes the limit of %d MiB.", kMaxFileBytes / kMebibyte));
+}
+
 inline absl::Status CheckTableSize(size_t rows, size_t columns) {
   if (rows <= kMaxRows && columns <= kMaxColumns && rows * columns <= kMaxCells) {
     return absl::OkStatus();

@@ -1,6 +1,7 @@
 #include "engine/data/files/xlsx.h"
 
-#include <algorithm>
+#include <re2/re2.h>
+
 #include <charconv>
 #include <optional>
 #include <unordered_map>
@@ -38,6 +39,12 @@ std::optional<T> Parsed(std::string_view text) {
   return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
 }
 
+// pugixml passes on whatever bytes it finds, and Protobuf refuses a string that is not UTF-8.
+bool IsUtf8(const std::string& text) {
+  static const RE2 kAnyText("(?s).*");
+  return RE2::FullMatch(text, kAnyText);
+}
+
 // Plain text, or runs of formatted text.
 std::string RichText(pugi::xml_node item) {
   std::string text = Child(item, "t").text().get();
@@ -61,7 +68,7 @@ absl::StatusOr<Workbook> ReadWorkbook(XmlArchive& archive) {
     } else if (type.ends_with("/sharedStrings") && archive.Has(path)) {
       ASSIGN_OR_RETURN(const pugi::xml_document strings, archive.Read(path));
       for (const pugi::xml_node item : Children(strings.document_element(), "si")) {
-        workbook.strings.push_back(RichText(item));
+        workbook.strings.emplace_back(Trimmed(RichText(item)));
       }
     }
   }
@@ -128,7 +135,9 @@ absl::StatusOr<Grid> ReadGrid(std::string_view file, pugi::xml_node sheet,
     for (const pugi::xml_node cell : Children(row, "c")) {
       const size_t column = ColumnOf(Attribute(cell, "r")).value_or(next);
       const std::optional<CellText> content = ReadCell(cell, workbook);
-      if (!content || column < next) return Refusal("%s is damaged.", Place(file, line));
+      if (!content || column < next || !IsUtf8(content->text)) {
+        return Refusal("%s is damaged.", Place(file, line));
+      }
       next = column + 1;
       // Formatting alone can stretch a row to the sheet's last column.
       if (Trimmed(content->text).empty()) continue;
