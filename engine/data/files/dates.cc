@@ -118,7 +118,7 @@ absl::StatusOr<DateCells> ReadSplitDates(const Sheet& sheet) {
     const std::string text = Format("%s-%s-%s", sheet.At(row, columns[0]),
                                     sheet.At(row, columns[1]), sheet.At(row, columns[2]));
     const std::optional<DateText> date = ParseDateText(text);
-    if (!date || sheet.At(row, columns[0]).size() != 4) {
+    if (!date || !date->day_first || sheet.At(row, columns[0]).size() != 4) {
       return Refusal("%s: year, month and day are %s; expected a real date, such as 2024-03-31.",
                      Place(sheet.file, sheet.grid.Line(sheet.rows[row])), Quoted(text));
     }
