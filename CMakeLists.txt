@@ -11,7 +11,10 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
+add_subdirectory(proto)
 add_subdirectory(engine)
+add_subdirectory(server)
+add_subdirectory(clients/cli)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -1,10 +1,11 @@
-# furrow_library(NAME [PUBLIC targets...] [PRIVATE targets...])
+# furrow_library(NAME [SUBFOLDERS folders...] [PUBLIC targets...] [PRIVATE targets...])
 #
 # Makes furrow::NAME from the current folder's sources. Its include path holds a link to that one
 # folder, so code can include only the layers that it depends on: a wrong include fails to build.
 function(furrow_library name)
-  cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  cmake_parse_arguments(ARG "" "" "SUBFOLDERS;PUBLIC;PRIVATE" ${ARGN})
+  list(TRANSFORM ARG_SUBFOLDERS APPEND "/*.cc")
+  file(GLOB sources CONFIGURE_DEPENDS *.cc ${ARG_SUBFOLDERS})
   file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
   set(root "${PROJECT_BINARY_DIR}/include/${name}")
   cmake_path(GET folder PARENT_PATH parent)

@@ -1,2 +1,8 @@
 add_subdirectory(data)
 add_subdirectory(data/files)
+add_subdirectory(stats)
+add_subdirectory(physics)
+add_subdirectory(learn)
+add_subdirectory(tasks)
+add_subdirectory(model)
+add_subdirectory(builtin)

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -39,7 +40,7 @@ struct Estimate {
 
 // A condition that holds, such as "calcareous", and whether the values behind it were measured.
 struct Flag {
-  std::string_view name;
+  std::string name;
   bool measured = false;
 };
 

@@ -9,7 +9,8 @@
 
 #define RETURN_IF_ERROR(expression)                                         \
   do {                                                                      \
-    if (absl::Status failure = (expression); !failure.ok()) return failure; \
+    if (absl::Status returned_status = (expression); !returned_status.ok()) \
+      return returned_status;                                               \
   } while (false)
 
 #define FURROW_JOIN_TOKENS(a, b) a##b

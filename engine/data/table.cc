@@ -33,6 +33,10 @@ std::string Column::TextAt(size_t row) const {
   return numbers != nullptr && Has(row) ? ExactNumber((*numbers)[row]) : "";
 }
 
+Column Column::Select(std::span<const size_t> rows) const {
+  return {name, std::visit([rows](const auto& typed) { return SelectCells(typed, rows); }, cells)};
+}
+
 const Column* Table::Find(std::string_view name) const {
   const auto found = std::ranges::find(columns_, name, &Column::name);
   return found == columns_.end() ? nullptr : &*found;
@@ -60,11 +64,7 @@ void Table::Resize(size_t rows) {
 
 Table Table::Select(std::span<const size_t> rows) const {
   Table selected(rows.size());
-  for (const Column& column : columns_) {
-    selected.columns_.push_back(
-        {column.name,
-         std::visit([rows](const auto& typed) { return SelectCells(typed, rows); }, column.cells)});
-  }
+  for (const Column& column : columns_) selected.columns_.push_back(column.Select(rows));
   return selected;
 }
 

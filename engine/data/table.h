@@ -39,6 +39,8 @@ struct Column {
 
   // A number or text cell as text, which reads back as the same value; empty if absent.
   std::string TextAt(size_t row) const;
+
+  Column Select(std::span<const size_t> rows) const;
 };
 
 // Named columns of one length: what tasks take and return, whatever the rows arrived in.

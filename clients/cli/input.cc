@@ -1,0 +1,58 @@
+#include "clients/cli/input.h"
+
+#include <google/protobuf/util/json_util.h>
+
+#include <memory>
+
+#include "clients/cli/output.h"
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+
+namespace furrow {
+namespace {
+
+// Without the byte order mark that Windows editors write, and any leading space.
+std::string_view JsonText(const NamedBytes& file) {
+  std::string_view text = file.bytes;
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  return text.substr(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<NamedBytes>> LoadFiles(const std::vector<std::string>& paths) {
+  std::vector<NamedBytes> files;
+  for (const std::string& path : paths) {
+    ASSIGN_OR_RETURN(files.emplace_back(), LoadFile(path));
+  }
+  return files;
+}
+
+absl::StatusOr<FileTable> ReadInput(const std::vector<NamedBytes>& files, const Schema& schema,
+                                    ReadOptions options) {
+  const std::vector<const Quantity*> vocabulary = schema.All();
+  options.vocabulary = vocabulary;
+  options.series = schema.series();
+  ASSIGN_OR_RETURN(FileTable read, ReadTables(files, options));
+  for (const std::string& note : read.notes) Tell("note", note);
+  return read;
+}
+
+bool IsJson(const NamedBytes& file) {
+  return file.name.ends_with(".json") || JsonText(file).starts_with('{');
+}
+
+absl::Status MergeJson(const NamedBytes& file, google::protobuf::Message* message) {
+  const std::unique_ptr<google::protobuf::Message> part(message->New());
+  const auto status =
+      google::protobuf::util::JsonStringToMessage(std::string(JsonText(file)), part.get());
+  if (!status.ok()) {
+    return absl::InvalidArgumentError(Format("%s is not a %s as JSON in UTF-8: %s", file.name,
+                                             message->GetDescriptor()->name(),
+                                             status.message().ToString()));
+  }
+  message->MergeFrom(*part);
+  return absl::OkStatus();
+}
+
+}  // namespace furrow

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <ostream>
+
+#include "clients/cli/commands.h"
+#include "furrow/v1/model_service.pb.h"
+
+namespace furrow {
+
+// A model's description, held-out scores, training ranges, limits and credits. As CSV, only the
+// scores.
+void WriteModelReport(const v1::Model& model, OutputFormat format, std::ostream& out);
+
+}  // namespace furrow

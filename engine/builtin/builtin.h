@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace furrow {
+
+// A model file that is part of the program.
+struct BuiltinFile {
+  std::string_view name;
+  uint32_t version;
+  std::string_view bytes;
+};
+
+std::vector<BuiltinFile> BuiltinFiles();
+
+}  // namespace furrow

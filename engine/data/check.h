@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "engine/data/quantity.h"
+#include "engine/data/table.h"
+
+namespace furrow {
+
+// Ids and other free text are echoed in replies, whose size is limited.
+inline constexpr size_t kMaxTextBytes = 128;
+
+// Checks one cell against its declaration; an absent cell passes. A table marks absence with NaN,
+// so a caller's own NaN must reach it as an infinity, which is refused here.
+// `prefix` goes before the quantity's name in the error, as in "days[3].".
+absl::Status CheckCell(const Quantity& quantity, const Column& column, size_t row,
+                       std::string_view prefix = "");
+
+// The error for a word that is not among `choices`, naming the nearest.
+absl::Status UnknownChoice(std::string_view field, std::string_view word,
+                           std::span<const std::string_view> choices);
+
+}  // namespace furrow

@@ -1,0 +1,107 @@
+#include "engine/data/rows.h"
+
+#include <unordered_map>
+
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+#include "engine/data/vocabulary.h"
+
+namespace furrow {
+namespace {
+
+bool SameCell(const Column& column, size_t a, size_t b) {
+  const auto* numbers = std::get_if<std::vector<double>>(&column.cells);
+  return numbers != nullptr ? (*numbers)[a] == (*numbers)[b] : column.TextAt(a) == column.TextAt(b);
+}
+
+// The line on which a row states its value of `column`, or else its first.
+absl::StatusOr<size_t> StatingLine(const Table& flat, const Column& column,
+                                   const std::vector<size_t>& lines) {
+  size_t stating = lines.front();
+  for (const size_t line : std::span(lines).subspan(1)) {
+    if (!column.Has(stating)) stating = line;
+    if (!column.Has(line) || SameCell(column, stating, line)) continue;
+    const Column* ids = flat.Find(quantity::kId.name);
+    return absl::InvalidArgumentError(
+        Format("site %s has two values of %s, %s and %s; give each site an id of its own",
+               Quoted(ids == nullptr ? "" : ids->TextAt(line)), column.name,
+               Quoted(column.TextAt(stating)), Quoted(column.TextAt(line))));
+  }
+  return stating;
+}
+
+}  // namespace
+
+const Quantity* Schema::Find(std::string_view name) const {
+  const Quantity* field = FindQuantity(fields, name);
+  return field != nullptr ? field : FindQuantity(days, name);
+}
+
+std::vector<const Quantity*> Schema::All() const {
+  std::vector<const Quantity*> all(fields.begin(), fields.end());
+  all.insert(all.end(), days.begin(), days.end());
+  return all;
+}
+
+bool Row::Has(const Quantity& quantity) const {
+  const Column* column = rows_.fields.Find(quantity.name);
+  return column != nullptr && column->Has(index_);
+}
+
+double Row::Number(const Quantity& quantity) const {
+  const std::span<const double> cells = rows_.fields.Get<double>(quantity.name);
+  return cells.empty() ? kAbsent : cells[index_];
+}
+
+std::string_view Row::Text(const Quantity& quantity) const {
+  const std::span<const std::string> cells = rows_.fields.Get<std::string>(quantity.name);
+  return cells.empty() ? std::string_view() : cells[index_];
+}
+
+std::vector<std::vector<size_t>> LinesOfRows(const Table& flat, const Schema& schema) {
+  std::vector<std::vector<size_t>> rows;
+  const std::span<const std::string> ids = flat.Get<std::string>(quantity::kId.name);
+  std::unordered_map<std::string_view, size_t> row_of_id;
+  for (size_t line = 0; line < flat.size(); ++line) {
+    size_t row = rows.size();
+    if (schema.series()) {
+      const std::string_view id = ids.empty() ? std::string_view() : ids[line];
+      row = row_of_id.try_emplace(id, row).first->second;
+    }
+    if (row == rows.size()) rows.emplace_back();
+    rows[row].push_back(line);
+  }
+  return rows;
+}
+
+absl::StatusOr<Rows> GatherRows(const Table& flat, const Schema& schema,
+                                std::span<const std::vector<size_t>> lines_of_rows) {
+  Rows rows(lines_of_rows.size());
+  std::vector<size_t> all_lines;
+  for (const std::vector<size_t>& lines : lines_of_rows) {
+    all_lines.insert(all_lines.end(), lines.begin(), lines.end());
+    if (schema.series()) rows.day_starts.push_back(all_lines.size());
+  }
+  if (schema.series()) rows.days.Resize(all_lines.size());
+
+  for (const Column& column : flat.columns()) {
+    if (FindQuantity(schema.days, column.name) != nullptr) {
+      rows.days.Put(column.Select(all_lines));
+    } else if (FindQuantity(schema.fields, column.name) != nullptr) {
+      std::vector<size_t> stating;
+      for (const std::vector<size_t>& lines : lines_of_rows) {
+        ASSIGN_OR_RETURN(stating.emplace_back(), StatingLine(flat, column, lines));
+      }
+      rows.fields.Put(column.Select(stating));
+    } else if (!schema.series()) {
+      rows.extra.Put(column.Select(all_lines));
+    }
+  }
+  return rows;
+}
+
+absl::StatusOr<Rows> GatherRows(const Table& flat, const Schema& schema) {
+  return GatherRows(flat, schema, LinesOfRows(flat, schema));
+}
+
+}  // namespace furrow

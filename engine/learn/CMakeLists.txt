@@ -1,0 +1,3 @@
+furrow_library(learn
+  PUBLIC furrow::stats furrow::artifact_proto
+  PRIVATE Eigen3::Eigen PkgConfig::XGBOOST)

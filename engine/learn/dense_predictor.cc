@@ -1,0 +1,78 @@
+#include <utility>
+#include <vector>
+
+#include "engine/data/status_macros.h"
+#include "engine/learn/matrix.h"
+#include "engine/learn/predictor.h"
+#include "engine/learn/scaler.h"
+#include "furrow/artifact/artifact.pb.h"
+
+namespace furrow {
+namespace {
+
+struct DenseLayer {
+  RowMatrix weights;
+  Eigen::VectorXd biases;
+  bool tanh = false;
+};
+
+class DensePredictor : public Predictor {
+ public:
+  DensePredictor(Scaler scaler, std::vector<DenseLayer> layers)
+      : scaler_(std::move(scaler)), layers_(std::move(layers)) {}
+
+  void AddTo(std::span<const double> features, std::span<double> sums) const override {
+    Eigen::VectorXd values(scaler_.width());
+    scaler_.Apply(features, values.data());
+    for (const DenseLayer& layer : layers_) {
+      Eigen::VectorXd next = layer.biases + layer.weights.lazyProduct(values);
+      if (layer.tanh) ApplyTanh(next);
+      values.swap(next);
+    }
+    Eigen::Map<Eigen::VectorXd>(sums.data(), values.size()) += values;
+  }
+
+ private:
+  Scaler scaler_;
+  std::vector<DenseLayer> layers_;
+};
+
+absl::StatusOr<DenseLayer> LoadLayer(const artifact::Layer& stored, Eigen::Index inputs) {
+  const Eigen::Index units = stored.biases_size();
+  if (units == 0 || stored.weights_size() != units * inputs) {
+    return absl::DataLossError("a layer's weights do not fit its inputs");
+  }
+  if (!artifact::Layer::Activation_IsValid(stored.activation())) {
+    return absl::DataLossError("a layer has an unknown activation");
+  }
+  DenseLayer layer{Eigen::Map<const RowMatrix>(stored.weights().data(), units, inputs),
+                   Eigen::Map<const Eigen::VectorXd>(stored.biases().data(), units),
+                   stored.activation() == artifact::Layer::ACTIVATION_TANH};
+  if (!layer.weights.allFinite() || !layer.biases.allFinite()) {
+    return absl::DataLossError("a weight is not finite");
+  }
+  return layer;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Predictor>> LoadDense(const artifact::Predictor& stored,
+                                                     Shape shape) {
+  ASSIGN_OR_RETURN(Scaler scaler, Scaler::Load(stored.scaler(), shape.features));
+  std::vector<const artifact::Layer*> stored_layers;
+  if (stored.has_linear()) stored_layers.push_back(&stored.linear());
+  for (const artifact::Layer& layer : stored.network().layers()) stored_layers.push_back(&layer);
+
+  std::vector<DenseLayer> layers;
+  auto width = static_cast<Eigen::Index>(scaler.width());
+  for (const artifact::Layer* layer : stored_layers) {
+    ASSIGN_OR_RETURN(layers.emplace_back(), LoadLayer(*layer, width));
+    width = layers.back().biases.size();
+  }
+  if (layers.empty() || std::cmp_not_equal(width, shape.outputs)) {
+    return absl::DataLossError("the last layer does not fit the stage's outputs");
+  }
+  return std::make_unique<DensePredictor>(std::move(scaler), std::move(layers));
+}
+
+}  // namespace furrow

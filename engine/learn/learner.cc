@@ -1,0 +1,84 @@
+#include "engine/learn/learner.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+#include "engine/learn/linear_learner.h"
+#include "engine/learn/network_learner.h"
+#include "engine/learn/stage.h"
+#include "engine/learn/xgboost_learner.h"
+#include "furrow/artifact/artifact.pb.h"
+
+namespace furrow {
+namespace {
+
+struct LearnerEntry {
+  std::string_view name;
+  std::unique_ptr<Learner> (*make)(OptionReader&);
+};
+
+constexpr LearnerEntry kLearners[] = {
+    {"linear", MakeLinearLearner},
+    {"network", MakeNetworkLearner},
+    {"xgboost", MakeXgboostLearner},
+};
+
+absl::Status CheckSet(const TrainingSet& set) {
+  if (set.features.empty() || set.outputs.empty()) {
+    return absl::InvalidArgumentError("a fit needs at least one input and one target");
+  }
+  const auto infinite = [](double value) { return std::isinf(value); };
+  if (std::ranges::any_of(set.x, infinite) || std::ranges::any_of(set.y, infinite)) {
+    return absl::InvalidArgumentError("the training rows hold an infinite value");
+  }
+  if (!set.HasEveryOutput()) {
+    return absl::InvalidArgumentError(
+        Format("too few rows have values of %s", Listed(set.outputs)));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status FitControl::Report(double fraction) const {
+  if (progress && !progress(fraction)) return absl::CancelledError("the fit was canceled");
+  return absl::OkStatus();
+}
+
+absl::Status Learner::Fit(const TrainingSet& set, const FitControl& control,
+                          artifact::Stage* stage) const {
+  RETURN_IF_ERROR(CheckSet(set));
+  RETURN_IF_ERROR(control.Report(0));
+  stage->mutable_features()->Assign(set.features.begin(), set.features.end());
+  stage->mutable_outputs()->Assign(set.outputs.begin(), set.outputs.end());
+  RETURN_IF_ERROR(AddPredictors(set, control, stage));
+  if (const auto loaded = Stage::Load(*stage); !loaded.ok()) {
+    return absl::InvalidArgumentError(
+        Format("the fit of %s diverged: %s", Listed(set.outputs), loaded.status().message()));
+  }
+  return absl::OkStatus();
+}
+
+std::string LearnerChoice::ToString() const {
+  std::string text = name;
+  for (const auto& [key, value] : options) text += Format(" %s=%s", key, value);
+  return text;
+}
+
+absl::StatusOr<std::unique_ptr<Learner>> MakeLearner(const LearnerChoice& choice) {
+  std::vector<std::string_view> names;
+  for (const LearnerEntry& entry : kLearners) {
+    names.push_back(entry.name);
+    if (entry.name != choice.name) continue;
+    OptionReader reader(entry.name, choice.options);
+    std::unique_ptr<Learner> learner = entry.make(reader);
+    RETURN_IF_ERROR(reader.Finish());
+    return learner;
+  }
+  return absl::InvalidArgumentError(
+      Format("there is no learner %s; expected auto, %s", Quoted(choice.name), Listed(names)));
+}
+
+}  // namespace furrow

@@ -1,0 +1,120 @@
+#include "engine/learn/linear_learner.h"
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+#include <cmath>
+
+#include "engine/data/status_macros.h"
+#include "engine/learn/matrix.h"
+#include "engine/learn/scaler.h"
+#include "furrow/artifact/artifact.pb.h"
+
+namespace furrow {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+struct LinearOptions {
+  double lambda;
+  bool nonnegative;
+  bool intercept;
+  bool standardize;
+};
+
+// The least-squares problem as gram × w = moments, so that memory does not grow with the rows.
+// The last column stands for the intercept.
+struct NormalEquations {
+  MatrixXd gram;
+  VectorXd moments;
+};
+
+NormalEquations Accumulate(const TrainingSet& set, const Scaler& scaler, size_t output) {
+  constexpr Index kBlockRows = 256;
+  const auto width = static_cast<Index>(scaler.width()) + 1;
+  NormalEquations equations{MatrixXd::Zero(width, width), VectorXd::Zero(width)};
+  MatrixXd block = MatrixXd::Ones(width, kBlockRows);
+  for (size_t row = 0; row < set.size();) {
+    Index filled = 0;
+    for (; row < set.size() && filled < kBlockRows; ++row) {
+      const double target = set.Target(row, output);
+      if (std::isnan(target)) continue;
+      scaler.Apply(set.FeaturesOf(row), block.col(filled).data());
+      equations.moments += target * block.col(filled++);
+    }
+    equations.gram.noalias() += block.leftCols(filled) * block.leftCols(filled).transpose();
+  }
+  return equations;
+}
+
+// Projected coordinate descent, which converges on any convex quadratic with simple bounds.
+VectorXd SolveNonNegative(const MatrixXd& gram, const VectorXd& moments) {
+  constexpr int kMaxSweeps = 100000;
+  constexpr double kTolerance = 1e-12;
+  VectorXd weights = VectorXd::Zero(moments.size());
+  for (int sweep = 0; sweep < kMaxSweeps; ++sweep) {
+    double largest_step = 0;
+    for (Index i = 0; i < weights.size(); ++i) {
+      const double next =
+          std::max(0.0, weights[i] + (moments[i] - gram.col(i).dot(weights)) / gram(i, i));
+      largest_step = std::max(largest_step, std::abs(next - weights[i]));
+      weights[i] = next;
+    }
+    if (largest_step <= kTolerance * weights.maxCoeff()) break;
+  }
+  return weights;
+}
+
+class LinearLearner : public Learner {
+ public:
+  explicit LinearLearner(const LinearOptions& options) : options_(options) {}
+
+ private:
+  absl::Status AddPredictors(const TrainingSet& set, const FitControl& control,
+                             artifact::Stage* stage) const override {
+    const Scaler scaler = Scaler::Fit(set, options_.intercept, options_.standardize);
+    artifact::Predictor* predictor = stage->add_predictors();
+    scaler.Store(predictor->mutable_scaler());
+    for (size_t output = 0; output < set.outputs.size(); ++output) {
+      Solve(Accumulate(set, scaler, output), predictor->mutable_linear());
+      RETURN_IF_ERROR(control.Report((output + 1.0) / set.outputs.size()));
+    }
+    return absl::OkStatus();
+  }
+
+  void Solve(const NormalEquations& equations, artifact::Layer* layer) const {
+    const Index width = equations.moments.size() - 1;
+    const double rows = equations.gram(width, width);
+    MatrixXd gram = equations.gram.topLeftCorner(width, width);
+    VectorXd moments = equations.moments.head(width);
+    // Centering takes the intercept out of the problem, so that it is neither shrunk nor bounded.
+    const VectorXd means = equations.gram.col(width).head(width) / rows;
+    const double target_mean = equations.moments[width] / rows;
+    if (options_.intercept) {
+      gram -= rows * means.lazyProduct(means.transpose());
+      moments -= rows * target_mean * means;
+    }
+    // The floor keeps repeated or constant features solvable when lambda is zero.
+    gram.diagonal().array() += std::max(options_.lambda, 1e-10 * rows);
+    const VectorXd weights =
+        options_.nonnegative ? SolveNonNegative(gram, moments) : gram.ldlt().solve(moments);
+    layer->mutable_weights()->Add(weights.begin(), weights.end());
+    layer->add_biases(options_.intercept ? target_mean - weights.dot(means) : 0);
+  }
+
+  LinearOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> MakeLinearLearner(OptionReader& options) {
+  return std::make_unique<LinearLearner>(LinearOptions{
+      .lambda = options.Number("lambda", 1, 0, 1e12),
+      .nonnegative = options.Switch("nonnegative", false),
+      .intercept = options.Switch("intercept", true),
+      .standardize = options.Switch("standardize", true),
+  });
+}
+
+}  // namespace furrow

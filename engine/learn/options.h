@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+
+namespace furrow {
+
+// A learner's options as the user gave them: `--option layers=7,5`.
+using Options = std::map<std::string, std::string, std::less<>>;
+
+// Reads options into typed values. A bad value yields the default, and Finish reports the first
+// such value, or a key that nothing asked for.
+class OptionReader {
+ public:
+  OptionReader(std::string_view learner, const Options& options)
+      : learner_(learner), options_(options) {}
+
+  double Number(std::string_view key, double fallback, double min, double max);
+  int Count(std::string_view key, int fallback, int min, int max);
+  bool Switch(std::string_view key, bool fallback);
+  // The first choice is the default.
+  std::string_view Choice(std::string_view key, const std::vector<std::string_view>& choices);
+  // Whole numbers separated by commas.
+  std::vector<int> Counts(std::string_view key, std::vector<int> fallback, int min, int max);
+
+  absl::Status Finish() const;
+
+ private:
+  const std::string* Ask(std::string_view key);
+  void Refuse(std::string_view key, std::string_view expected);
+
+  std::string_view learner_;
+  const Options& options_;
+  std::vector<std::string_view> asked_;
+  absl::Status status_;
+};
+
+}  // namespace furrow

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "absl/status/statusor.h"
+
+namespace furrow {
+
+namespace artifact {
+class Predictor;
+}
+
+// A fitted function, laid out for serving. Immutable, so any number of threads may share it.
+class Predictor {
+ public:
+  virtual ~Predictor() = default;
+
+  // Adds this predictor's outputs for one row to `sums`. NaN marks a missing feature.
+  virtual void AddTo(std::span<const double> features, std::span<double> sums) const = 0;
+};
+
+struct Shape {
+  size_t features = 0;
+  size_t outputs = 0;
+};
+
+// Stored predictors come from files, so each loader checks every size and index before use, and
+// gives DATA_LOSS for one that does not hold together.
+
+// A network, or a linear predictor, which is a network of one layer.
+absl::StatusOr<std::unique_ptr<Predictor>> LoadDense(const artifact::Predictor& stored,
+                                                     Shape shape);
+
+absl::StatusOr<std::unique_ptr<Predictor>> LoadTrees(const artifact::Predictor& stored,
+                                                     Shape shape);
+
+}  // namespace furrow

@@ -1,0 +1,65 @@
+#include "engine/learn/scaler.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "furrow/artifact/artifact.pb.h"
+
+namespace furrow {
+
+Spread ColumnSpread(std::span<const double> values, size_t columns, size_t column) {
+  // Welford's update, which stays exact for a constant column and for large coordinates.
+  Spread spread;
+  double squares = 0;
+  for (size_t i = column; i < values.size(); i += columns) {
+    if (std::isnan(values[i])) continue;
+    const double step = values[i] - spread.mean;
+    spread.mean += step / ++spread.count;
+    squares += step * (values[i] - spread.mean);
+  }
+  if (spread.count > 0) spread.deviation = std::sqrt(squares / spread.count);
+  return spread;
+}
+
+Scaler Scaler::Fit(const TrainingSet& set, bool center, bool scale) {
+  Scaler scaler;
+  for (size_t feature = 0; feature < set.features.size(); ++feature) {
+    const Spread spread = ColumnSpread(set.x, set.features.size(), feature);
+    const double size = center ? spread.deviation : std::hypot(spread.mean, spread.deviation);
+    // Variation at the level of rounding is no signal, and must not be magnified into one.
+    const bool varies = size > 1e-12 * std::abs(spread.mean);
+    scaler.center_.push_back(center ? spread.mean : 0);
+    scaler.scale_.push_back(scale && varies ? size : 1);
+    if (spread.count < set.size()) scaler.flagged_.push_back(feature);
+  }
+  return scaler;
+}
+
+absl::StatusOr<Scaler> Scaler::Load(const artifact::Scaler& stored, size_t features) {
+  Scaler scaler;
+  scaler.center_.assign(stored.center().begin(), stored.center().end());
+  scaler.scale_.assign(stored.scale().begin(), stored.scale().end());
+  scaler.flagged_.assign(stored.flagged().begin(), stored.flagged().end());
+  const bool valid =
+      scaler.center_.size() == features && scaler.scale_.size() == features &&
+      std::ranges::all_of(scaler.center_, [](double c) { return std::isfinite(c); }) &&
+      std::ranges::all_of(scaler.scale_, [](double s) { return std::isfinite(s) && s > 0; }) &&
+      std::ranges::all_of(scaler.flagged_, [features](uint32_t f) { return f < features; });
+  if (!valid) return absl::DataLossError("a scaler does not fit its features");
+  return scaler;
+}
+
+void Scaler::Store(artifact::Scaler* stored) const {
+  stored->mutable_center()->Assign(center_.begin(), center_.end());
+  stored->mutable_scale()->Assign(scale_.begin(), scale_.end());
+  stored->mutable_flagged()->Assign(flagged_.begin(), flagged_.end());
+}
+
+void Scaler::Apply(std::span<const double> features, double* scaled) const {
+  for (size_t i = 0; i < center_.size(); ++i) {
+    *scaled++ = std::isnan(features[i]) ? 0 : (features[i] - center_[i]) / scale_[i];
+  }
+  for (const uint32_t feature : flagged_) *scaled++ = std::isnan(features[feature]) ? 1 : 0;
+}
+
+}  // namespace furrow

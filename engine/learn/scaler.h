@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/learn/training_set.h"
+
+namespace furrow {
+
+namespace artifact {
+class Scaler;
+}
+
+// Standardizes features for the learners that need it, and turns a missing feature into its mean
+// plus a flag, so that they too can take any subset of the inputs.
+class Scaler {
+ public:
+  // Without `center` a feature keeps its zero; without `scale`, its size.
+  static Scaler Fit(const TrainingSet& set, bool center, bool scale);
+  static absl::StatusOr<Scaler> Load(const artifact::Scaler& stored, size_t features);
+
+  void Store(artifact::Scaler* stored) const;
+
+  // How many values Apply writes.
+  size_t width() const { return center_.size() + flagged_.size(); }
+
+  void Apply(std::span<const double> features, double* scaled) const;
+
+ private:
+  std::vector<double> center_;
+  std::vector<double> scale_;
+  std::vector<uint32_t> flagged_;
+};
+
+struct Spread {
+  double mean = 0;
+  double deviation = 0;
+  size_t count = 0;
+};
+
+// Of the values present in one column of a row-major array.
+Spread ColumnSpread(std::span<const double> values, size_t columns, size_t column);
+
+}  // namespace furrow

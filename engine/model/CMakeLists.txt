@@ -1,0 +1,1 @@
+furrow_library(model PUBLIC furrow::tasks PRIVATE ZLIB::ZLIB)

@@ -1,0 +1,98 @@
+#include "engine/model/model.h"
+
+#include <algorithm>
+
+#include "engine/data/check.h"
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+#include "engine/model/artifact_file.h"
+#include "engine/model/examples.h"
+#include "furrow/artifact/artifact.pb.h"
+
+namespace furrow {
+namespace {
+
+void CheckFields(const Schema& schema, const Rows& rows, Results& results) {
+  for (const Column& column : rows.fields.columns()) {
+    const Quantity* quantity = FindQuantity(schema.fields, column.name);
+    if (quantity == nullptr) continue;
+    for (size_t row = 0; row < rows.size(); ++row) {
+      results.Fail(row, CheckCell(*quantity, column, row));
+    }
+  }
+}
+
+void CheckDays(const Schema& schema, const Rows& rows, Results& results) {
+  for (const Column& column : rows.days.columns()) {
+    const Quantity* quantity = FindQuantity(schema.days, column.name);
+    if (quantity == nullptr) continue;
+    for (size_t row = 0; row < rows.size(); ++row) {
+      const size_t first = rows.day_starts[row];
+      for (size_t day = first; day < rows.day_starts[row + 1]; ++day) {
+        if (CheckCell(*quantity, column, day).ok()) continue;
+        results.Fail(row, CheckCell(*quantity, column, day, Format("days[%d].", day - first)));
+        break;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Model::Model(const Task& task, Fitted fitted, const artifact::Artifact& stored)
+    : task_(&task), fitted_(std::move(fitted)), summary_(std::make_unique<artifact::Artifact>()) {
+  *summary_->mutable_about() = stored.about();
+  *summary_->mutable_evaluation() = stored.evaluation();
+}
+
+Model::~Model() = default;
+
+absl::StatusOr<std::shared_ptr<const Model>> Model::Wire(const artifact::Artifact& stored) {
+  const absl::StatusOr<const Task*> task = FindTask(stored.task(), stored.feature_set());
+  if (!task.ok()) return absl::FailedPreconditionError(task.status().message());
+  ASSIGN_OR_RETURN(Fitted fitted, Fitted::Load(stored));
+  const std::shared_ptr<Model> model(new Model(**task, std::move(fitted), stored));
+  ASSIGN_OR_RETURN(model->estimator_, (*task)->wire(model->fitted_));
+  return model;
+}
+
+absl::StatusOr<std::shared_ptr<const Model>> Model::Load(std::string_view file_bytes) {
+  artifact::Artifact stored;
+  RETURN_IF_ERROR(DecodeArtifact(file_bytes, &stored));
+  ASSIGN_OR_RETURN(std::shared_ptr<const Model> model, Wire(stored));
+  RETURN_IF_ERROR(ReplayExamples(*model, stored.examples()));
+  return model;
+}
+
+Results Model::Predict(const Rows& rows) const {
+  Results results(rows.size());
+  CheckFields(task_->inputs, rows, results);
+  CheckDays(task_->inputs, rows, results);
+  estimator_->Predict(rows, results);
+  WarnOfUnusedExtras(rows.extra, results);
+  return results;
+}
+
+// One warning for each row, however many keys it has, since replies are limited in size.
+void Model::WarnOfUnusedExtras(const Table& extra, Results& results) const {
+  std::vector<const Column*> unused;
+  for (const Column& column : extra.columns()) {
+    const bool used = task_->inputs.Find(column.name) == nullptr &&
+                      std::ranges::count(fitted_.inputs(), column.name, &ColumnRange::name) > 0;
+    if (!used) unused.push_back(&column);
+  }
+  if (unused.empty()) return;
+  for (size_t row = 0; row < extra.size(); ++row) {
+    const auto given = [row](const Column* column) { return column->Has(row); };
+    const auto count = std::ranges::count_if(unused, given);
+    if (count == 0 || results.reports[row].error) continue;
+    const std::string first = Quoted((*std::ranges::find_if(unused, given))->name);
+    Answer(results, row)
+        .Warn(code::kUnusedInput, "extra",
+              count == 1
+                  ? Format("holds %s, which this model does not use.", first)
+                  : Format("holds %s and %d more that this model does not use.", first, count - 1));
+  }
+}
+
+}  // namespace furrow

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "engine/tasks/task.h"
+
+namespace furrow {
+
+// A loaded model. Immutable, so any number of calls may share it. Its name and version are the
+// registry's business.
+class Model {
+ public:
+  // The one load path, for built-in, mounted and trained models alike: decodes the file, wires its
+  // stages, and replays its examples.
+  static absl::StatusOr<std::shared_ptr<const Model>> Load(std::string_view file_bytes);
+
+  // Only wires the stages. For a model that is still being built, and has no examples yet.
+  static absl::StatusOr<std::shared_ptr<const Model>> Wire(const artifact::Artifact& stored);
+
+  ~Model();
+
+  const Task& task() const { return *task_; }
+  const Fitted& fitted() const { return fitted_; }
+  const Estimator& estimator() const { return *estimator_; }
+
+  // The artifact's description and evaluation, without its weights.
+  const artifact::Artifact& summary() const { return *summary_; }
+
+  // Checks and answers the rows. A bad row gets an error in its report and spares the others.
+  Results Predict(const Rows& rows) const;
+
+ private:
+  Model(const Task& task, Fitted fitted, const artifact::Artifact& stored);
+
+  void WarnOfUnusedExtras(const Table& extra, Results& results) const;
+
+  const Task* task_;
+  Fitted fitted_;
+  std::unique_ptr<Estimator> estimator_;
+  std::unique_ptr<artifact::Artifact> summary_;
+};
+
+}  // namespace furrow

@@ -1,0 +1,223 @@
+#include "engine/model/training_rows.h"
+
+#include <algorithm>
+#include <map>
+
+#include "engine/data/check.h"
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+
+namespace furrow {
+namespace {
+
+constexpr double kMostBadShare = 0.05;
+
+void Blank(Table& table, std::string_view name, size_t line) {
+  if (table.Get<double>(name).empty()) {
+    table.Edit<std::string>(name)[line].clear();
+  } else {
+    table.Edit<double>(name)[line] = kAbsent;
+  }
+}
+
+class Checker {
+ public:
+  Checker(const Task& task, const TrainingSpec& spec, Table table)
+      : task_(task),
+        spec_(spec),
+        fields_(task.TrainingFields()),
+        schema_{fields_, task.inputs.days},
+        dropped_(table.size()) {
+    rows_.table = std::move(table);
+  }
+
+  absl::StatusOr<TrainingRows> Run() && {
+    RETURN_IF_ERROR(RemoveColumns());
+    RETURN_IF_ERROR(SettleTargets());
+    for (const KeepRange& range : spec_.keep) RETURN_IF_ERROR(Keep(range));
+    for (const Quantity* quantity : schema_.All()) RETURN_IF_ERROR(CheckColumn(*quantity));
+    if (!schema_.series()) DropUnmeasured();
+    RemoveDropped();
+    RETURN_IF_ERROR(CheckWholeRows());
+    RemoveDropped();
+    for (const std::string& target : rows_.targets) RETURN_IF_ERROR(CheckVaries(target));
+    return std::move(rows_);
+  }
+
+ private:
+  Table& table() { return rows_.table; }
+
+  void NoteDropped(size_t count, std::string_view reason) {
+    if (count == 0) return;
+    rows_.notes.push_back(Format("%d %s left out: %s", count, count == 1 ? "row" : "rows", reason));
+  }
+
+  absl::Status RemoveColumns() {
+    for (const std::string& name : spec_.ignore) {
+      if (table().Find(name) == nullptr) return NoSuchColumn(table(), "the ignored column", name);
+    }
+    for (const std::string& name : spec_.ignore) table().Remove(name);
+    for (const Quantity* unread : task_.unread_inputs) table().Remove(unread->name);
+    if (task_.targets.empty()) return absl::OkStatus();
+    std::vector<std::string> unused;
+    for (const Column& column : table().columns()) {
+      const std::string& name = column.name;
+      const bool splits = name == spec_.group || name == spec_.time || name == spec_.folds;
+      if (schema_.Find(name) == nullptr && !splits) unused.push_back(Quoted(name));
+    }
+    if (!unused.empty()) rows_.notes.push_back("columns not used: " + Listed(unused));
+    return absl::OkStatus();
+  }
+
+  absl::Status SettleTargets() {
+    std::vector<std::string_view> possible;
+    for (const Quantity* target : task_.targets) possible.push_back(target->name);
+    for (const std::string& name : spec_.targets) {
+      if (!possible.empty() && std::ranges::count(possible, name) == 0) {
+        return UnknownChoice("the target", name, possible);
+      }
+      if (table().Find(name) == nullptr) return NoSuchColumn(table(), "the target", name);
+      if (std::ranges::count(rows_.targets, name) == 0) rows_.targets.push_back(name);
+    }
+    for (const std::string_view name : possible) {
+      const Column* column = table().Find(name);
+      if (spec_.targets.empty() && column != nullptr && !ColumnRange::Of(*column).empty()) {
+        rows_.targets.emplace_back(name);
+      }
+    }
+    if (!rows_.targets.empty()) return absl::OkStatus();
+    return absl::InvalidArgumentError(
+        possible.empty() ? "name the column to predict, with --target"
+                         : Format("the table has nothing to learn; it needs %s", Listed(possible)));
+  }
+
+  absl::Status Keep(const KeepRange& range) {
+    const std::span<const double> values = table().Get<double>(range.column);
+    if (values.empty()) return NoSuchColumn(table(), "the numeric column to keep by", range.column);
+    size_t count = 0;
+    for (size_t line = 0; line < values.size(); ++line) {
+      if (!dropped_[line] && (values[line] < range.min || values[line] > range.max)) {
+        dropped_[line] = true;
+        ++count;
+      }
+    }
+    NoteDropped(count, Format("%s is outside %g to %g", range.column, range.min, range.max));
+    return absl::OkStatus();
+  }
+
+  // A series keeps the line and loses only the value, as the day's other values are still good.
+  absl::Status CheckColumn(const Quantity& quantity) {
+    const Column* column = table().Find(quantity.name);
+    if (column == nullptr) return absl::OkStatus();
+    std::vector<size_t> bad;
+    size_t present = 0;
+    for (size_t line = 0; line < table().size(); ++line) {
+      if (dropped_[line] || !column->Has(line)) continue;
+      ++present;
+      if (!CheckCell(quantity, *column, line).ok()) bad.push_back(line);
+    }
+    if (bad.empty()) return absl::OkStatus();
+    const std::string example(CheckCell(quantity, *column, bad.front()).message());
+    if (bad.size() > kMostBadShare * present) {
+      return absl::InvalidArgumentError(Format("%d of %d values are invalid, first in row %d: %s",
+                                               bad.size(), present, bad.front() + 1, example));
+    }
+    if (schema_.series()) {
+      for (const size_t line : bad) Blank(table(), quantity.name, line);
+      rows_.notes.push_back(Format("%d values left out, such as: %s", bad.size(), example));
+    } else {
+      for (const size_t line : bad) dropped_[line] = true;
+      NoteDropped(bad.size(), "an invalid value, such as: " + example);
+    }
+    return absl::OkStatus();
+  }
+
+  void DropUnmeasured() {
+    std::vector<const Column*> targets;
+    for (const std::string& name : rows_.targets) targets.push_back(table().Find(name));
+    size_t count = 0;
+    for (size_t line = 0; line < table().size(); ++line) {
+      const auto measured = [line](const Column* target) { return target->Has(line); };
+      if (dropped_[line] || std::ranges::any_of(targets, measured)) continue;
+      dropped_[line] = true;
+      ++count;
+    }
+    NoteDropped(count, "no value of " + Listed(rows_.targets));
+  }
+
+  absl::Status CheckWholeRows() {
+    const auto lines = LinesOfRows(table(), schema_);
+    ASSIGN_OR_RETURN(const Rows rows, GatherRows(table(), schema_, lines));
+    struct Kind {
+      size_t lines = 0;
+      std::string example;
+    };
+    std::map<std::string, Kind> kinds;
+    size_t bad_lines = 0;
+    for (size_t row = 0; row < rows.size(); ++row) {
+      const Problem problem = ToProblem(task_.check_row(Row(rows, row)));
+      if (problem.message.empty()) continue;
+      Kind& kind = kinds[problem.code + (schema_.series() ? "" : problem.field)];
+      if (kind.lines == 0) kind.example = problem.message;
+      kind.lines += lines[row].size();
+      bad_lines += lines[row].size();
+      for (const size_t line : lines[row]) dropped_[line] = true;
+    }
+    if (2 * bad_lines > table().size()) {
+      const auto most =
+          std::ranges::max_element(kinds, {}, [](auto& one) { return one.second.lines; });
+      return absl::InvalidArgumentError(Format("%d of %d rows cannot be used: %s", bad_lines,
+                                               table().size(), most->second.example));
+    }
+    for (const auto& [name, kind] : kinds) NoteDropped(kind.lines, "such as " + kind.example);
+    return absl::OkStatus();
+  }
+
+  void RemoveDropped() {
+    std::vector<size_t> kept;
+    for (size_t line = 0; line < dropped_.size(); ++line) {
+      if (!dropped_[line]) kept.push_back(line);
+    }
+    if (kept.size() < table().size()) table() = table().Select(kept);
+    dropped_.assign(kept.size(), false);
+  }
+
+  absl::Status CheckVaries(const std::string& target) {
+    const ColumnRange range = ColumnRange::Of(*table().Find(target));
+    if (!range.categories.empty()) {
+      return absl::InvalidArgumentError(
+          Format("the target %s holds text, such as %s; expected numbers", Quoted(target),
+                 Quoted(range.categories.back())));
+    }
+    if (range.max > range.min) return absl::OkStatus();
+    return absl::InvalidArgumentError(
+        range.empty() ? Format("no usable row has a value of the target %s", Quoted(target))
+                      : Format("the target %s is %g in every usable row (%d), so there is nothing "
+                               "to learn",
+                               Quoted(target), range.min, table().size()));
+  }
+
+  const Task& task_;
+  const TrainingSpec& spec_;
+  std::vector<const Quantity*> fields_;
+  Schema schema_;
+  std::vector<bool> dropped_;
+  TrainingRows rows_;
+};
+
+}  // namespace
+
+absl::Status NoSuchColumn(const Table& table, std::string_view role, std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Column& column : table.columns()) names.push_back(column.name);
+  return absl::InvalidArgumentError(Format("%s %s is not in the table; the nearest is %s", role,
+                                           Quoted(name), Quoted(Nearest(name, names))));
+}
+
+absl::StatusOr<TrainingRows> CheckTrainingRows(const Task& task, const TrainingSpec& spec,
+                                               Table table) {
+  if (table.size() == 0) return absl::InvalidArgumentError("the table has no rows");
+  return Checker(task, spec, std::move(table)).Run();
+}
+
+}  // namespace furrow

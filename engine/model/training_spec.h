@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "engine/learn/learner.h"
+
+namespace furrow {
+
+// Leaves out the rows whose value in `column` lies outside the range. An absent value passes.
+struct KeepRange {
+  std::string column;
+  double min = -std::numeric_limits<double>::infinity();
+  double max = std::numeric_limits<double>::infinity();
+};
+
+// What to train, and how to hold rows out.
+struct TrainingSpec {
+  std::string task;
+  std::string feature_set;           // empty for the task's newest
+  std::vector<std::string> targets;  // empty for all of the task's that the table has
+  std::vector<std::string> ignore;
+  std::vector<KeepRange> keep;
+  LearnerChoice learner = {"auto"};
+  uint64_t seed = 1;
+
+  // At most one of these names a column, which is then never an input.
+  std::string group;  // rows that share a value are held out together
+  std::string time;   // the latest fifth is held out
+  std::string folds;  // each value is a fold; rows with 0 or none are never held out
+
+  std::string description;
+  std::vector<std::string> limits;
+  std::vector<std::string> credits;
+  std::string license;
+};
+
+}  // namespace furrow

@@ -1,0 +1,95 @@
+#include "engine/physics/tire.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "absl/strings/ascii.h"
+
+namespace furrow {
+namespace {
+
+constexpr double kMetersPerInch = 0.0254;
+
+// An inch code does not state its section height. These shares of the width follow from the
+// metric equivalents (18.4R38 is 460/85R38) and, for low-section "L" tires, 30.5L-32 being 800/65.
+constexpr double kInchAspect = 0.85;
+constexpr double kLowSectionAspect = 0.67;
+
+// first [x or / second] [L] construction rim [load index and the like]
+const RE2& CodePattern() {
+  static const RE2 pattern(
+      R"((?:[IV]F *)?(\d+(?:\.\d+)?) *(?:([X/]) *(\d+(?:\.\d+)?))? *(L?) *(-? *R|[-BDX]) *)"
+      R"((\d+(?:\.\d+)?)(?: +[0-9A-Z(][0-9A-Z()/*. -]*)?)");
+  return pattern;
+}
+
+// Width and section height in meters, from the numbers before the rim size.
+std::pair<double, double> Section(double first, std::string_view separator, double second,
+                                  bool low_section, double rim_in) {
+  constexpr double kSmallestMetricWidthMm = 100;
+  constexpr double kSmallestAspectPct = 30;
+  if (separator == "X") {  // diameter x width
+    return {second * kMetersPerInch, (first - rim_in) / 2 * kMetersPerInch};
+  }
+  if (first >= kSmallestMetricWidthMm) return {first / 1000, first / 1000 * second / 100};
+  const double width_m = first * kMetersPerInch;
+  // 11.5/80-15.3 states its aspect; in 12.4/11-28 the second number is an older name for the width.
+  if (second >= kSmallestAspectPct) return {width_m, width_m * second / 100};
+  return {width_m, width_m * (low_section ? kLowSectionAspect : kInchAspect)};
+}
+
+}  // namespace
+
+std::optional<Tire> ParseTire(std::string_view code) {
+  std::string text(code);
+  absl::StripAsciiWhitespace(&text);
+  absl::AsciiStrToUpper(&text);
+  std::ranges::replace(text, ',', '.');
+
+  double first = 0;
+  double rim_in = 0;
+  std::string separator;
+  std::string second;
+  std::string low;
+  std::string construction;
+  if (!RE2::FullMatch(text, CodePattern(), &first, &separator, &second, &low, &construction,
+                      &rim_in)) {
+    return std::nullopt;
+  }
+  const auto [width_m, height_m] =
+      Section(first, separator, std::strtod(second.c_str(), nullptr), !low.empty(), rim_in);
+  const bool credible = width_m >= 0.08 && width_m <= 1.5 && height_m >= 0.25 * width_m &&
+                        height_m <= 1.2 * width_m && rim_in >= 6 && rim_in <= 60;
+  if (!credible) return std::nullopt;
+  return Tire{width_m, rim_in * kMetersPerInch + 2 * height_m, height_m,
+              construction.back() == 'R'};
+}
+
+TireOnSoil::TireOnSoil(bool radial, double mobility_number)
+    : k_(radial ? 9.5 : 7.5),
+      c_(radial ? 0.0325 : 0.04),
+      grip_(0.88 * (1 - std::exp(-0.1 * mobility_number))),
+      rolling_((radial ? 0.9 : 1.0) / mobility_number + c_),
+      resistance_by_slip_(0.5 / std::sqrt(mobility_number)) {}
+
+double TireOnSoil::GrossTraction(double slip) const {
+  return grip_ * (1 - std::exp(-k_ * slip)) + c_;
+}
+
+double TireOnSoil::MotionResistance(double slip) const {
+  return rolling_ + resistance_by_slip_ * slip;
+}
+
+double TireOnSoil::NetTractionSlope(double slip) const {
+  return grip_ * k_ * std::exp(-k_ * slip) - resistance_by_slip_;
+}
+
+double MobilityNumber(const Tire& tire, double load_kn, double cone_index_kpa, double deflection) {
+  return cone_index_kpa * tire.width_m * tire.diameter_m / load_kn * (1 + 5 * deflection) /
+         (1 + 3 * tire.width_m / tire.diameter_m);
+}
+
+}  // namespace furrow

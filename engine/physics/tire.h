@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace furrow {
+
+struct Tire {
+  double width_m = 0;
+  double diameter_m = 0;
+  double section_height_m = 0;
+  bool radial = false;
+};
+
+// Reads a sidewall code: metric (520/85R42, VF 710/70 R42 179D, 600/65-38), inch (18.4-38,
+// 18.4R38, 30.5L-32, 12.4/11-28) or flotation (66x43.00-25). Nullopt if it is none of these, or
+// its sizes are no real tire's.
+std::optional<Tire> ParseTire(std::string_view code);
+
+// One tire on soil, after Brixius (1987). With s the slip and Bn the mobility number:
+//
+//   gross traction     GTR = 0.88 (1 - exp(-0.1 Bn)) (1 - exp(-k s)) + c
+//   motion resistance  MRR = m / Bn + c + 0.5 s / sqrt(Bn)
+//
+// A force is its ratio times the tire's load. Net traction, GTR - MRR, rises with slip, peaks and
+// then falls, so a pull above the peak has no steady state.
+class TireOnSoil {
+ public:
+  TireOnSoil(bool radial, double mobility_number);
+
+  double GrossTraction(double slip) const;
+  double MotionResistance(double slip) const;
+
+  // The derivative of net traction by slip.
+  double NetTractionSlope(double slip) const;
+
+ private:
+  double k_;
+  double c_;
+  double grip_;                // 0.88 (1 - exp(-0.1 Bn))
+  double rolling_;             // m / Bn + c
+  double resistance_by_slip_;  // 0.5 / sqrt(Bn)
+};
+
+// Bn = (CI b d / W) (1 + 5 δ/h) / (1 + 3 b/d). `deflection` is δ/h.
+double MobilityNumber(const Tire& tire, double load_kn, double cone_index_kpa, double deflection);
+
+}  // namespace furrow

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/physics/tire.h"
+
+namespace furrow {
+
+struct Axle {
+  Tire tire;
+  int tires = 2;  // 4 with duals
+  bool driven = true;
+};
+
+struct Tractor {
+  double mass_kg = 0;
+  Axle front;
+  Axle rear;
+  double wheelbase_m = 0;
+  double rear_weight_share = 0;  // standing on level ground
+  double hitch_height_m = 0;
+  double tire_deflection = 0;  // as a share of the section height
+};
+
+struct Ground {
+  double cone_index_kpa = 0;
+  double slope = 0;  // rise over run; positive uphill
+  // Slip in this field over the slip that Brixius's equations give.
+  double slip_factor = 1;
+};
+
+// A tractor pulling steadily.
+struct Pulling {
+  double slip = 0;               // 0 to 1
+  double tractive_force_kn = 0;  // at the driven tires: the pull, the grade and rolling resistance
+  double tractive_efficiency = 0;  // the driven tires' net power over their axle power
+
+  double AxlePowerKw(double speed_km_per_h) const;
+};
+
+// The force balance of a tractor on soil. The pull is parallel to the ground; it and the slope
+// move weight to the rear axle. All driven tires slip alike, on undisturbed soil.
+class TractorOnSoil {
+ public:
+  TractorOnSoil(const Tractor& tractor, const Ground& ground);
+
+  // Nullopt if the tires spin out, or the front axle lifts, before they deliver `pull_kn`. Where
+  // the slope alone supplies the pull, slip and tractive force are zero.
+  std::optional<Pulling> Pull(double pull_kn) const;
+
+  // The largest pull that Pull allows; zero if the tractor cannot move itself.
+  double MaxPullKn() const;
+
+  // The largest pull, up to `ceiling_kn`, that `axle_power_kw` sustains at this speed.
+  double MaxPullKn(double axle_power_kw, double speed_km_per_h, double ceiling_kn) const;
+
+ private:
+  class Stance;
+
+  // What the front axle carries; negative once it would lift.
+  double FrontLoadKn(double pull_kn) const;
+  Stance StanceAt(double pull_kn) const;
+
+  Tractor tractor_;
+  Ground ground_;
+  double normal_kn_;  // the weight's part that presses on the ground
+  double grade_kn_;   // its part that pulls downhill
+};
+
+}  // namespace furrow

@@ -1,0 +1,96 @@
+#include "engine/data/status_macros.h"
+#include "engine/physics/diesel.h"
+#include "engine/tasks/fuel/fuel.h"
+#include "engine/tasks/fuel/job.h"
+
+namespace furrow {
+namespace {
+
+namespace q = quantity;
+
+constexpr std::string_view kCondition = "working time, load";
+constexpr double kFullThrottlePct = 100;
+
+absl::Status CheckEngine(const Row& row) {
+  for (const Quantity* needed : {&q::kRatedPower, &q::kEngineLoad}) {
+    if (!row.Has(*needed)) return MissingField(needed->name, "the ASABE equation needs it.");
+  }
+  return absl::OkStatus();
+}
+
+// The engine carries the load while working, and runs unloaded for the rest of the time.
+double Liters(const Row& row, const Job& job, Answer& answer) {
+  const double pto_kw = job.rated_power_kw * kPtoShareOfEnginePower;
+  const double throttle = answer.NumberOr(row, q::kEngineSpeed, kFullThrottlePct) / 100;
+  const double working_h = IsPresent(job.working_h)
+                               ? job.working_h
+                               : answer.NumberOr(row, q::kWorkingTime, job.total_h * 3600) / 3600;
+  return DieselLitersPerHour(pto_kw, job.load, throttle) * working_h +
+         DieselLitersPerHour(pto_kw, 0, throttle) * (job.total_h - working_h);
+}
+
+class AsabeEstimator : public Estimator {
+ public:
+  explicit AsabeEstimator(const Fitted& fitted)
+      : width_(fitted.WidthOf(q::kFuel.name, kCondition)) {}
+
+  void Predict(const Rows& rows, Results& results) const override {
+    AnswerEach(rows, results, [this](const Row& row, Answer& answer) -> absl::Status {
+      RETURN_IF_ERROR(CheckEngine(row));
+      ASSIGN_OR_RETURN(const Job job, ReadJob(row, {}, answer));
+      Estimate fuel_l = width_.Around(Liters(row, job, answer), Scale::kLog);
+      if (job.planned || !IsPresent(job.working_h)) fuel_l.basis = Basis::kNominal;
+      AnswerFuel(job, fuel_l, answer);
+      return absl::OkStatus();
+    });
+  }
+
+  void Try(const Rows& rows, Trials& trials) const override {
+    TrialSet& set = trials.For(q::kFuel.name, kCondition, Scale::kLog, true);
+    Scratch scratch;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const Row row(rows, i);
+      Answer unread = scratch.answer();
+      if (const auto job = ReadMeasuredJob(row); job.ok()) {
+        set.Add(row.Number(q::kFuel), Liters(row, *job, unread));
+      }
+    }
+  }
+
+  Table Examples() const override { return ExampleJobs(); }
+
+ private:
+  Width width_;
+};
+
+}  // namespace
+
+const Task kFuelAsabeTask = {
+    .name = "fuel",
+    .feature_set = "fuel-asabe/1",
+    .inputs = {kJobInputs},
+    .results = {kJobResults},
+    .targets = kJobTargets,
+    .group = &q::kMachineId,
+    .has_equations = true,
+    .default_learner = [](size_t /*rows*/) { return LearnerChoice{"none"}; },
+    .check_row = [](const Row& row) -> absl::Status {
+      RETURN_IF_ERROR(CheckEngine(row));
+      return ReadMeasuredJob(row).status();
+    },
+    .fit =
+        [](const Fitting& fitting) {
+          if (fitting.learner != nullptr) {
+            return absl::InvalidArgumentError(
+                "fuel-asabe/1 has nothing to fit; its learner is none");
+          }
+          fitting.AddTarget(
+              ColumnRange::Of(q::kFuel.name, fitting.rows.fields.Get<double>(q::kFuel.name)));
+          return absl::OkStatus();
+        },
+    .wire = [](const Fitted& fitted) -> absl::StatusOr<std::unique_ptr<Estimator>> {
+      return std::make_unique<AsabeEstimator>(fitted);
+    },
+};
+
+}  // namespace furrow

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/tasks/task.h"
+
+namespace furrow {
+
+// Learned liters per hour, which the hours multiply. There is a stage for each set of inputs that a
+// job may have, and after each a shrunk factor for the operation.
+extern const Task kFuelTask;
+
+// The equation of ASABE D497. Training fits nothing and only calibrates its intervals.
+extern const Task kFuelAsabeTask;
+
+}  // namespace furrow

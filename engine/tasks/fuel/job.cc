@@ -1,0 +1,156 @@
+#include "engine/tasks/fuel/job.h"
+
+#include <algorithm>
+
+#include "engine/data/check.h"
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+#include "engine/physics/diesel.h"
+#include "engine/physics/draft.h"
+#include "engine/tasks/examples.h"
+#include "engine/tasks/field_efficiency.h"
+
+namespace furrow {
+namespace {
+
+namespace q = quantity;
+
+constexpr std::string_view kTillage[] = {
+    "cultivating_deep", "cultivating_shallow", "disc_harrowing",     "plowing",
+    "power_harrowing",  "rotary_tilling",      "seedbed_combination"};
+constexpr std::string_view kOtherWork[] = {
+    "fertilizing", "mowing",   "mulching", "precision_seeding", "seed_drill_combination",
+    "spraying",    "swathing", "other"};
+
+// Faster than any farm machine, on the road too.
+constexpr double kTopSpeedKmPerH = 100;
+
+absl::Status CheckOperation(std::string_view operation, std::span<const std::string> trained) {
+  if (operation.empty() || IsTillage(operation) || std::ranges::count(kOtherWork, operation) > 0 ||
+      std::ranges::count(trained, operation) > 0) {
+    return absl::OkStatus();
+  }
+  std::vector<std::string_view> known(trained.begin(), trained.end());
+  known.insert(known.end(), std::begin(kTillage), std::end(kTillage));
+  known.insert(known.end(), std::begin(kOtherWork), std::end(kOtherWork));
+  std::ranges::sort(known);
+  known.erase(std::ranges::unique(known).begin(), known.end());
+  return UnknownChoice(q::kOperation.name, operation, known);
+}
+
+// Allows for parts that were rounded on their own.
+absl::Status CheckPart(const Row& row, const Quantity& part, const Quantity& whole) {
+  if (!(row.Number(part) > row.Number(whole) + 1)) return absl::OkStatus();
+  return BadField(code::kInconsistent, part.name,
+                  Format("is %.10g; expected at most %s, %.10g.", row.Number(part), whole.name,
+                         row.Number(whole)));
+}
+
+absl::Status CheckPace(const Row& row, const Job& job) {
+  const double covered_km = 10 * row.Number(q::kArea) / row.Number(q::kWidth);
+  const double km = std::fmax(std::fmax(job.traveled_km, job.working_km), covered_km);
+  if (job.planned || !(km > kTopSpeedKmPerH * job.total_h)) return absl::OkStatus();
+  return BadField(code::kInconsistent, q::kTotalTime.name,
+                  Format("is %g, too short to cover %.3g km. Is it in hours or minutes?",
+                         row.Number(q::kTotalTime), km));
+}
+
+double WorkingHours(const Row& row) {
+  if (row.Has(q::kWorkingTime)) return row.Number(q::kWorkingTime) / 3600;
+  const double speed = row.Number(q::kSpeed);
+  const double by_area =
+      row.Number(q::kArea) / HectaresPerWorkingHour(row.Number(q::kWidth), speed);
+  if (IsPresent(by_area)) return by_area;
+  const double by_distance = row.Number(q::kWorkingDistance) / 1000 / speed;
+  if (IsPresent(by_distance)) return by_distance;
+  return row.Number(q::kTotalTime) / 3600 * row.Number(q::kFieldEfficiency) / 100;
+}
+
+absl::Status MissingTime(const Row& row) {
+  if (row.Has(q::kArea)) {
+    return MissingField(row.Has(q::kWidth) ? q::kSpeed.name : q::kWidth.name,
+                        "a planned job needs area_ha, width_m and speed_km_per_h, and a finished "
+                        "one total_time_s.");
+  }
+  return MissingField(q::kTotalTime.name,
+                      "give it, or plan the job with area_ha, width_m and speed_km_per_h.");
+}
+
+absl::StatusOr<Job> ReadAnyJob(const Row& row, Answer& answer) {
+  RETURN_IF_ERROR(CheckPart(row, q::kWorkingTime, q::kTotalTime));
+  RETURN_IF_ERROR(CheckPart(row, q::kWorkingDistance, q::kTraveledDistance));
+  RETURN_IF_ERROR(CheckPart(row, q::kTurningDistance, q::kTraveledDistance));
+  Job job{.total_h = row.Number(q::kTotalTime) / 3600,
+          .working_h = WorkingHours(row),
+          .planned = !row.Has(q::kTotalTime),
+          .traveled_km = row.Number(q::kTraveledDistance) / 1000,
+          .working_km = row.Number(q::kWorkingDistance) / 1000,
+          .turning_km = row.Number(q::kTurningDistance) / 1000,
+          .load = row.Number(q::kEngineLoad) / 100,
+          .rated_power_kw = row.Number(q::kRatedPower),
+          .area_ha = row.Number(q::kArea),
+          .operation = row.Text(q::kOperation)};
+  if (!row.Has(q::kArea)) job.area_ha = job.working_km * row.Number(q::kWidth) / 10;
+  if (job.planned) {
+    if (!IsPresent(job.working_h)) return MissingTime(row);
+    job.total_h =
+        job.working_h * 100 / answer.NumberOr(row, q::kFieldEfficiency, kFieldEfficiencyPct);
+  }
+  RETURN_IF_ERROR(CheckPace(row, job));
+  if (!row.Has(q::kWorkingTime) && job.working_h > job.total_h * 1.001) {
+    answer.Warn(code::kUnusedInput, q::kSpeed.name,
+                "is not used: at that speed the work would take longer than total_time_s.");
+    job.working_h = kAbsent;
+  }
+  if (job.working_h > job.total_h) job.working_h = job.total_h;
+  return job;
+}
+
+}  // namespace
+
+bool IsTillage(std::string_view operation) { return std::ranges::count(kTillage, operation) > 0; }
+
+absl::StatusOr<Job> ReadJob(const Row& row, std::span<const std::string> trained_operations,
+                            Answer& answer) {
+  RETURN_IF_ERROR(CheckOperation(row.Text(q::kOperation), trained_operations));
+  // An engine that is working at all runs above 1% load.
+  if (const double load = row.Number(q::kEngineLoad); load > 0 && load < 1) {
+    return BadField(code::kOutOfRange, q::kEngineLoad.name,
+                    Format("is %g; expected 1 to 100. Is it a fraction?", load));
+  }
+  return ReadAnyJob(row, answer);
+}
+
+absl::StatusOr<Job> ReadMeasuredJob(const Row& row) {
+  for (const Quantity* needed : {&q::kFuel, &q::kTotalTime}) {
+    if (!(row.Number(*needed) > 0)) {
+      return MissingField(needed->name, "a training job needs it, above zero.");
+    }
+  }
+  Scratch scratch;
+  Answer unread = scratch.answer();
+  return ReadAnyJob(row, unread);
+}
+
+void AnswerFuel(const Job& job, const Estimate& fuel_l, Answer& answer) {
+  // A square meter. Less is a rounding error, and would divide into nonsense.
+  constexpr double kLeastAreaHa = 1e-4;
+  answer.Set(q::kFuel, fuel_l);
+  answer.Set(q::kCo2, fuel_l.Times(kCo2KgPerLiter));
+  if (job.area_ha >= kLeastAreaHa) answer.Set(q::kFuelPerHectare, fuel_l.Times(1 / job.area_ha));
+}
+
+Table ExampleJobs() {
+  return TableOf(
+      3,
+      {Texts(q::kOperation, {"plowing", "other", "mowing"}),
+       Numbers(q::kRatedPower, {140, 100, 120}), Numbers(q::kTotalTime, {14400, 3600, kAbsent}),
+       Numbers(q::kWorkingTime, {10800, kAbsent, kAbsent}),
+       Numbers(q::kEngineLoad, {80, 45, 60}),
+       Numbers(q::kTraveledDistance, {kAbsent, 6000, kAbsent}),
+       Numbers(q::kWorkingDistance, {kAbsent, 4000, kAbsent}),
+       Numbers(q::kTurningDistance, {kAbsent, 1000, kAbsent}), Numbers(q::kArea, {5, kAbsent, 12}),
+       Numbers(q::kWidth, {kAbsent, kAbsent, 3}), Numbers(q::kSpeed, {kAbsent, kAbsent, 9})});
+}
+
+}  // namespace furrow

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "engine/data/rows.h"
+#include "engine/data/vocabulary.h"
+#include "engine/tasks/results.h"
+
+namespace furrow {
+
+inline constexpr const Quantity* kJobInputs[] = {&quantity::kId,
+                                                 &quantity::kMachineId,
+                                                 &quantity::kOperation,
+                                                 &quantity::kRatedPower,
+                                                 &quantity::kTotalTime,
+                                                 &quantity::kWorkingTime,
+                                                 &quantity::kTraveledDistance,
+                                                 &quantity::kWorkingDistance,
+                                                 &quantity::kTurningDistance,
+                                                 &quantity::kEngineLoad,
+                                                 &quantity::kEngineSpeed,
+                                                 &quantity::kArea,
+                                                 &quantity::kWidth,
+                                                 &quantity::kSpeed,
+                                                 &quantity::kFieldEfficiency};
+inline constexpr const Quantity* kJobResults[] = {&quantity::kFuel, &quantity::kFuelPerHectare,
+                                                  &quantity::kCo2};
+inline constexpr const Quantity* kJobTargets[] = {&quantity::kFuel};
+
+// A fuel row, read and checked as a whole. What the row does not tell is absent.
+struct Job {
+  double total_h = 0;
+  double working_h = kAbsent;
+  bool planned = false;  // whether total_h was worked out from a field efficiency
+  double traveled_km = kAbsent;
+  double working_km = kAbsent;
+  double turning_km = kAbsent;
+  double load = kAbsent;  // while working, 0 to 1
+  double rated_power_kw = kAbsent;
+  double area_ha = kAbsent;
+  std::string_view operation;
+};
+
+// Lists on `answer` the defaults that it assumes. `trained_operations` are known besides the
+// standard ones.
+absl::StatusOr<Job> ReadJob(const Row& row, std::span<const std::string> trained_operations,
+                            Answer& answer);
+
+// A training row: a finished job with its fuel. It may name any operation.
+absl::StatusOr<Job> ReadMeasuredJob(const Row& row);
+
+bool IsTillage(std::string_view operation);
+
+// Sets every result that follows from the liters.
+void AnswerFuel(const Job& job, const Estimate& fuel_l, Answer& answer);
+
+// Made-up jobs, finished and planned.
+Table ExampleJobs();
+
+}  // namespace furrow

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/tasks/fuel/job.h"
+
+namespace furrow {
+
+// One way to explain a job's mean fuel rate from what is known of it. Each feature is an amount
+// per hour of the job, so non-negative weights are rates (liters per working hour, per kilometer)
+// and the liters stay in proportion to the hours, however long the job.
+struct RateForm {
+  std::string_view name;  // of the stage, and of the inputs that it needs
+  std::vector<std::string> features;
+  std::vector<double> (*compute)(const Job& job);
+
+  // Nullopt if the job lacks an input.
+  std::optional<std::vector<double>> Features(const Job& job) const;
+};
+
+// The best informed first.
+std::span<const RateForm> RateForms();
+
+}  // namespace furrow

@@ -1,0 +1,59 @@
+#include "engine/tasks/results.h"
+
+#include <algorithm>
+
+#include "engine/data/text.h"
+
+namespace furrow {
+
+void Results::Fail(size_t row, const absl::Status& status) {
+  if (status.ok() || reports[row].error) return;
+  reports[row] = {.error = ToProblem(status, Format("rows[%d].", row))};
+}
+
+Estimate WithinLimits(const Quantity& quantity, const Estimate& estimate) {
+  const auto bounded = [&](double value) { return std::clamp(value, quantity.min, quantity.max); };
+  return {bounded(estimate.value), bounded(estimate.low), bounded(estimate.high), estimate.basis};
+}
+
+void Answer::Set(const Quantity& quantity, const Estimate& estimate) {
+  SetPlain(quantity, WithinLimits(quantity, estimate));
+}
+
+void Answer::SetExtra(std::string_view name, const Estimate& estimate) {
+  results_.values.extra.Edit<Estimate>(name)[row_] = estimate;
+}
+
+double Answer::NumberOr(const Row& row, const Quantity& quantity, double fallback) {
+  if (row.Has(quantity)) return row.Number(quantity);
+  return results_.assumed.Edit<double>(quantity.name)[row_] = fallback;
+}
+
+std::string Answer::TextOr(const Row& row, const Quantity& quantity, std::string_view fallback) {
+  if (row.Has(quantity)) return std::string(row.Text(quantity));
+  return results_.assumed.Edit<std::string>(quantity.name)[row_] = fallback;
+}
+
+void Answer::Warn(std::string_view code, std::string_view field, std::string_view remark) {
+  results_.reports[row_].warnings.push_back(
+      {std::string(code), std::string(field), Format("%s %s", field, remark)});
+}
+
+size_t Answer::AddDays(size_t count) {
+  const size_t first = days().size();
+  days().Resize(first + count);
+  return first;
+}
+
+void AnswerEach(const Rows& rows, Results& results,
+                const std::function<absl::Status(const Row&, Answer&)>& answer_row) {
+  for (size_t row = 0; row < rows.size(); ++row) {
+    if (!results.reports[row].error) {
+      Answer answer(results, row);
+      results.Fail(row, answer_row(Row(rows, row), answer));
+    }
+    results.values.day_starts.push_back(results.values.days.size());
+  }
+}
+
+}  // namespace furrow

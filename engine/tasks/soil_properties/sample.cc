@@ -1,0 +1,137 @@
+#include "engine/tasks/soil_properties/sample.h"
+
+#include <cmath>
+
+#include "engine/data/problem.h"
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+
+namespace furrow {
+namespace {
+
+namespace q = quantity;
+
+absl::Status CheckTexture(double sand_pct, double clay_pct) {
+  // Two percentages that were rounded apart may add up to a little more.
+  constexpr double kRoundingPct = 0.1 + 1e-9;
+  const double sum = sand_pct + clay_pct;
+  if (sum > 100 + kRoundingPct) {
+    return BadField(code::kInconsistent, q::kClay.name,
+                    Format("is %g and sand_pct is %g, which add up to %g; expected at most 100.",
+                           clay_pct, sand_pct, sum));
+  }
+  // No soil is 99% silt.
+  if (sum <= 1) {
+    return BadField(code::kInconsistent, q::kClay.name,
+                    Format("is %g and sand_pct is %g, which leave over 99%% silt. Are they %s?",
+                           clay_pct, sand_pct, sum > 0 ? "fractions" : "marks for missing values"));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckDepths(double top_cm, double bottom_cm, double middle_cm) {
+  if (top_cm >= bottom_cm) {
+    return BadField(code::kInconsistent, q::kBottom.name,
+                    Format("is %g; expected more than top_cm, %g.", bottom_cm, top_cm));
+  }
+  if (middle_cm < top_cm || middle_cm > bottom_cm) {
+    return BadField(code::kInconsistent, q::kSampleDepth.name,
+                    Format("is %g; expected it between top_cm and bottom_cm.", middle_cm));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::string FactNames(Facts facts) {
+  constexpr std::array<std::string_view, kFactCount> kNames = {
+      "location", "depth", "sand", "clay", "coarse", "pH", "SOC", "CEC", "density"};
+  std::vector<std::string_view> names;
+  for (size_t fact = 0; fact < kFactCount; ++fact) {
+    if (facts[fact]) names.push_back(kNames[fact]);
+  }
+  return names.empty() ? "nothing" : Listed(names);
+}
+
+Facts Sample::Known() const {
+  Facts known;
+  for (size_t fact = 0; fact < kFactCount; ++fact) known[fact] = IsPresent(values[fact]);
+  known[kLocation] = IsPresent(latitude);
+  return known;
+}
+
+Sample Sample::With(Facts kept) const {
+  Sample sample = *this;
+  for (size_t fact = 0; fact < kFactCount; ++fact) {
+    if (!kept[fact]) sample.values[fact] = kAbsent;
+  }
+  if (!kept[kLocation]) sample.latitude = sample.longitude = kAbsent;
+  if (!kept[kDepth]) sample.top_cm = sample.bottom_cm = kAbsent;
+  return sample;
+}
+
+std::vector<std::string> Sample::FeatureNames(bool located) {
+  std::vector<std::string> names = {"log_depth",       "top_cm",   "bottom_cm",  "sand_pct",
+                                    "clay_pct",        "silt_pct", "coarse_pct", "ph_h2o",
+                                    "log_soc",         "log_cec",  "density",    "cec_per_clay",
+                                    "exchange_surface"};
+  if (located) {
+    names.insert(names.end(),
+                 {"latitude", "longitude", "absolute_latitude", "northeast", "northwest"});
+  }
+  return names;
+}
+
+std::vector<double> Sample::Features(bool located) const {
+  // A gram of organic carbon per kg holds about as many cations as 0.35% of clay.
+  constexpr double kClayPctPerSoc = 0.35;
+  std::vector<double> features = {std::log1p(values[kDepth]),
+                                  top_cm,
+                                  bottom_cm,
+                                  values[kSand],
+                                  values[kClay],
+                                  100 - values[kSand] - values[kClay],
+                                  values[kCoarse],
+                                  values[kPh],
+                                  std::log1p(values[kSoc]),
+                                  std::log1p(values[kCec]),
+                                  values[kDensity],
+                                  values[kCec] / (values[kClay] + 5),
+                                  values[kClay] + kClayPctPerSoc * values[kSoc]};
+  if (located) {
+    features.insert(features.end(), {latitude, longitude, std::abs(latitude), latitude + longitude,
+                                     latitude - longitude});
+  }
+  return features;
+}
+
+absl::StatusOr<Sample> ReadSample(const Row& row) {
+  Sample sample;
+  sample.values = {kAbsent,
+                   row.Number(q::kSampleDepth),
+                   row.Number(q::kSand),
+                   row.Number(q::kClay),
+                   row.Number(q::kCoarse),
+                   row.Number(q::kPh),
+                   row.Number(q::kSoc),
+                   row.Number(q::kCec),
+                   row.Number(q::kBulkDensity)};
+  RETURN_IF_ERROR(CheckTexture(sample.values[kSand], sample.values[kClay]));
+  RETURN_IF_ERROR(CheckDepths(row.Number(q::kTop), row.Number(q::kBottom), sample.values[kDepth]));
+  if (row.Has(q::kLatitude) && row.Has(q::kLongitude)) {
+    sample.latitude = row.Number(q::kLatitude);
+    sample.longitude = row.Number(q::kLongitude);
+  }
+  if (row.Has(q::kTop) && row.Has(q::kBottom)) {
+    sample.top_cm = row.Number(q::kTop);
+    sample.bottom_cm = row.Number(q::kBottom);
+    sample.values[kDepth] = (sample.top_cm + sample.bottom_cm) / 2;
+  }
+  return sample;
+}
+
+std::string StageName(const Property& property, bool located) {
+  return Format("%s%s", property.quantity->name, located ? "/located" : "");
+}
+
+}  // namespace furrow

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/data/rows.h"
+#include "engine/data/vocabulary.h"
+#include "engine/tasks/interval.h"
+
+namespace furrow {
+
+// The things that may be known of a sample, each given or left out as a whole.
+enum Fact : size_t {
+  kLocation,
+  kDepth,
+  kSand,
+  kClay,
+  kCoarse,
+  kPh,
+  kSoc,
+  kCec,
+  kDensity,
+  kFactCount
+};
+
+using Facts = std::bitset<kFactCount>;
+
+// Such as "location, depth, sand": the condition that a subset's interval is calibrated under.
+std::string FactNames(Facts facts);
+
+// A property that the task estimates.
+struct Property {
+  const Quantity* quantity;
+  Fact fact;
+  Scale scale;
+  bool uses_location;
+};
+
+// Location made bulk density much worse on an outside survey: it told the labs apart, not the
+// soils.
+inline constexpr std::array<Property, 3> kProperties = {{
+    {&quantity::kSoc, kSoc, Scale::kLog1p, true},
+    {&quantity::kCec, kCec, Scale::kLog1p, true},
+    {&quantity::kBulkDensity, kDensity, Scale::kPlain, false},
+}};
+
+// A soil row, read and checked as a whole. What the row does not tell is absent.
+struct Sample {
+  double latitude = kAbsent;
+  double longitude = kAbsent;
+  double top_cm = kAbsent;
+  double bottom_cm = kAbsent;
+  // By Fact; the depth is the layer's middle, and the location's place is unused.
+  std::array<double, kFactCount> values{};
+
+  Facts Known() const;
+  Sample With(Facts kept) const;
+
+  // The features of `soil-properties/1`. Trees split on one feature at a time, so the diagonals of
+  // the map and the usual ratios of soil science are spelled out.
+  static std::vector<std::string> FeatureNames(bool located);
+  std::vector<double> Features(bool located) const;
+};
+
+absl::StatusOr<Sample> ReadSample(const Row& row);
+
+// A property has one stage for samples with a location and one for those without. One stage for
+// both would spend its trees on telling them apart.
+std::string StageName(const Property& property, bool located);
+
+}  // namespace furrow

@@ -1,0 +1,268 @@
+#include "engine/tasks/soil_temperature/forecast.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/str_split.h"
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+#include "engine/tasks/soil_temperature/ready_date.h"
+
+namespace furrow {
+namespace {
+
+namespace q = quantity;
+
+// With less history than this the errors grow quickly, and the reply says so.
+constexpr int kWarmUpDays = 14;
+
+// About ten times the general stage's usual error. Any soil above -10 °C that is read in
+// Fahrenheit is off by more than this.
+constexpr double kMostReadingErrorC = 18;
+
+// Days of one kind, for a single warning about them all.
+struct Tally {
+  int days = 0;
+  Date first;
+
+  void Count(Date date) {
+    if (days++ == 0) first = date;
+  }
+
+  void Report(std::string_view code, const Quantity& quantity, std::string_view what,
+              std::string_view consequence, Answer& answer) const {
+    if (days == 0) return;
+    answer.Warn(code, quantity.name,
+                Format("%s on %d %s, first %s; %s.", what, days, days == 1 ? "day" : "days",
+                       FormatDate(first), consequence));
+  }
+};
+
+absl::StatusOr<std::vector<size_t>> WantedDepths(const Row& row, const std::vector<size_t>& known) {
+  if (!row.Has(q::kDepths)) return known;
+  std::vector<std::string> names;
+  names.reserve(known.size());
+  for (const size_t depth : known) names.push_back(std::to_string(kDepthsCm[depth]));
+  std::vector<size_t> wanted;
+  const std::string list(row.Text(q::kDepths));
+  for (const absl::string_view word : absl::StrSplit(list, ' ', absl::SkipEmpty())) {
+    const auto found = std::ranges::find(names, std::string(word));
+    if (found == names.end()) {
+      return BadField(
+          code::kUnknownChoice, q::kDepths.name,
+          Format("holds %s; expected any of %s.", Quoted(std::string(word)), Listed(names)));
+    }
+    wanted.push_back(known[found - names.begin()]);
+  }
+  return wanted;
+}
+
+void AddResultDays(const Site& site, std::span<const ByDepth<Estimate>> estimates, Date from,
+                   std::span<const size_t> depths, Answer& answer) {
+  std::vector<size_t> shown;
+  for (size_t day = 0; day < site.days.size(); ++day) {
+    if (site.days[day].index && site.days[day].date >= from) shown.push_back(day);
+  }
+  const size_t first = answer.AddDays(shown.size());
+  const std::span<std::string> dates =
+      answer.days().Edit<std::string>(q::kDate.name).subspan(first);
+  for (size_t i = 0; i < shown.size(); ++i) dates[i] = FormatDate(site.days[shown[i]].date);
+  for (const size_t depth : depths) {
+    const auto cells = answer.days().Edit<Estimate>(kSoilTemps[depth]->name).subspan(first);
+    for (size_t i = 0; i < shown.size(); ++i) cells[i] = estimates[shown[i]][depth];
+  }
+}
+
+}  // namespace
+
+// One site's state on the way through its days.
+class Forecaster::Walk {
+ public:
+  Walk(const Forecaster& forecaster, const Row& row, const Novelty& site_novelty, Date results_from)
+      : stages_(forecaster.stages_),
+        widths_(forecaster.widths_),
+        site_novelty_(site_novelty),
+        results_from_(results_from),
+        sunlight_(row.Number(q::kLatitude)),
+        memory_(sunlight_) {
+    for (const Quantity* input : {&q::kAirTempMin, &q::kAirTempMax, &q::kPrecipitation}) {
+      watched_.push_back({input, forecaster.fitted_.Input(*input), row.Days<double>(*input)});
+    }
+  }
+
+  ByDepth<Estimate> Step(const Day& day) {
+    const bool was_warm = memory_.age() > 0;
+    memory_.Advance(day.date, day.weather);
+    if (memory_.age() == 0) {
+      if (was_warm) restarts_.Count(day.date);
+      if (day.index && day.date >= results_from_) unanswered_.Count(day.date);
+      anchors_ = {};
+      return {};
+    }
+    CountShortcomings(day);
+    const ByDepth<double> general_c = stages_.General(memory_);
+    const ByDepth<Estimate> estimates = Estimates(general_c, NoveltyOf(day));
+    // Only now, with the day predicted, are its own readings taken in.
+    for (const size_t depth : stages_.depths) TakeReading(day, depth, general_c);
+    return estimates;
+  }
+
+  // A few wild readings are a probe's faults, but mostly wild ones are the caller's.
+  absl::Status CheckReadings() const {
+    for (const size_t depth : stages_.depths) {
+      if (too_warm_[depth] * 2 <= readings_[depth]) continue;
+      return BadField(code::kOutOfRange, kSoilTemps[depth]->name,
+                      Format("is over %g degrees warmer than the weather allows on %d of %d days. "
+                             "Is it in Fahrenheit?",
+                             kMostReadingErrorC, too_warm_[depth], readings_[depth]));
+    }
+    return absl::OkStatus();
+  }
+
+  void Report(Answer& answer) const {
+    young_.Report(code::kShortHistory, q::kDate,
+                  Format("has under %d days of history", kWarmUpDays), "intervals are wider",
+                  answer);
+    filled_.Report(code::kGapFilled, q::kAirTempMin, "or air_temp_max_c is missing",
+                   "filled from the days before", answer);
+    rain_filled_.Report(code::kGapFilled, q::kPrecipitation, "is missing",
+                        "the recent average stands in", answer);
+    if (restarts_.days > 0) {
+      answer.Warn(code::kWarmUpRestarted, q::kDate.name,
+                  Format("has %d %s of over %d days without air temperatures, first at %s; the "
+                         "warm-up starts again after each.",
+                         restarts_.days, restarts_.days == 1 ? "gap" : "gaps", kMostFilledDays,
+                         FormatDate(restarts_.first)));
+    }
+    unanswered_.Report(code::kResultOmitted, q::kDate, "has no recent air temperature",
+                       "those days have no estimate", answer);
+    for (const Watched& input : watched_) {
+      input.outside.Report(code::kOutsideTraining, *input.quantity,
+                           "is outside the model's training range", "intervals are wider", answer);
+    }
+    for (size_t depth = 0; depth < kDepthCount; ++depth) {
+      ignored_[depth].Report(code::kReadingIgnored, *kSoilTemps[depth],
+                             "is far from what the weather allows", "not used", answer);
+    }
+  }
+
+ private:
+  struct Watched {
+    const Quantity* quantity;
+    const ColumnRange* range;
+    std::span<const double> cells;
+    Tally outside;
+  };
+
+  void CountShortcomings(const Day& day) {
+    if (memory_.age() < kWarmUpDays && day.index && day.date >= results_from_)
+      young_.Count(day.date);
+    if (!IsPresent(day.weather.mean_c)) {
+      filled_.Count(day.date);
+    } else if (!IsPresent(day.weather.rain_mm) && memory_.knows_rain()) {
+      rain_filled_.Count(day.date);
+    }
+  }
+
+  Novelty NoveltyOf(const Day& day) {
+    Novelty novelty = site_novelty_;
+    for (Watched& input : watched_) {
+      if (!day.index || input.cells.empty()) continue;
+      if (novelty.Note(input.range, input.cells[*day.index])) input.outside.Count(day.date);
+    }
+    return novelty;
+  }
+
+  // Each depth follows whichever probe promises it the narrowest interval, if any does better than
+  // none: usually its own, else a neighbor.
+  ByDepth<Estimate> Estimates(const ByDepth<double>& general_c, const Novelty& novelty) const {
+    ByDepth<Estimate> estimates;
+    ByDepth<std::optional<ByDepth<double>>> anchored;
+    for (const size_t depth : stages_.depths) {
+      Width width = widths_[depth].ForHistory(memory_);
+      std::optional<size_t> best;
+      for (const size_t source : stages_.depths) {
+        if (anchors_[source].lag() == 0 || stages_.probes[source] == nullptr) continue;
+        const Width offered = widths_[depth].ForProbe(source, anchors_[source]);
+        if (offered.half >= width.half) continue;
+        width = offered;
+        best = source;
+      }
+      if (best && !anchored[*best]) {
+        anchored[*best] =
+            stages_.Anchored(*best, anchors_[*best], anchors_[*best].lag(), general_c);
+      }
+      const double value_c = best ? (*anchored[*best])[depth] : general_c[depth];
+      estimates[depth] =
+          WithinLimits(*kSoilTemps[depth],
+                       novelty.Widen(widths_[depth].WithGap(width, memory_)).Around(value_c));
+    }
+    return estimates;
+  }
+
+  void TakeReading(const Day& day, size_t depth, const ByDepth<double>& general_c) {
+    double error_c = day.readings_c[depth] - general_c[depth];
+    if (IsPresent(error_c)) ++readings_[depth];
+    if (error_c > kMostReadingErrorC) ++too_warm_[depth];
+    if (std::abs(error_c) > kMostReadingErrorC) {
+      ignored_[depth].Count(day.date);
+      error_c = kAbsent;
+    }
+    anchors_[depth].Advance(error_c, general_c);
+  }
+
+  const SoilStages& stages_;
+  const ByDepth<DepthWidths>& widths_;
+  Novelty site_novelty_;
+  Date results_from_;
+  Sunlight sunlight_;
+  WeatherMemory memory_;
+  ByDepth<Anchor> anchors_;
+
+  std::vector<Watched> watched_;
+  Tally young_;
+  Tally filled_;
+  Tally rain_filled_;
+  Tally restarts_;
+  Tally unanswered_;
+  ByDepth<Tally> ignored_;
+  ByDepth<int> readings_{};
+  ByDepth<int> too_warm_{};
+};
+
+Forecaster::Forecaster(const Fitted& fitted, const SoilStages& stages)
+    : fitted_(fitted), stages_(stages) {
+  for (const size_t depth : stages.depths) widths_[depth] = DepthWidths(fitted, depth);
+}
+
+absl::Status Forecaster::AnswerSite(const Row& row, Answer& answer) const {
+  ASSIGN_OR_RETURN(const Site site, ReadSite(row));
+  ASSIGN_OR_RETURN(const std::vector<size_t> depths, WantedDepths(row, stages_.depths));
+  const Date from = ParseDate(row.Text(q::kResultsFrom)).value_or(site.days.front().date);
+  if (from > site.days.back().date) {
+    return BadField(
+        code::kInconsistent, q::kResultsFrom.name,
+        Format("is %s, after the last day, %s. To look ahead, add the forecast as days.",
+               FormatDate(from), FormatDate(site.days.back().date)));
+  }
+  // The model knows the hemispheres only by their sunlight, so its range holds for both.
+  Novelty novelty;
+  if (const ColumnRange* range = fitted_.Input(q::kLatitude);
+      novelty.Note(range, std::abs(site.latitude))) {
+    answer.Warn(code::kOutsideTraining, q::kLatitude.name,
+                Format("is %g, outside the model's %g to %g north or south; intervals are wider.",
+                       site.latitude, range->min, range->max));
+  }
+
+  Walk walk(*this, row, novelty, from);
+  std::vector<ByDepth<Estimate>> estimates;
+  estimates.reserve(site.days.size());
+  for (const Day& day : site.days) estimates.push_back(walk.Step(day));
+  RETURN_IF_ERROR(walk.CheckReadings());
+  walk.Report(answer);
+  AddResultDays(site, estimates, from, depths, answer);
+  if (row.Has(q::kThreshold)) AnswerReadyDate(row, site, estimates, answer);
+  return absl::OkStatus();
+}
+
+}  // namespace furrow

@@ -1,0 +1,79 @@
+#include "engine/tasks/soil_temperature/ready_date.h"
+
+#include <optional>
+
+#include "engine/data/text.h"
+
+namespace furrow {
+namespace {
+
+namespace q = quantity;
+
+constexpr int kDefaultThresholdDays = 5;
+
+// The series' last 1 February, or 1 August in the south: the soil is then at its coldest.
+Date DefaultSearchStart(const Site& site) {
+  using std::chrono::year_month_day;
+  const auto month = site.latitude < 0 ? std::chrono::August : std::chrono::February;
+  const Date last = site.days.back().date;
+  year_month_day start = year_month_day(last).year() / month / 1;
+  if (Date(start) > last) start -= std::chrono::years(1);
+  return std::max(Date(start), site.days.front().date);
+}
+
+struct Search {
+  std::optional<Date> first_judged;
+  std::optional<Date> first_warm;
+  bool any_cold = false;
+};
+
+// A day is judged only if its whole window has estimates. The days of a gap that was cut short
+// have none, so a window never spans missing dates.
+Search FindWarmth(const Site& site, std::span<const ByDepth<Estimate>> estimates,
+                  double Estimate::* part, Date from, double threshold_c, size_t window) {
+  Search search;
+  for (size_t day = window - 1; day < estimates.size(); ++day) {
+    const Date date = site.days[day].date;
+    if (date < from) continue;
+    double sum_c = 0;
+    for (const auto& one : estimates.subspan(day + 1 - window, window))
+      sum_c += one[kSeedDepth].*part;
+    if (!IsPresent(sum_c)) continue;
+    const bool warm = sum_c / window >= threshold_c;
+    if (!search.first_judged) search.first_judged = date;
+    if (warm && !search.first_warm) search.first_warm = date;
+    search.any_cold |= !warm;
+  }
+  return search;
+}
+
+}  // namespace
+
+void AnswerReadyDate(const Row& row, const Site& site, std::span<const ByDepth<Estimate>> estimates,
+                     Answer& answer) {
+  const auto window =
+      static_cast<size_t>(answer.NumberOr(row, q::kThresholdDays, kDefaultThresholdDays));
+  const Date from =
+      *ParseDate(answer.TextOr(row, q::kSearchFrom, FormatDate(DefaultSearchStart(site))));
+  const auto find = [&](double Estimate::* part) {
+    return FindWarmth(site, estimates, part, from, row.Number(q::kThreshold), window);
+  };
+  const Search expected = find(&Estimate::value);
+  if (!expected.first_judged) {
+    answer.Warn(code::kResultOmitted, q::kReadyDate.name,
+                Format("is unknown: no %d days in a row from %s on have an estimate at 10 cm.",
+                       window, FormatDate(from)));
+    return;
+  }
+  const char* status = expected.any_cold ? "reached" : "always_above";
+  answer.SetPlain<std::string>(q::kReadyStatus, expected.first_warm ? status : "not_yet");
+
+  const auto set = [&](const Quantity& quantity, const std::optional<Date>& date) {
+    if (date) answer.SetPlain(quantity, FormatDate(*date));
+  };
+  set(q::kReadyDate, expected.first_warm);
+  set(q::kReadyDateEarliest, find(&Estimate::high).first_warm);
+  set(q::kReadyDateLatest, find(&Estimate::low).first_warm);
+}
+
+}  // namespace furrow

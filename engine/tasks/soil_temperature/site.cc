@@ -1,0 +1,136 @@
+#include "engine/tasks/soil_temperature/site.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/data/problem.h"
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+#include "engine/physics/sunlight.h"
+
+namespace furrow {
+namespace {
+
+namespace q = quantity;
+
+// A day column that may not be there.
+class DayNumbers {
+ public:
+  DayNumbers() = default;
+  DayNumbers(const Row& row, const Quantity& quantity) : cells_(row.Days<double>(quantity)) {}
+  double operator[](size_t day) const { return cells_.empty() ? kAbsent : cells_[day]; }
+
+ private:
+  std::span<const double> cells_;
+};
+
+class DayReader {
+ public:
+  explicit DayReader(const Row& row)
+      : dates_(row.Days<std::string>(q::kDate)),
+        min_(row, q::kAirTempMin),
+        max_(row, q::kAirTempMax),
+        mean_(row, q::kAirTempMean),
+        rain_(row, q::kPrecipitation) {
+    for (size_t depth = 0; depth < kDepthCount; ++depth)
+      readings_[depth] = {row, *kSoilTemps[depth]};
+  }
+
+  absl::StatusOr<Day> Read(size_t index) const {
+    const std::optional<Date> date = dates_.empty() ? std::nullopt : ParseDate(dates_[index]);
+    if (!date) return MissingField(DayField(index, q::kDate), "every day needs one.");
+    if (min_[index] > max_[index]) {
+      return BadField(code::kInconsistent, DayField(index, q::kAirTempMin),
+                      Format("is %g; expected at most air_temp_max_c, %g. Are the two swapped?",
+                             min_[index], max_[index]));
+    }
+    const double range_c = max_[index] - min_[index];
+    const double mean_c = IsPresent(range_c) ? min_[index] + range_c / 2 : mean_[index];
+    Day day{*date, index, {mean_c, range_c, rain_[index]}};
+    for (size_t depth = 0; depth < kDepthCount; ++depth)
+      day.readings_c[depth] = readings_[depth][index];
+    return day;
+  }
+
+ private:
+  std::span<const std::string> dates_;
+  DayNumbers min_;
+  DayNumbers max_;
+  DayNumbers mean_;
+  DayNumbers rain_;
+  ByDepth<DayNumbers> readings_;
+};
+
+absl::Status Append(const Day& day, std::vector<Day>& days) {
+  if (!days.empty()) {
+    const Date previous = days.back().date;
+    if (day.date <= previous) {
+      return BadField(
+          code::kDateOrder, DayField(*day.index, q::kDate),
+          day.date == previous
+              ? Format("repeats %s; expected one day for each date.", FormatDate(previous))
+              : Format("is %s, before the day above it, %s; expected rising dates.",
+                       FormatDate(day.date), FormatDate(previous)));
+    }
+    const auto skipped = std::min<int64_t>((day.date - previous).count() - 1, kMostFilledDays + 1);
+    for (int i = 1; i <= skipped; ++i) days.push_back({previous + std::chrono::days(i)});
+  }
+  days.push_back(day);
+  return absl::OkStatus();
+}
+
+// Winter temperatures in Fahrenheit are valid numbers in Celsius, but not under a winter sun. The
+// ceiling on a week's mean follows the sunlight of that week or of 45 days before, as the seasons
+// lag, and lies above the warmest weeks of every station that the built-in model was made from.
+absl::Status CheckSeason(const Site& site) {
+  constexpr size_t kWeek = 7;
+  constexpr double kCeilingInDarknessC = 14;
+  constexpr double kCeilingPerMj = 0.8;
+  double sum_c = 0;
+  size_t count = 0;
+  for (const Day& day : site.days) {
+    if (!IsPresent(day.weather.mean_c)) continue;
+    sum_c += day.weather.mean_c;
+    if (++count < kWeek) continue;
+    const int season = DayOfYear(day.date);
+    const double sunlight = std::max(TopOfAtmosphereRadiation(site.latitude, season),
+                                     TopOfAtmosphereRadiation(site.latitude, season - 45));
+    if (sum_c / kWeek > kCeilingInDarknessC + kCeilingPerMj * sunlight) {
+      return BadField(code::kOutOfRange, DayField(*day.index, q::kAirTempMax),
+                      Format("ends a week with a mean of %.1f on %s, too warm for latitude %g in "
+                             "that season. Is it in Fahrenheit, or is the latitude's sign wrong?",
+                             sum_c / kWeek, FormatDate(day.date), site.latitude));
+    }
+    sum_c = 0;
+    count = 0;
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::string DayField(size_t index, const Quantity& quantity) {
+  return Format("days[%d].%s", index, quantity.name);
+}
+
+absl::StatusOr<Site> ReadSite(const Row& row) {
+  if (!row.Has(q::kLatitude)) return MissingField(q::kLatitude.name, "every site needs it.");
+  if (row.day_count() == 0) return MissingField("days", "a site needs its daily weather.");
+  Site site{row.Number(q::kLatitude)};
+  site.days.reserve(row.day_count());
+  const DayReader reader(row);
+  for (size_t index = 0; index < row.day_count(); ++index) {
+    ASSIGN_OR_RETURN(const Day day, reader.Read(index));
+    RETURN_IF_ERROR(Append(day, site.days));
+  }
+  if (std::ranges::none_of(site.days,
+                           [](const Day& day) { return IsPresent(day.weather.mean_c); })) {
+    const bool has_min = IsPresent(DayNumbers(row, q::kAirTempMin)[0]);
+    return MissingField(DayField(0, has_min ? q::kAirTempMax : q::kAirTempMin),
+                        "no day has air_temp_min_c with air_temp_max_c, or air_temp_mean_c.");
+  }
+  RETURN_IF_ERROR(CheckSeason(site));
+  return site;
+}
+
+}  // namespace furrow

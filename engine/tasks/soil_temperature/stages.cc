@@ -1,0 +1,43 @@
+#include "engine/tasks/soil_temperature/stages.h"
+
+namespace furrow {
+namespace {
+
+ByDepth<double> Corrected(const ByDepth<double>& start_c, const Stage& stage,
+                          std::span<const double> features, std::span<const size_t> depths) {
+  ByDepth<double> corrections{};
+  stage.Predict(features, std::span(corrections).first(depths.size()));
+  ByDepth<double> result = kNoTemperatures;
+  for (size_t i = 0; i < depths.size(); ++i)
+    result[depths[i]] = start_c[depths[i]] + corrections[i];
+  return result;
+}
+
+}  // namespace
+
+std::vector<std::string> SoilStages::OutputNames() const {
+  std::vector<std::string> names;
+  names.reserve(depths.size());
+  for (const size_t depth : depths) names.emplace_back(kSoilTemps[depth]->name);
+  return names;
+}
+
+ByDepth<double> SoilStages::General(const WeatherMemory& memory) const {
+  if (memory.age() == 0) return kNoTemperatures;
+  return Corrected(memory.Baseline(), *general, memory.Describe(), depths);
+}
+
+ByDepth<double> SoilStages::Anchored(size_t source, const Anchor& anchor, int lag,
+                                     const ByDepth<double>& general_c) const {
+  return Corrected(general_c, *probes[source], anchor.Describe(lag, general_c), depths);
+}
+
+std::vector<double> SoilStages::Errors(const ByDepth<double>& measured_c,
+                                       const ByDepth<double>& expected_c) const {
+  std::vector<double> errors;
+  errors.reserve(depths.size());
+  for (const size_t depth : depths) errors.push_back(measured_c[depth] - expected_c[depth]);
+  return errors;
+}
+
+}  // namespace furrow

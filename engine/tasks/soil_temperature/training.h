@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/tasks/soil_temperature/stages.h"
+#include "engine/tasks/task.h"
+
+namespace furrow {
+
+absl::Status FitSoilTemperature(const Fitting& fitting);
+
+void TrySoilTemperature(const SoilStages& stages, const Rows& rows, Trials& trials);
+
+}  // namespace furrow

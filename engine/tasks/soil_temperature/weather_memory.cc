@@ -1,0 +1,192 @@
+#include "engine/tasks/soil_temperature/weather_memory.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/physics/sunlight.h"
+
+namespace furrow {
+namespace {
+
+// A degree-day snow pack.
+constexpr double kSnowBelowC = 0.5;
+constexpr double kMeltMmPerDegree = 3;
+constexpr double kShieldingSnowMm = 15;  // lets 1/e of the air's temperature through
+
+constexpr double kBucketMm = 60;
+constexpr double kUsualRangeC = 12;
+
+// Rain or the daily range is known while its 16-day mean rests on at least this many days: from
+// its first value until 11 days after a lone one, or eight weeks after a full record.
+constexpr double kLeastKnownWeight = 0.5;
+
+// Reference evaporation by Hargreaves (FAO Irrigation and Drainage Paper 56, equation 52).
+double EvaporationMm(double mean_c, double range_c, double radiation_mj) {
+  constexpr double kMmPerMj = 0.408;
+  return std::max(0.0, 0.0023 * (mean_c + 17.8) * std::sqrt(range_c) * radiation_mj * kMmPerMj);
+}
+
+template <size_t N>
+void AddToEach(std::array<FadingMean, N>& means, double value) {
+  for (FadingMean& mean : means) mean.Add(value);
+}
+
+}  // namespace
+
+Sunlight::Sunlight(double latitude) : latitude_(latitude) { known_.fill(kAbsent); }
+
+double Sunlight::On(int day_of_year) const {
+  const int day = (day_of_year + 365) % 365;
+  if (!IsPresent(known_[day])) known_[day] = TopOfAtmosphereRadiation(latitude_, day);
+  return known_[day];
+}
+
+const std::vector<std::string>& WeatherMemory::FeatureNames() {
+  static const std::vector<std::string> names = {"air_16",
+                                                 "air_today_excess",
+                                                 "air_yesterday_excess",
+                                                 "air_2_excess",
+                                                 "air_4_excess",
+                                                 "air_8_excess",
+                                                 "air_32_excess",
+                                                 "air_64_excess",
+                                                 "air_year_excess",
+                                                 "frost_1",
+                                                 "frost_4",
+                                                 "frost_16",
+                                                 "frost_64",
+                                                 "sunlight",
+                                                 "sunlight_45_days_ago",
+                                                 "sunlight_90_days_ago",
+                                                 "youth",
+                                                 "year_share",
+                                                 "range_today",
+                                                 "range_4",
+                                                 "range_16",
+                                                 "range_128",
+                                                 "root_rain_today",
+                                                 "root_rain_4",
+                                                 "root_rain_16",
+                                                 "root_rain_128",
+                                                 "log_snow",
+                                                 "shielded_1",
+                                                 "shielded_4",
+                                                 "shielded_16",
+                                                 "shielded_64",
+                                                 "wetness",
+                                                 "wetness_64",
+                                                 "air_4_above_zero",
+                                                 "air_16_above_zero",
+                                                 "sunlight_by_dryness",
+                                                 "knows_rain",
+                                                 "knows_range"};
+  return names;
+}
+
+void WeatherMemory::Advance(Date date, const Weather& weather) {
+  const bool filled = !IsPresent(weather.mean_c);
+  gap_days_ = filled ? gap_days_ + 1 : 0;
+  if (filled && age_ == 0) return;
+  if (gap_days_ > kMostFilledDays) {
+    *this = WeatherMemory(*sunlight_);
+    return;
+  }
+  guessed_days_ = filled ? guessed_days_ + 1 : guessed_days_ / 2;
+  day_of_year_ = DayOfYear(date);
+
+  const double mean_c = filled ? air_[1].mean() : weather.mean_c;
+  yesterday_c_ = age_ == 0 ? mean_c : today_c_;
+  today_c_ = mean_c;
+  float& year_ago_c = year_c_[age_++ % kYear];
+  year_sum_c_ -= year_ago_c;
+  year_ago_c = static_cast<float>(mean_c);
+  year_sum_c_ += year_ago_c;
+  AddToEach(air_, mean_c);
+  AddToEach(frost_, std::min(mean_c, 0.0));
+  AddToEach(range_, weather.range_c);
+  today_range_c_ = IsPresent(weather.range_c) ? weather.range_c : range_[1].mean();
+  AddWater(weather);
+}
+
+void WeatherMemory::AddWater(const Weather& weather) {
+  AddToEach(rain_, weather.rain_mm);
+  const double usual_mm = knows_rain() ? rain_[1].mean() : 0;
+  today_rain_mm_ = IsPresent(weather.rain_mm) ? weather.rain_mm : usual_mm;
+
+  const bool snowing = today_c_ < kSnowBelowC;
+  const double melt_mm = std::clamp(kMeltMmPerDegree * today_c_, 0.0, snow_mm_);
+  snow_mm_ += (snowing ? today_rain_mm_ : 0) - melt_mm;
+  AddToEach(shielded_, today_c_ * (1 - std::exp(-snow_mm_ / kShieldingSnowMm)));
+  if (!knows_rain()) return;
+
+  const double range_c = knows_range() ? today_range_c_ : kUsualRangeC;
+  const double lost_mm = wetness_ * EvaporationMm(today_c_, range_c, sunlight_->On(day_of_year_));
+  const double gained_mm = (snowing ? 0 : today_rain_mm_) + melt_mm;
+  wetness_ = std::clamp(wetness_ + (gained_mm - lost_mm) / kBucketMm, 0.0, 1.0);
+  lasting_wetness_.Add(wetness_);
+}
+
+bool WeatherMemory::knows_rain() const { return rain_[1].weight() >= kLeastKnownWeight; }
+bool WeatherMemory::knows_range() const { return range_[1].weight() >= kLeastKnownWeight; }
+
+WeatherMemory::Features WeatherMemory::Describe() const {
+  const double air_c = air_[3].mean();
+  const double year_days = std::min<double>(age_, kYear);
+  const double sunlight = sunlight_->On(day_of_year_);
+  // What is not known takes a usual value, and the last two features say so.
+  const auto range = [this](double value) { return knows_range() ? value : kUsualRangeC; };
+  const auto rain = [this](double mm) { return knows_rain() ? std::sqrt(mm) : 1; };
+  const auto wetness = [this](double value) { return knows_rain() ? value : 0.5; };
+  return {air_c,
+          today_c_ - air_c,
+          yesterday_c_ - air_c,
+          air_[0].mean() - air_c,
+          air_[1].mean() - air_c,
+          air_[2].mean() - air_c,
+          air_[4].mean() - air_c,
+          air_[5].mean() - air_c,
+          year_sum_c_ / year_days - air_c,
+          frost_[0].mean(),
+          frost_[1].mean(),
+          frost_[2].mean(),
+          frost_[3].mean(),
+          sunlight,
+          sunlight_->On(day_of_year_ - 45),
+          sunlight_->On(day_of_year_ - 90),
+          1 / std::sqrt(year_days),
+          year_days / kYear,
+          range(today_range_c_),
+          range(range_[0].mean()),
+          range(range_[1].mean()),
+          range(range_[2].mean()),
+          rain(today_rain_mm_),
+          rain(rain_[0].mean()),
+          rain(rain_[1].mean()),
+          rain(rain_[2].mean()),
+          std::log1p(snow_mm_),
+          shielded_[0].mean(),
+          shielded_[1].mean(),
+          shielded_[2].mean(),
+          shielded_[3].mean(),
+          wetness(wetness_),
+          wetness(lasting_wetness_.mean()),
+          std::max(0.0, air_[1].mean()),
+          std::max(0.0, air_c),
+          sunlight * (1 - wetness(wetness_)),
+          knows_rain() ? 1.0 : 0.0,
+          knows_range() ? 1.0 : 0.0};
+}
+
+ByDepth<double> WeatherMemory::Baseline() const {
+  // Freezing water holds the soil near zero, so most of a frost never arrives.
+  constexpr double kFrostKeptOut = 0.7;
+  const auto felt = [this](size_t air, size_t frost) {
+    return air_[air].mean() - kFrostKeptOut * frost_[frost].mean();
+  };
+  const double fast = felt(1, 1);
+  const double slow = felt(3, 2);
+  const double seasonal = felt(5, 3);
+  return {fast, fast, (fast + slow) / 2, slow, (slow + seasonal) / 2};
+}
+
+}  // namespace furrow

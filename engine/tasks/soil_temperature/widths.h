@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "engine/tasks/fitted.h"
+#include "engine/tasks/soil_temperature/anchor.h"
+
+namespace furrow {
+
+// The conditions under which soil temperature's intervals are calibrated, and their names.
+
+inline constexpr std::array kHistoryDays = {1, 2, 4, 7, 14, 30, 60, 90, 180, 365};
+
+// Which of the optional weather a history has.
+enum class Inputs { kAll, kNoRain, kMeanOnly };
+inline constexpr std::array kAllInputs = {Inputs::kAll, Inputs::kNoRain, Inputs::kMeanOnly};
+
+std::string HistoryCondition(int days, Inputs inputs);
+std::string GapCondition(int filled_days);
+std::string ProbeCondition(size_t source, int lag, bool record);
+
+// One depth's calibrated widths, laid out for a look-up a day.
+class DepthWidths {
+ public:
+  DepthWidths() = default;
+  DepthWidths(const Fitted& fitted, size_t depth);
+
+  Width ForHistory(const WeatherMemory& memory) const;
+  Width ForProbe(size_t source, const Anchor& anchor) const;
+
+  // Adds the error of having filled the latest days.
+  Width WithGap(Width width, const WeatherMemory& memory) const;
+
+ private:
+  using ByLag = std::array<Width, kProbeLags.size()>;
+
+  std::array<std::array<Width, kHistoryDays.size()>, kAllInputs.size()> history_;
+  ByDepth<std::array<ByLag, 2>> probe_;  // by source, then without and with a record
+  std::array<double, kMostFilledDays> gap_extra_{};
+};
+
+}  // namespace furrow

@@ -1,0 +1,190 @@
+#include "engine/tasks/traction/performance.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "engine/data/text.h"
+#include "engine/data/vocabulary.h"
+#include "engine/physics/diesel.h"
+#include "engine/physics/draft.h"
+#include "engine/tasks/field_efficiency.h"
+
+namespace furrow {
+namespace {
+
+namespace q = quantity;
+
+// The diesel equation reads 14-21% high on modern engines, so its interval leans low.
+constexpr double kDieselLow = 0.75;
+constexpr double kDieselHigh = 1.1;
+
+// No measurements bound the peak pull or the drivetrain's losses; these spreads are a judgment.
+constexpr double kMaxPullSpread = 0.15;
+constexpr double kDrivetrainSpread = 0.05;
+
+// The two values that a result takes at the ends of one uncertain input's interval.
+using Swing = std::array<double, 2>;
+
+// The uncertain inputs are independent, so their effects add in quadrature on each side.
+Estimate Combine(double value, std::initializer_list<Swing> swings) {
+  double below = 0;
+  double above = 0;
+  for (const Swing& swing : swings) {
+    below = std::hypot(below, value - std::min({value, swing[0], swing[1]}));
+    above = std::hypot(above, std::max({value, swing[0], swing[1]}) - value);
+  }
+  return {value, value - below, value + above, Basis::kNominal};
+}
+
+// One tractor in one field, at any slip factor.
+class Rig {
+ public:
+  Rig(const Row& row, const FieldPass& pass)
+      : pass_(pass), pto_kw_(row.Number(q::kRatedPower) * kPtoShareOfEnginePower) {}
+
+  bool has_engine() const { return IsPresent(pto_kw_); }
+
+  TractorOnSoil At(double slip_factor) const {
+    Ground ground = pass_.ground;
+    ground.slip_factor = slip_factor;
+    return {*pass_.tractor, ground};
+  }
+
+  // By traction or by power, whichever gives out first.
+  double MaxPullKn(double slip_factor) const {
+    const TractorOnSoil tractor = At(slip_factor);
+    const double by_traction_kn = tractor.MaxPullKn();
+    if (!has_engine()) return by_traction_kn;
+    return tractor.MaxPullKn(pto_kw_ * kAxleShareOfPtoPower, pass_.speed_km_per_h, by_traction_kn);
+  }
+
+  // Above 1 if the engine is too small.
+  double Load(const Pulling& pulling) const {
+    return pulling.AxlePowerKw(pass_.speed_km_per_h) / (pto_kw_ * kAxleShareOfPtoPower);
+  }
+
+  double LitersPerHour(double load) const { return DieselLitersPerHour(pto_kw_, load); }
+
+ private:
+  const FieldPass& pass_;
+  double pto_kw_;
+};
+
+// The tractor at the expected draft and slip, and at the ends of their intervals.
+class Outlook {
+ public:
+  Outlook(const Rig& rig, const Pulling& expected, const Estimate& draft_kn,
+          const Estimate& slip_factor)
+      : expected_(expected) {
+    const auto pulling = [&](double pull_kn, double factor) {
+      const Pulling stuck{
+          .slip = 1, .tractive_force_kn = expected.tractive_force_kn + pull_kn - draft_kn.value};
+      return rig.At(factor).Pull(pull_kn).value_or(stuck);
+    };
+    by_draft_ = {pulling(draft_kn.low, slip_factor.value),
+                 pulling(draft_kn.high, slip_factor.value)};
+    by_slip_ = {pulling(draft_kn.value, slip_factor.low),
+                pulling(draft_kn.value, slip_factor.high)};
+  }
+
+  // `spread` is the result's own error either way, as a fraction.
+  template <typename Result>
+  Estimate Of(const Result& result, double spread = 0) const {
+    const double value = std::invoke(result, expected_);
+    return Combine(value, {{std::invoke(result, by_draft_[0]), std::invoke(result, by_draft_[1])},
+                           {std::invoke(result, by_slip_[0]), std::invoke(result, by_slip_[1])},
+                           {value * (1 - spread), value * (1 + spread)}});
+  }
+
+ private:
+  Pulling expected_;
+  std::array<Pulling, 2> by_draft_;
+  std::array<Pulling, 2> by_slip_;
+};
+
+Swing DieselSwing(double liters) { return {liters * kDieselLow, liters * kDieselHigh}; }
+
+// Time and fuel for the area. In turns the implement is raised and the tractor moves only itself.
+void AnswerField(const Row& row, const Rig& rig, const Estimate& load, double turning_load,
+                 Answer& answer) {
+  if (!row.Has(q::kWidth)) {
+    if (row.Has(q::kArea)) {
+      answer.Warn(code::kResultOmitted, q::kWidth.name, "is needed for the field's time and fuel.");
+    }
+    return;
+  }
+  if (!row.Has(q::kArea) && !rig.has_engine()) return;
+  const double efficiency = answer.NumberOr(row, q::kFieldEfficiency, kFieldEfficiencyPct) / 100;
+  const double spread = row.Has(q::kFieldEfficiency) ? 0 : kFieldEfficiencySpreadPct / 100;
+  const double working_h = 1 / HectaresPerWorkingHour(row.Number(q::kWidth), row.Number(q::kSpeed));
+  if (row.Has(q::kArea)) {
+    const double working_s = working_h * row.Number(q::kArea) * 3600;
+    answer.Set(q::kTotalTime, {working_s / efficiency, working_s / (efficiency + spread),
+                               working_s / (efficiency - spread), Basis::kNominal});
+  }
+  if (!rig.has_engine()) return;
+
+  const auto liters = [&](double working_load, double share) {
+    return working_h *
+           (rig.LitersPerHour(working_load) + rig.LitersPerHour(turning_load) * (1 / share - 1));
+  };
+  const double value = liters(load.value, efficiency);
+  const Estimate per_hectare = Combine(
+      value, {{liters(load.low, efficiency), liters(load.high, efficiency)},
+              {liters(load.value, efficiency - spread), liters(load.value, efficiency + spread)},
+              DieselSwing(value)});
+  answer.Set(q::kFuelPerHectare, per_hectare);
+  if (row.Has(q::kArea)) answer.Set(q::kFuel, per_hectare.Times(row.Number(q::kArea)));
+}
+
+// Returns the engine's load, 0 to 1.
+Estimate AnswerEngine(const Rig& rig, const Outlook& outlook, Answer& answer) {
+  const auto load_of = [&](const Pulling& pulling) {
+    return pulling.slip < 1 ? std::min(1.0, rig.Load(pulling)) : 1;
+  };
+  const Estimate load_pct =
+      WithinLimits(q::kEngineLoad, outlook.Of(load_of, kDrivetrainSpread).Times(100));
+  const Estimate load = load_pct.Times(0.01);
+  const double rate = rig.LitersPerHour(load.value);
+  answer.Set(q::kEngineLoad, load_pct);
+  answer.Set(q::kFuelPerHour,
+             Combine(rate, {{rig.LitersPerHour(load.low), rig.LitersPerHour(load.high)},
+                            DieselSwing(rate)}));
+  return load;
+}
+
+}  // namespace
+
+void AnswerPerformance(const Row& row, const FieldPass& pass, const Estimate& draft_kn,
+                       const Estimate& slip_factor, Answer& answer) {
+  const Rig rig(row, pass);
+  const double max_kn = rig.MaxPullKn(slip_factor.value);
+  answer.Set(q::kMaxPull,
+             Combine(max_kn, {{rig.MaxPullKn(slip_factor.low), rig.MaxPullKn(slip_factor.high)},
+                              {max_kn * (1 - kMaxPullSpread), max_kn * (1 + kMaxPullSpread)}}));
+
+  const TractorOnSoil tractor = rig.At(slip_factor.value);
+  const std::optional<Pulling> expected = tractor.Pull(draft_kn.value);
+  const bool underpowered = expected && rig.has_engine() && rig.Load(*expected) > 1;
+  answer.SetPlain<std::string>(q::kLimit,
+                               !expected ? "traction" : (underpowered ? "power" : "none"));
+  if (!expected || underpowered) return;
+  if (draft_kn.high > max_kn) {
+    answer.Warn(code::kNearLimit, q::kDraft.name,
+                Format("may reach %.1f, above max_pull_kn, %.1f.", draft_kn.high, max_kn));
+  }
+
+  const Outlook outlook(rig, *expected, draft_kn, slip_factor);
+  Estimate slip_pct = outlook.Of(&Pulling::slip).Times(100);
+  // Only with a known draft is the slip's interval the one that held-out rows calibrated.
+  if (draft_kn.basis == Basis::kMeasured) slip_pct.basis = slip_factor.basis;
+  answer.Set(q::kSlip, slip_pct);
+  answer.Set(q::kTractiveForce, outlook.Of(&Pulling::tractive_force_kn));
+  answer.Set(q::kTractiveEfficiency, outlook.Of(&Pulling::tractive_efficiency).Times(100));
+
+  const Estimate load = rig.has_engine() ? AnswerEngine(rig, outlook, answer) : Estimate();
+  AnswerField(row, rig, load, rig.Load(tractor.Pull(0).value_or(*expected)), answer);
+}
+
+}  // namespace furrow

@@ -1,0 +1,271 @@
+#include "engine/tasks/traction/traction.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/data/status_macros.h"
+#include "engine/data/vocabulary.h"
+#include "engine/physics/draft.h"
+#include "engine/tasks/examples.h"
+#include "engine/tasks/traction/performance.h"
+
+namespace furrow {
+namespace {
+
+namespace q = quantity;
+
+constexpr const Quantity* kInputs[] = {
+    &q::kId,          &q::kImplement,     &q::kWidth,       &q::kToolCount,
+    &q::kRowCount,    &q::kDepth,         &q::kSoilTexture, &q::kDraftA,
+    &q::kDraftB,      &q::kDraftC,        &q::kDraft,       &q::kSpeed,
+    &q::kConeIndex,   &q::kSlope,         &q::kArea,        &q::kFieldEfficiency,
+    &q::kTractorMass, &q::kDrive,         &q::kRatedPower,  &q::kFrontTire,
+    &q::kRearTire,    &q::kDuals,         &q::kWheelbase,   &q::kRearWeight,
+    &q::kHitchHeight, &q::kTireDeflection};
+constexpr const Quantity* kResults[] = {&q::kDraft,      &q::kDrawbarPower, &q::kTractiveForce,
+                                        &q::kMaxPull,    &q::kSlip,         &q::kTractiveEfficiency,
+                                        &q::kEngineLoad, &q::kFuelPerHour,  &q::kFuelPerHectare,
+                                        &q::kFuel,       &q::kTotalTime,    &q::kLimit};
+constexpr const Quantity* kTargets[] = {&q::kDraft, &q::kSlip};
+
+// In the only field figures found (Kim et al. 2022), slip was 2.1 to 2.9 times Brixius's. Three
+// points are too few to refit, so the uncalibrated interval holds them with a margin.
+constexpr double kSlipFactorLow = 0.7;
+constexpr double kSlipFactorHigh = 3.3;
+
+// A learned correction beyond this factor, either way, is an extrapolation gone wrong.
+constexpr double kMostCorrection = 20;
+
+constexpr std::string_view kFromImplement = "from the implement";
+constexpr std::string_view kFromDraft = "from a known draft";
+
+// Both stages give the logarithm of measured over calculated.
+const std::vector<std::string> kLogRatio = {"log_ratio"};
+const std::vector<std::string> kSlipFeatures = {"log_cone_index"};
+
+std::vector<std::string> DraftFeatureNames(const ColumnRange& implements) {
+  std::vector<std::string> names = {std::string(q::kSpeed.name), std::string(q::kDepth.name)};
+  implements.AppendOneHotNames(names);
+  return names;
+}
+
+std::vector<double> DraftFeatures(const Row& row, const ColumnRange& implements) {
+  std::vector<double> features = {row.Number(q::kSpeed), row.Number(q::kDepth)};
+  implements.AppendOneHot(row.Text(q::kImplement), features);
+  return features;
+}
+
+std::vector<double> SlipFeatures(const FieldPass& pass) {
+  return {std::log(pass.ground.cone_index_kpa)};
+}
+
+double Correction(const Stage& stage, const std::vector<double>& features) {
+  return std::clamp(std::exp(stage.Predict(features)), 1 / kMostCorrection, kMostCorrection);
+}
+
+// Brixius's slip; absent without a tractor, or if it cannot make the pull.
+double PlainSlipPct(const FieldPass& pass, double draft_kn) {
+  if (!pass.tractor) return kAbsent;
+  const std::optional<Pulling> pulling = TractorOnSoil(*pass.tractor, pass.ground).Pull(draft_kn);
+  return pulling ? 100 * pulling->slip : kAbsent;
+}
+
+// Calls `visit` for each training row, all of which have passed CheckRow.
+template <typename Visit>
+void ForEachPass(const Rows& rows, const Visit& visit) {
+  Scratch scratch;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const Row row(rows, i);
+    Answer unread = scratch.answer();
+    if (const auto pass = ReadFieldPass(row, unread); pass.ok()) visit(row, *pass);
+  }
+}
+
+class TractionEstimator : public Estimator {
+ public:
+  TractionEstimator(const Fitted& fitted, const Stage* draft, const Stage* slip)
+      : fitted_(fitted),
+        implements_(fitted.Input(q::kImplement)),
+        draft_(draft),
+        slip_(slip),
+        draft_width_(fitted.WidthOf(q::kDraft.name, kFromImplement)),
+        slip_width_(fitted.WidthOf(q::kSlip.name, kFromDraft)) {}
+
+  void Predict(const Rows& rows, Results& results) const override {
+    AnswerEach(rows, results, [this](const Row& row, Answer& answer) -> absl::Status {
+      ASSIGN_OR_RETURN(const FieldPass pass, ReadFieldPass(row, answer));
+      const Estimate draft_kn = WithinLimits(q::kDraft, DraftKn(row, pass, answer));
+      answer.Set(q::kDraft, draft_kn);
+      answer.Set(q::kDrawbarPower, draft_kn.Times(PowerKw(1, pass.speed_km_per_h)));
+      if (pass.tractor) AnswerPerformance(row, pass, draft_kn, SlipFactor(pass, answer), answer);
+      return absl::OkStatus();
+    });
+  }
+
+  void Try(const Rows& rows, Trials& trials) const override {
+    TrialSet& drafts = trials.For(q::kDraft.name, kFromImplement, Scale::kLog, true);
+    TrialSet& slips = trials.For(q::kSlip.name, kFromDraft, Scale::kLog, true);
+    ForEachPass(rows, [&](const Row& row, const FieldPass& pass) {
+      const double expected_kn = ExpectedDraftKn(row, pass);
+      const double pull_kn = row.Has(q::kDraft) ? pass.known_draft_kn : expected_kn;
+      drafts.Add(pass.known_draft_kn, expected_kn);
+      if (!pass.tractor) return;
+      slips.Add(row.Number(q::kSlip), PlainSlipPct(pass, pull_kn) * ExpectedSlipFactor(pass));
+    });
+  }
+
+  Table Examples() const override {
+    const std::string implement = draft_ == nullptr ? "moldboard_plow" : implements_->categories[0];
+    return TableOf(
+        2, {Texts(q::kImplement, {implement, "disk_tandem_primary"}), Numbers(q::kWidth, {1.6, 3}),
+            Numbers(q::kToolCount, {3, 3}), Numbers(q::kRowCount, {4, 4}),
+            Numbers(q::kDepth, {18, 10}), Texts(q::kSoilTexture, {"medium", "coarse"}),
+            Numbers(q::kSpeed, {6, 8}), Numbers(q::kConeIndex, {1200, 900}),
+            Numbers(q::kTractorMass, {8000, 6000}), Texts(q::kDrive, {"mfwd", "2wd"}),
+            Numbers(q::kRatedPower, {130, 90}), Texts(q::kFrontTire, {"420/85R28", "10.00-16"}),
+            Texts(q::kRearTire, {"520/85R38", "18.4-38"})});
+  }
+
+ private:
+  // What was learned about one implement says nothing about another.
+  bool Corrects(const Row& row) const {
+    return draft_ != nullptr && implements_->Knows(row.Text(q::kImplement));
+  }
+
+  double ExpectedDraftKn(const Row& row, const FieldPass& pass) const {
+    if (!Corrects(row)) return pass.standard_draft_kn;
+    return pass.standard_draft_kn * Correction(*draft_, DraftFeatures(row, *implements_));
+  }
+
+  double ExpectedSlipFactor(const FieldPass& pass) const {
+    return slip_ == nullptr ? 1 : Correction(*slip_, SlipFeatures(pass));
+  }
+
+  Estimate DraftKn(const Row& row, const FieldPass& pass, Answer& answer) const {
+    if (row.Has(q::kDraft)) return Estimate::Measured(pass.known_draft_kn);
+    Novelty novelty;
+    novelty.Check(implements_, row.Text(q::kImplement), answer);
+    novelty.Check(fitted_.Input(q::kSpeed), pass.speed_km_per_h, answer);
+    novelty.Check(fitted_.Input(q::kDepth), row.Number(q::kDepth), answer);
+    const double value = ExpectedDraftKn(row, pass);
+    if (Corrects(row) && draft_width_.basis == Basis::kCalibrated) {
+      return novelty.Widen(draft_width_).Around(value, Scale::kLog);
+    }
+    return Width{value * pass.draft_spread * novelty.stretch()}.Around(value);
+  }
+
+  Estimate SlipFactor(const FieldPass& pass, Answer& answer) const {
+    Novelty novelty;
+    novelty.Check(fitted_.Input(q::kConeIndex), pass.ground.cone_index_kpa, answer);
+    const double value = ExpectedSlipFactor(pass);
+    if (slip_width_.basis == Basis::kCalibrated) {
+      return novelty.Widen(slip_width_).Around(value, Scale::kLog);
+    }
+    return {value, value * std::pow(kSlipFactorLow, novelty.stretch()),
+            value * std::pow(kSlipFactorHigh, novelty.stretch()), Basis::kNominal};
+  }
+
+  const Fitted& fitted_;
+  const ColumnRange* implements_;
+  const Stage* draft_;
+  const Stage* slip_;
+  Width draft_width_;
+  Width slip_width_;
+};
+
+absl::StatusOr<std::unique_ptr<Estimator>> Wire(const Fitted& fitted) {
+  const Stage* draft = nullptr;
+  const ColumnRange* implements = fitted.Input(q::kImplement);
+  if (implements != nullptr && !implements->categories.empty()) {
+    ASSIGN_OR_RETURN(draft,
+                     fitted.RequireStage("draft", DraftFeatureNames(*implements), kLogRatio));
+  }
+  ASSIGN_OR_RETURN(const Stage* slip, fitted.FindStage("slip", kSlipFeatures, kLogRatio));
+  return std::make_unique<TractionEstimator>(fitted, draft, slip);
+}
+
+// Ordinary field work, which is what the equations describe. The sources state no ranges; these
+// are a judgment.
+const ColumnRange kUsualSpeeds{std::string(q::kSpeed.name), 1, 16};
+const ColumnRange kUsualDepths{std::string(q::kDepth.name), 2, 60};
+const ColumnRange kUsualConeIndexes{std::string(q::kConeIndex.name), 200, 3500};
+
+absl::Status FitDraft(const Fitting& fitting, std::optional<Stage>& stage,
+                      ColumnRange& implements) {
+  std::vector<size_t> measured;
+  ForEachPass(fitting.rows, [&](const Row& row, const FieldPass& pass) {
+    if (row.Has(q::kImplement) && pass.known_draft_kn > 0 && pass.standard_draft_kn > 0) {
+      measured.push_back(row.index());
+    }
+  });
+  if (measured.empty() || fitting.learner == nullptr) {
+    fitting.AddInput(kUsualSpeeds);
+    fitting.AddInput(kUsualDepths);
+    return absl::OkStatus();
+  }
+  Rows rows(measured.size());
+  rows.fields = fitting.rows.fields.Select(measured);
+  implements = ColumnRange::Of(*rows.fields.Find(q::kImplement.name));
+  TrainingSet set{DraftFeatureNames(implements), kLogRatio};
+  ForEachPass(rows, [&](const Row& row, const FieldPass& pass) {
+    set.Add(DraftFeatures(row, implements), std::log(pass.known_draft_kn / pass.standard_draft_kn));
+  });
+  fitting.AddInput(implements);
+  fitting.AddInput(q::kSpeed);
+  fitting.AddInput(q::kDepth);
+  fitting.AddTarget(ColumnRange::Of(*rows.fields.Find(q::kDraft.name)));
+  ASSIGN_OR_RETURN(stage, fitting.AddStage("draft", set));
+  return absl::OkStatus();
+}
+
+absl::Status Fit(const Fitting& fitting) {
+  std::optional<Stage> draft;
+  ColumnRange implements;
+  RETURN_IF_ERROR(FitDraft(fitting, draft, implements));
+
+  TrainingSet set{kSlipFeatures, kLogRatio};
+  ForEachPass(fitting.rows, [&](const Row& row, const FieldPass& pass) {
+    double pull_kn = row.Has(q::kDraft) ? pass.known_draft_kn : pass.standard_draft_kn;
+    if (!row.Has(q::kDraft) && implements.Knows(row.Text(q::kImplement))) {
+      pull_kn *= Correction(*draft, DraftFeatures(row, implements));
+    }
+    const double log_ratio = std::log(row.Number(q::kSlip) / PlainSlipPct(pass, pull_kn));
+    if (std::isfinite(log_ratio)) set.Add(SlipFeatures(pass), log_ratio);
+  });
+  if (set.size() == 0 || fitting.learner == nullptr) {
+    fitting.AddInput(kUsualConeIndexes);
+    return absl::OkStatus();
+  }
+  fitting.AddInput(q::kConeIndex);
+  fitting.AddTarget(ColumnRange::Of(*fitting.rows.fields.Find(q::kSlip.name)));
+  return fitting.AddStage("slip", set).status();
+}
+
+absl::Status CheckRow(const Row& row) {
+  Scratch scratch;
+  Answer unread = scratch.answer();
+  ASSIGN_OR_RETURN(const FieldPass pass, ReadFieldPass(row, unread));
+  const bool has_draft =
+      row.Has(q::kImplement) && pass.known_draft_kn > 0 && pass.standard_draft_kn > 0;
+  if (has_draft || (pass.tractor && row.Number(q::kSlip) > 0)) return absl::OkStatus();
+  return MissingField(q::kSlip.name,
+                      "a training row needs it with a tractor, or draft_kn with an implement.");
+}
+
+}  // namespace
+
+const Task kTractionTask = {
+    .name = "traction",
+    .feature_set = "traction/1",
+    .inputs = {kInputs},
+    .results = {kResults},
+    .targets = kTargets,
+    .has_equations = true,
+    // The mean correction is free; how it varies is shrunk hard, since farms have few rows.
+    .default_learner = [](size_t /*rows*/) { return LearnerChoice{"linear", {{"lambda", "20"}}}; },
+    .check_row = CheckRow,
+    .fit = Fit,
+    .wire = Wire,
+};
+
+}  // namespace furrow

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "engine/tasks/interval.h"
+
+namespace furrow {
+
+// Predictions of one target under one condition, beside what was measured. Each set calibrates the
+// intervals for its condition; a headline set is also scored in the model's report.
+struct TrialSet {
+  std::string target;
+  std::string condition;
+  Scale scale = Scale::kPlain;
+  bool headline = false;
+  std::vector<double> measured;
+  std::vector<double> predicted;
+
+  // Skips a pair with an absent value, or one that the scale cannot hold.
+  void Add(double measured_value, double predicted_value) {
+    if (!std::isfinite(ToScale(scale, measured_value) - ToScale(scale, predicted_value))) return;
+    measured.push_back(measured_value);
+    predicted.push_back(predicted_value);
+  }
+};
+
+// What a model did on rows that it was not fitted to.
+class Trials {
+ public:
+  // Finds or adds a set. The reference stays valid.
+  TrialSet& For(std::string_view target, std::string_view condition, Scale scale, bool headline) {
+    const auto [place, added] = index_.try_emplace(Key(target, condition), sets_.size());
+    if (added) sets_.push_back({std::string(target), std::string(condition), scale, headline});
+    return sets_[place->second];
+  }
+
+  // Null if there is no such set.
+  const TrialSet* Find(std::string_view target, std::string_view condition) const {
+    const auto place = index_.find(Key(target, condition));
+    return place == index_.end() ? nullptr : &sets_[place->second];
+  }
+
+  // In the order in which they were added.
+  const std::deque<TrialSet>& sets() const { return sets_; }
+
+ private:
+  using Key = std::pair<std::string, std::string>;
+
+  std::deque<TrialSet> sets_;
+  std::map<Key, size_t> index_;
+};
+
+}  // namespace furrow

@@ -1,0 +1,100 @@
+#include "server/grpc/server.h"
+
+#include <grpc/support/log.h>
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/resource_quota.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+#include "server/grpc/gate_service.h"
+#include "server/grpc/health.h"
+#include "server/service/limits.h"
+
+namespace furrow {
+namespace {
+
+// Well inside the 30 s that Kubernetes allows by default. The longest call takes under a second.
+constexpr std::chrono::seconds kDrainTime(10);
+
+// gRPC holds a whole message before it checks its size. Past this it resets the streams instead.
+constexpr size_t kTransportBytes = size_t{256} << 20;
+
+// The libraries' own lines are about single calls and sockets, and we report what matters of those.
+void SendLibraryLogsToDebug() {
+  gpr_set_log_function([](gpr_log_func_args* line) { spdlog::debug("grpc: {}", line->message); });
+  google::protobuf::SetLogHandler([](google::protobuf::LogLevel level, const char* /*file*/,
+                                     int /*line*/, const std::string& text) {
+    const bool fatal = level == google::protobuf::LOGLEVEL_FATAL;
+    spdlog::log(fatal ? spdlog::level::critical : spdlog::level::debug, "protobuf: {}", text);
+  });
+}
+
+}  // namespace
+
+Server::Server(const ServerOptions& options)
+    : options_(options), metrics_(options.listed_models), gate_(registry_, metrics_) {
+  std::set<std::string> services;
+  for (const Method& method : gate_.methods())
+    services.insert(method.descriptor->service()->full_name());
+  service_ = std::make_unique<GateService>(gate_);
+  health_ = std::make_unique<Health>(std::move(services));
+}
+
+Server::~Server() {
+  health_->SetStopping();
+  if (server_) server_->Shutdown(std::chrono::system_clock::now() + kDrainTime);
+}
+
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
+  SendLibraryLogsToDebug();
+  std::unique_ptr<Server> server(new Server(options));
+  RETURN_IF_ERROR(server->Listen());
+  if (std::optional<Address>& address = server->options_.metrics) {
+    ASSIGN_OR_RETURN(address->port, server->metrics_.Expose(address->ToString()));
+  }
+  return server;
+}
+
+absl::Status Server::Listen() {
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  grpc::ServerBuilder builder;
+  builder.RegisterService(service_.get());
+  builder.RegisterService(health_.get());
+  // Without this, two servers would share a port in silence.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(kTransportBytes));
+  // gRPC inflates a compressed message whole before it checks the size, a thousandfold at worst.
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  const std::string address = options_.listen ? options_.listen->ToString() : "";
+  if (options_.listen) {
+    builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &options_.listen->port);
+  }
+  server_ = builder.BuildAndStart();
+  if (server_) return absl::OkStatus();
+  return absl::UnavailableError(
+      Format("cannot listen on %s; is the port in use? --listen chooses another", address));
+}
+
+void Server::Open() {
+  const auto versions = registry_.List("", 0, std::numeric_limits<size_t>::max());
+  const size_t serving =
+      std::ranges::count_if(versions, [](const auto& version) { return version->model.ok(); });
+  metrics_.SetModelCounts(serving, versions.size() - serving);
+  spdlog::info("{} model versions loaded, {} refused", serving, versions.size() - serving);
+  gate_.Open();
+  health_->SetServing();
+}
+
+std::shared_ptr<grpc::Channel> Server::InProcessChannel() {
+  return server_->InProcessChannel(grpc::ChannelArguments());
+}
+
+}  // namespace furrow

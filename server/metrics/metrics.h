@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "server/registry/registry.h"
+
+namespace furrow {
+
+// What one finished call did.
+struct CallRecord {
+  std::shared_ptr<const Version> model;  // null if the call resolved none
+  size_t rows = 0;
+  std::map<std::string, size_t> warnings;    // by code
+  std::map<std::string, size_t> row_errors;  // by code; only with allow_partial
+};
+
+// The service's Prometheus metrics. Thread-safe. No label takes a value from a request, so the
+// number of series is bounded: a model has its own only if it is built in or the operator listed
+// it.
+class Metrics {
+ public:
+  explicit Metrics(std::vector<std::string> listed_models);
+  ~Metrics();
+
+  void RecordCall(std::string_view method, const CallRecord& call, absl::StatusCode code,
+                  double seconds);
+  void SetModelCounts(size_t serving, size_t refused);
+
+  // Serves /metrics until this object is destroyed. Returns the port, which matters if it was 0.
+  absl::StatusOr<int> Expose(const std::string& address);
+
+  // The text that a scrape would get.
+  std::string Scrape() const;
+
+ private:
+  struct State;
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace furrow

@@ -1,0 +1,1 @@
+furrow_library(registry PUBLIC furrow::model PRIVATE furrow::builtin spdlog::spdlog)

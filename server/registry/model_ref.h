@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace furrow {
+
+inline constexpr std::string_view kDefaultAlias = "default";
+
+// NAME, NAME@VERSION or NAME@ALIAS.
+struct ModelRef {
+  std::string name;
+  std::optional<uint32_t> version;
+  std::string alias{kDefaultAlias};  // unless there is a version
+};
+
+absl::StatusOr<ModelRef> ParseModelRef(std::string_view text);
+
+// A name is [OWNER.]NAME, and each part matches [a-z][a-z0-9-]{0,62}. So a name is safe in a path,
+// a log line and a metric label.
+absl::Status CheckModelName(std::string_view name);
+
+// A whole number from 1, with no leading zero.
+std::optional<uint32_t> ParseVersion(std::string_view text);
+
+}  // namespace furrow

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+
+#include "server/registry/registry.h"
+
+namespace furrow {
+
+// A built-in model that does not load is a fault of the build, and an error.
+absl::Status AddBuiltins(Registry& registry);
+
+// Adds every NAME/VERSION.furrow of a folder. A bad file is refused and logged, and the others
+// load. It is an error if the folder cannot be read, or holds a name that is already taken.
+absl::Status AddFolder(const std::filesystem::path& folder, Registry& registry);
+
+absl::Status AddFile(const std::filesystem::path& file, const std::string& name, uint32_t number,
+                     Registry& registry);
+
+}  // namespace furrow

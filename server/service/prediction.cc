@@ -1,0 +1,46 @@
+#include "server/service/prediction.h"
+
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+
+namespace furrow {
+
+absl::StatusOr<const Model*> ChooseModel(const Registry& registry, std::string_view task,
+                                         const std::string& ref, Call& call,
+                                         v1::ModelVersion* named) {
+  ASSIGN_OR_RETURN(call.record.model, registry.Resolve(ref.empty() ? task : ref));
+  const Version& version = *call.record.model;
+  const Model& model = **version.model;
+  if (model.task().name != task) {
+    return absl::InvalidArgumentError(Format("model %s@%d predicts %s, not %s", version.name,
+                                             version.number, model.task().name, task));
+  }
+  named->set_name(version.name);
+  named->set_version(version.number);
+  return &model;
+}
+
+absl::StatusOr<Results> Predict(const Model& model, const Rows& rows, bool allow_partial,
+                                Call& call) {
+  if (rows.size() == 0) return absl::InvalidArgumentError("rows is empty; expected at least one");
+  Results results = model.Predict(rows);
+  for (const RowReport& report : results.reports) {
+    if (!report.error) {
+      ++call.record.rows;
+    } else if (allow_partial) {
+      ++call.record.row_errors[report.error->code];
+    } else {
+      return absl::InvalidArgumentError(report.error->message);
+    }
+    for (const Problem& warning : report.warnings) ++call.record.warnings[warning.code];
+  }
+  return results;
+}
+
+void WriteProblem(const Problem& problem, v1::Problem* message) {
+  message->set_code(problem.code);
+  message->set_field(problem.field);
+  message->set_message(problem.message);
+}
+
+}  // namespace furrow

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "furrow/v1/common.pb.h"
+#include "server/service/call.h"
+
+namespace furrow {
+
+// The steps that every prediction RPC shares.
+
+// Resolves `ref`, or the task's built-in if it is empty, and names it in the reply and the record.
+absl::StatusOr<const Model*> ChooseModel(const Registry& registry, std::string_view task,
+                                         const std::string& ref, Call& call,
+                                         v1::ModelVersion* named);
+
+// Without `allow_partial`, the first bad row fails the call.
+absl::StatusOr<Results> Predict(const Model& model, const Rows& rows, bool allow_partial,
+                                Call& call);
+
+void WriteProblem(const Problem& problem, v1::Problem* message);
+
+// For a reply that would be too large: keeps the message of only the first problem of each code
+// and field.
+class ProblemShortener {
+ public:
+  void Shorten(v1::Problem* problem) {
+    if (!seen_.emplace(problem->code(), problem->field()).second) problem->clear_message();
+  }
+
+ private:
+  std::set<std::pair<std::string, std::string>> seen_;
+};
+
+}  // namespace furrow

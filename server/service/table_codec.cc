@@ -1,0 +1,76 @@
+#include "server/service/table_codec.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+#include "server/service/prediction.h"
+
+namespace furrow {
+namespace {
+
+size_t Length(const v1::TableColumn& column) { return column.numbers_size() + column.texts_size(); }
+
+absl::Status BadColumn(const v1::TableColumn& column, std::string_view complaint) {
+  return absl::InvalidArgumentError(Format("column %s %s", Quoted(column.name()), complaint));
+}
+
+absl::StatusOr<Cells> ReadCells(const v1::TableColumn& column, size_t rows) {
+  if (!column.numbers().empty() && !column.texts().empty()) {
+    return BadColumn(column, "has both numbers and texts");
+  }
+  if (Length(column) != rows) {
+    return BadColumn(column, Format("has %d rows, and the first has %d", Length(column), rows));
+  }
+  if (!column.texts().empty()) return std::vector(column.texts().begin(), column.texts().end());
+  std::vector<double> numbers(column.numbers().begin(), column.numbers().end());
+  std::ranges::replace_if(numbers, [](double value) { return std::isnan(value); }, INFINITY);
+  for (const uint32_t row : column.missing_rows()) {
+    if (row >= rows) return BadColumn(column, Format("lists row %d of %d as missing", row, rows));
+    numbers[row] = kAbsent;
+  }
+  return numbers;
+}
+
+void AddProblem(size_t row, const Problem& problem, v1::RowProblem* message) {
+  message->set_row(row);
+  WriteProblem(problem, message->mutable_problem());
+}
+
+}  // namespace
+
+absl::StatusOr<Rows> ReadColumns(const v1::PredictTableRequest& request) {
+  Rows rows(request.columns().empty() ? 0 : Length(request.columns(0)));
+  for (const v1::TableColumn& column : request.columns()) {
+    if (rows.extra.Find(column.name()) != nullptr) return BadColumn(column, "is given twice");
+    ASSIGN_OR_RETURN(Cells cells, ReadCells(column, rows.size()));
+    rows.extra.Put({column.name(), std::move(cells)});
+  }
+  return rows;
+}
+
+void WriteColumns(std::span<const ColumnRange> targets, const Results& results,
+                  v1::PredictTableResponse* response) {
+  for (const ColumnRange& target : targets) {
+    v1::EstimateColumn* column = response->add_columns();
+    column->set_name(target.name);
+    const std::span<const Estimate> estimates = results.values.extra.Get<Estimate>(target.name);
+    for (size_t row = 0; row < results.reports.size(); ++row) {
+      const bool failed = results.reports[row].error.has_value();
+      const Estimate estimate = failed ? Estimate() : estimates[row];
+      column->add_values(estimate.value);
+      column->add_lows(estimate.low);
+      column->add_highs(estimate.high);
+      if (!failed && estimate.basis == Basis::kNominal) column->add_nominal_rows(row);
+    }
+  }
+  for (size_t row = 0; row < results.reports.size(); ++row) {
+    const RowReport& report = results.reports[row];
+    if (report.error) AddProblem(row, *report.error, response->add_errors());
+    for (const Problem& warning : report.warnings)
+      AddProblem(row, warning, response->add_warnings());
+  }
+}
+
+}  // namespace furrow

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "engine/tasks/column_range.h"
+#include "engine/tasks/results.h"
+#include "furrow/v1/table.pb.h"
+
+namespace furrow {
+
+// Moves PredictTable's packed columns to and from tables.
+
+// Every column lands in the rows' `extra`. A NaN becomes an infinity, as in ReadRows.
+absl::StatusOr<Rows> ReadColumns(const v1::PredictTableRequest& request);
+
+void WriteColumns(std::span<const ColumnRange> targets, const Results& results,
+                  v1::PredictTableResponse* response);
+
+}  // namespace furrow
