@@ -101,7 +101,10 @@ class Checker {
         ++count;
       }
     }
-    NoteDropped(count, Format("%s is outside %g to %g", range.column, range.min, range.max));
+    std::string bounds = Format("outside %g to %g", range.min, range.max);
+    if (std::isinf(range.min)) bounds = Format("above %g", range.max);
+    if (std::isinf(range.max)) bounds = Format("below %g", range.min);
+    NoteDropped(count, Format("%s is %s", range.column, bounds));
     return absl::OkStatus();
   }
 

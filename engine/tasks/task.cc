@@ -53,7 +53,9 @@ absl::StatusOr<Stage> Fitting::AddStage(std::string_view name, const TrainingSet
 absl::StatusOr<Stage> Fitting::AddStage(std::string_view name, const TrainingSet& set,
                                         const LearnerChoice& choice) const {
   ASSIGN_OR_RETURN(const std::unique_ptr<Learner> chosen, MakeLearner(choice));
-  return FitStage(*this, name, set, *chosen);
+  Fitting quick = *this;
+  quick.control.progress = [this](double /*fraction*/) { return control.Report(0).ok(); };
+  return FitStage(quick, name, set, *chosen);
 }
 
 std::vector<const Quantity*> Task::TrainingFields() const {

@@ -53,8 +53,10 @@ struct Fitting {
   // Adds the training range of a field or day column, if any row has it.
   void AddInput(const Quantity& quantity) const;
 
-  // Fits a stage with the chosen learner, or with the one given, and returns it ready to predict.
+  // Fits a stage with the chosen learner, and returns it ready to predict.
   absl::StatusOr<Stage> AddStage(std::string_view name, const TrainingSet& set) const;
+
+  // The same with a quick learner of the task's own, which does not count as progress.
   absl::StatusOr<Stage> AddStage(std::string_view name, const TrainingSet& set,
                                  const LearnerChoice& choice) const;
 };

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cmath>
+#include <deque>
 
 #include "engine/data/status_macros.h"
+#include "engine/data/text.h"
 #include "engine/tasks/soil_temperature/replay.h"
 #include "engine/tasks/soil_temperature/training.h"
 
@@ -12,10 +14,12 @@ namespace q = quantity;
 
 // Neighboring days are nearly alike, so a sample serves as well as all of them, and memory stays
 // bounded however long the records are.
-constexpr double kWholeHistoryRows = 120000;
-constexpr double kFreshStarts = 6000;
-constexpr size_t kFreshStartDays = 450;
+constexpr double kWholeHistoryRows = 50000;
+constexpr double kFreshStarts = 15000;
+constexpr size_t kFreshStartDays = 600;
 constexpr double kProbeStarts = 5000;
+
+constexpr double kTrendPenaltyPerRow = 0.002;
 
 // With no intercept a probe's correction fades to nothing as its reading ages.
 const LearnerChoice kProbeLearner = {"linear", {{"intercept", "false"}, {"lambda", "10"}}};
@@ -26,26 +30,66 @@ Inputs DrawInputs(Random& random) {
   return draw < 0.85 ? Inputs::kNoRain : Inputs::kMeanOnly;
 }
 
-// One stage serves every length of history, so it must see them all, and short ones most densely.
-TrainingSet GeneralSet(const std::vector<Site>& sites, const SoilStages& stages, Random& random) {
+// With only a hundred sites, the lasting features tell the sites apart, and a learner would
+// remember each one's quirks. These shifts, about as large as those between instruments, prevent
+// it.
+WeatherMemory::Bias DrawBias(Random& random) {
+  return {.range_c = random.Uniform(-2.5, 2.5),
+          .root_rain = random.Uniform(-0.35, 0.35),
+          .sunlight_mj = random.Uniform(-1, 1)};
+}
+
+using SetsByHistory = std::array<TrainingSet, kStageHistories.size()>;
+
+// One of the two stages that would be blended for this history, by its share in the blend.
+size_t DrawStage(int days, Random& random) {
+  const size_t longer = std::ranges::lower_bound(kStageHistories, days) - kStageHistories.begin();
+  if (longer == 0 || longer == kStageHistories.size())
+    return std::min(longer, kStageHistories.size() - 1);
+  const double share = HistoryShare(days, kStageHistories[longer - 1], kStageHistories[longer]);
+  return random.Chance(share) ? longer : longer - 1;
+}
+
+SetsByHistory GeneralSets(const std::vector<Site>& sites, const SoilStages& stages,
+                          Random& random) {
   const double measured_days = CountMeasuredDays(sites);
-  TrainingSet set{WeatherMemory::FeatureNames(), stages.OutputNames()};
+  SetsByHistory sets;
+  sets.fill({WeatherMemory::FeatureNames(), stages.OutputNames()});
   for (const Site& site : sites) {
     const auto add = [&](size_t day, const WeatherMemory& memory) {
-      set.Add(memory.Describe(), stages.Errors(site.days[day].readings_c, memory.Baseline()));
+      sets[DrawStage(memory.age(), random)].Add(
+          memory.Describe(DrawBias(random)),
+          stages.Errors(site.days[day].readings_c, memory.Baseline()));
     };
     ReplayWeather(site, 0, site.days.size(), Inputs::kAll, [&](size_t day, const auto& memory) {
       if (random.Chance(kWholeHistoryRows / measured_days)) add(day, memory);
     });
     for (size_t start = 0; start < site.days.size(); ++start) {
       if (!random.Chance(kFreshStarts / measured_days)) continue;
+      // Stages lie about evenly in the logarithm of the history, and so do these samples.
       ReplayWeather(site, start, kFreshStartDays, DrawInputs(random),
                     [&](size_t day, const WeatherMemory& memory) {
-                      if (random.Chance(0.03 + 4.0 / (memory.age() + 6))) add(day, memory);
+                      if (random.Chance(4.0 / (memory.age() + 6))) add(day, memory);
                     });
     }
   }
-  return set;
+  return sets;
+}
+
+// Adds both stages for one length of history to `fitted`, which keeps them alive.
+absl::StatusOr<GeneralStages> FitGeneral(const Fitting& fitting, int days, TrainingSet set,
+                                         std::deque<Stage>& fitted) {
+  const LearnerChoice ridge = {"linear",
+                               {{"lambda", ExactNumber(kTrendPenaltyPerRow * set.size())}}};
+  ASSIGN_OR_RETURN(Stage trend, fitting.AddStage(GeneralStageName(days, "trend"), set, ridge));
+  std::vector<double> explained(set.outputs.size());
+  for (size_t row = 0; row < set.size(); ++row) {
+    trend.Predict(set.FeaturesOf(row), explained);
+    for (size_t i = 0; i < explained.size(); ++i) set.y[row * explained.size() + i] -= explained[i];
+  }
+  ASSIGN_OR_RETURN(Stage detail, fitting.AddStage(GeneralStageName(days, "detail"), set));
+  return GeneralStages{days, &fitted.emplace_back(std::move(trend)),
+                       &fitted.emplace_back(std::move(detail))};
 }
 
 absl::Status FitProbes(const Fitting& fitting, const std::vector<Site>& sites,
@@ -90,9 +134,15 @@ absl::Status FitSoilTemperature(const Fitting& fitting) {
   }
 
   Random random(fitting.control.seed);
-  ASSIGN_OR_RETURN(const Stage general,
-                   fitting.AddStage(kGeneralStage, GeneralSet(sites, stages, random)));
-  stages.general = &general;
+  SetsByHistory sets = GeneralSets(sites, stages, random);
+  std::deque<Stage> fitted;
+  for (size_t i = 0; i < sets.size(); ++i) {
+    if (!sets[i].HasEveryOutput()) continue;
+    ASSIGN_OR_RETURN(
+        stages.general.emplace_back(),
+        FitGeneral(fitting.Part(i, sets.size()), kStageHistories[i], std::move(sets[i]), fitted));
+  }
+  if (stages.general.empty()) return absl::InvalidArgumentError("too few days have probe readings");
   return FitProbes(fitting, sites, stages, random);
 }
 

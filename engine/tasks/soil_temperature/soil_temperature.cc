@@ -71,8 +71,17 @@ absl::StatusOr<std::unique_ptr<Estimator>> Wire(const Fitted& fitted) {
   }
   if (stages.depths.empty()) return absl::DataLossError("the model predicts no depth");
   const std::vector<std::string> outputs = stages.OutputNames();
-  ASSIGN_OR_RETURN(stages.general,
-                   fitted.RequireStage(kGeneralStage, WeatherMemory::FeatureNames(), outputs));
+  const std::vector<std::string>& features = WeatherMemory::FeatureNames();
+  for (const int days : kStageHistories) {
+    GeneralStages general{days};
+    ASSIGN_OR_RETURN(general.trend,
+                     fitted.FindStage(GeneralStageName(days, "trend"), features, outputs));
+    if (general.trend == nullptr) continue;
+    ASSIGN_OR_RETURN(general.detail,
+                     fitted.RequireStage(GeneralStageName(days, "detail"), features, outputs));
+    stages.general.push_back(general);
+  }
+  if (stages.general.empty()) return absl::DataLossError("the model has no general stage");
   for (const size_t depth : stages.depths) {
     ASSIGN_OR_RETURN(stages.probes[depth],
                      fitted.FindStage(ProbeStageName(depth), Anchor::FeatureNames(), outputs));
@@ -82,7 +91,7 @@ absl::StatusOr<std::unique_ptr<Estimator>> Wire(const Fitted& fitted) {
 
 LearnerChoice DefaultLearner(size_t /*rows*/) {
   // Probes fail without a flag, so large errors must not steer the fit.
-  return {"network", {{"layers", "32"}, {"huber", "1"}}};
+  return {"network", {{"layers", "24"}, {"weight_decay", "0.2"}, {"huber", "1"}}};
 }
 
 }  // namespace

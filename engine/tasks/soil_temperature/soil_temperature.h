@@ -4,8 +4,8 @@
 
 namespace furrow {
 
-// Daily soil temperature from the weather so far (stage "general"), corrected by the latest probe
-// reading (a stage "probe/NAME" for each depth that may have been read).
+// Daily soil temperature from the weather so far (stages "general/..."), corrected by the latest
+// probe reading (a stage "probe/NAME" for each depth that may have been read).
 extern const Task kSoilTemperatureTask;
 
 }  // namespace furrow

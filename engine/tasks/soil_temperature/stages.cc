@@ -1,5 +1,8 @@
 #include "engine/tasks/soil_temperature/stages.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace furrow {
 namespace {
 
@@ -22,9 +25,28 @@ std::vector<std::string> SoilStages::OutputNames() const {
   return names;
 }
 
+double HistoryShare(int days, int shorter, int longer) {
+  return std::log(static_cast<double>(days) / shorter) /
+         std::log(static_cast<double>(longer) / shorter);
+}
+
 ByDepth<double> SoilStages::General(const WeatherMemory& memory) const {
   if (memory.age() == 0) return kNoTemperatures;
-  return Corrected(memory.Baseline(), *general, memory.Describe(), depths);
+  const WeatherMemory::Features features = memory.Describe();
+  const auto estimate = [&](const GeneralStages& stages) {
+    const ByDepth<double> rough_c = Corrected(memory.Baseline(), *stages.trend, features, depths);
+    return Corrected(rough_c, *stages.detail, features, depths);
+  };
+  const auto longer = std::ranges::lower_bound(general, memory.age(), {}, &GeneralStages::days);
+  if (longer == general.end()) return estimate(general.back());
+  if (longer == general.begin() || longer->days == memory.age()) return estimate(*longer);
+  const GeneralStages& shorter = *std::prev(longer);
+  const double share = HistoryShare(memory.age(), shorter.days, longer->days);
+  ByDepth<double> blend_c = estimate(shorter);
+  const ByDepth<double> longer_c = estimate(*longer);
+  for (const size_t depth : depths)
+    blend_c[depth] = std::lerp(blend_c[depth], longer_c[depth], share);
+  return blend_c;
 }
 
 ByDepth<double> SoilStages::Anchored(size_t source, const Anchor& anchor, int lag,

@@ -33,7 +33,11 @@ void AddToEach(std::array<FadingMean, N>& means, double value) {
 
 }  // namespace
 
-Sunlight::Sunlight(double latitude) : latitude_(latitude) { known_.fill(kAbsent); }
+Sunlight::Sunlight(double latitude) : latitude_(latitude) {
+  constexpr int kSamples = 12;
+  known_.fill(kAbsent);
+  for (int i = 0; i < kSamples; ++i) yearly_mean_ += On(i * 365 / kSamples) / kSamples;
+}
 
 double Sunlight::On(int day_of_year) const {
   const int day = (day_of_year + 365) % 365;
@@ -42,44 +46,25 @@ double Sunlight::On(int day_of_year) const {
 }
 
 const std::vector<std::string>& WeatherMemory::FeatureNames() {
-  static const std::vector<std::string> names = {"air_16",
-                                                 "air_today_excess",
-                                                 "air_yesterday_excess",
-                                                 "air_2_excess",
-                                                 "air_4_excess",
-                                                 "air_8_excess",
-                                                 "air_32_excess",
-                                                 "air_64_excess",
-                                                 "air_year_excess",
-                                                 "frost_1",
-                                                 "frost_4",
-                                                 "frost_16",
-                                                 "frost_64",
-                                                 "sunlight",
-                                                 "sunlight_45_days_ago",
-                                                 "sunlight_90_days_ago",
-                                                 "youth",
-                                                 "year_share",
-                                                 "range_today",
-                                                 "range_4",
-                                                 "range_16",
-                                                 "range_128",
-                                                 "root_rain_today",
-                                                 "root_rain_4",
-                                                 "root_rain_16",
-                                                 "root_rain_128",
-                                                 "log_snow",
-                                                 "shielded_1",
-                                                 "shielded_4",
-                                                 "shielded_16",
-                                                 "shielded_64",
-                                                 "wetness",
-                                                 "wetness_64",
-                                                 "air_4_above_zero",
-                                                 "air_16_above_zero",
-                                                 "sunlight_by_dryness",
-                                                 "knows_rain",
-                                                 "knows_range"};
+  // A number is a mean's span in days; an excess is over the 16-day mean.
+  // clang-format off
+  static const std::vector<std::string> names = {
+      "air_16", "air_today_excess", "air_yesterday_excess", "air_2_excess",
+      "air_4_excess", "air_8_excess", "air_32_excess",
+      "air_64_excess", "air_year_excess",
+      "air_4_above_zero", "air_16_above_zero",
+      "frost_1", "frost_4", "frost_16", "frost_64",
+      "sunlight", "sunlight_45_days_ago", "sunlight_90_days_ago", "sunlight_year",
+      "range_today", "range_4", "range_16",
+      "range_128",
+      "root_rain_today", "root_rain_4", "root_rain_16",
+      "root_rain_128",
+      "log_snow", "shielded_1", "shielded_4", "shielded_16",
+      "shielded_64",
+      "wetness", "wetness_64", "sunlight_by_dryness",
+      "youth", "year_share",
+      "knows_rain", "knows_range"};
+  // clang-format on
   return names;
 }
 
@@ -129,52 +114,33 @@ void WeatherMemory::AddWater(const Weather& weather) {
 bool WeatherMemory::knows_rain() const { return rain_[1].weight() >= kLeastKnownWeight; }
 bool WeatherMemory::knows_range() const { return range_[1].weight() >= kLeastKnownWeight; }
 
-WeatherMemory::Features WeatherMemory::Describe() const {
+WeatherMemory::Features WeatherMemory::Describe(const Bias& bias) const {
   const double air_c = air_[3].mean();
   const double year_days = std::min<double>(age_, kYear);
-  const double sunlight = sunlight_->On(day_of_year_);
+  const auto sunlight = [&](int days_ago) {
+    return sunlight_->On(day_of_year_ - days_ago) + bias.sunlight_mj;
+  };
   // What is not known takes a usual value, and the last two features say so.
-  const auto range = [this](double value) { return knows_range() ? value : kUsualRangeC; };
-  const auto rain = [this](double mm) { return knows_rain() ? std::sqrt(mm) : 1; };
-  const auto wetness = [this](double value) { return knows_rain() ? value : 0.5; };
-  return {air_c,
-          today_c_ - air_c,
-          yesterday_c_ - air_c,
-          air_[0].mean() - air_c,
-          air_[1].mean() - air_c,
-          air_[2].mean() - air_c,
-          air_[4].mean() - air_c,
-          air_[5].mean() - air_c,
-          year_sum_c_ / year_days - air_c,
-          frost_[0].mean(),
-          frost_[1].mean(),
-          frost_[2].mean(),
-          frost_[3].mean(),
-          sunlight,
-          sunlight_->On(day_of_year_ - 45),
-          sunlight_->On(day_of_year_ - 90),
-          1 / std::sqrt(year_days),
-          year_days / kYear,
-          range(today_range_c_),
-          range(range_[0].mean()),
-          range(range_[1].mean()),
+  const auto range = [&](double c) { return knows_range() ? c + bias.range_c : kUsualRangeC; };
+  const auto rain = [&](double mm) { return knows_rain() ? std::sqrt(mm) : 1; };
+  const auto wetness = [&](double share) { return knows_rain() ? share : 0.5; };
+  // clang-format off
+  return {air_c, today_c_ - air_c, yesterday_c_ - air_c, air_[0].mean() - air_c,
+          air_[1].mean() - air_c, air_[2].mean() - air_c, air_[4].mean() - air_c,
+          air_[5].mean() - air_c, year_sum_c_ / year_days - air_c,
+          std::max(0.0, air_[1].mean()), std::max(0.0, air_c),
+          frost_[0].mean(), frost_[1].mean(), frost_[2].mean(), frost_[3].mean(),
+          sunlight(0), sunlight(45), sunlight(90), sunlight_->yearly_mean() + bias.sunlight_mj,
+          range(today_range_c_), range(range_[0].mean()), range(range_[1].mean()),
           range(range_[2].mean()),
-          rain(today_rain_mm_),
-          rain(rain_[0].mean()),
-          rain(rain_[1].mean()),
-          rain(rain_[2].mean()),
-          std::log1p(snow_mm_),
-          shielded_[0].mean(),
-          shielded_[1].mean(),
-          shielded_[2].mean(),
+          rain(today_rain_mm_), rain(rain_[0].mean()), rain(rain_[1].mean()),
+          rain(rain_[2].mean()) + bias.root_rain,
+          std::log1p(snow_mm_), shielded_[0].mean(), shielded_[1].mean(), shielded_[2].mean(),
           shielded_[3].mean(),
-          wetness(wetness_),
-          wetness(lasting_wetness_.mean()),
-          std::max(0.0, air_[1].mean()),
-          std::max(0.0, air_c),
-          sunlight * (1 - wetness(wetness_)),
-          knows_rain() ? 1.0 : 0.0,
-          knows_range() ? 1.0 : 0.0};
+          wetness(wetness_), wetness(lasting_wetness_.mean()), sunlight(0) * (1 - wetness(wetness_)),
+          1 / std::sqrt(year_days), year_days / kYear,
+          knows_rain() ? 1.0 : 0.0, knows_range() ? 1.0 : 0.0};
+  // clang-format on
 }
 
 ByDepth<double> WeatherMemory::Baseline() const {

@@ -42,8 +42,12 @@ class Sunlight {
   // `day_of_year` may reach up to a year back.
   double On(int day_of_year) const;
 
+  // Stands in for the latitude. It levels off in the tropics, as the climate does.
+  double yearly_mean() const { return yearly_mean_; }
+
  private:
   double latitude_;
+  double yearly_mean_ = 0;
   mutable std::array<double, 365> known_;  // filled on demand: most calls span a few weeks
 };
 
@@ -52,8 +56,15 @@ class Sunlight {
 // spans. Snow and frost cut the soil off from the cold, and dry soil runs warmer than wet.
 class WeatherMemory {
  public:
-  static constexpr size_t kFeatureCount = 38;
+  static constexpr size_t kFeatureCount = 39;
   using Features = std::array<double, kFeatureCount>;
+
+  // Shifts of the features that differ lastingly between sites. Only training uses them.
+  struct Bias {
+    double range_c;
+    double root_rain;
+    double sunlight_mj;
+  };
 
   static const std::vector<std::string>& FeatureNames();
 
@@ -73,10 +84,9 @@ class WeatherMemory {
   bool knows_rain() const;
   bool knows_range() const;
 
-  Features Describe() const;
+  Features Describe(const Bias& bias = {}) const;
 
-  // A rough soil temperature, which the learned stage corrects. Since the stage's outputs are
-  // bounded, this is what carries the model into climates that it has not seen.
+  // A rough soil temperature, which the learned stages correct.
   ByDepth<double> Baseline() const;
 
  private:
