@@ -36,7 +36,7 @@ class InputSchema {
 
 // Removes and tells of the columns that the model does not read. A misspelled optional input would
 // otherwise be lost in silence.
-void DropUnusedColumns(const v1::Model& model, Table& table) {
+void DropUnusedColumns(const Task& task, const v1::Model& model, Table& table) {
   constexpr size_t kMostTold = 12;
   std::vector<std::string_view> missing;
   for (const v1::ModelColumn& input : model.inputs()) {
@@ -53,8 +53,10 @@ void DropUnusedColumns(const v1::Model& model, Table& table) {
     table.Remove(name);
     if (told.size() == kMostTold) continue;
     const std::string_view nearest = Nearest(name, missing);
+    // A name of ours, such as that of a result, is no misspelling.
+    const bool ours = task.results.Find(name) != nullptr || task.inputs.Find(name) != nullptr;
     told.push_back(Quoted(name) +
-                   (IsNear(name, nearest) ? Format(" (--map it to %s?)", nearest) : ""));
+                   (!ours && IsNear(name, nearest) ? Format(" (--map it to %s?)", nearest) : ""));
   }
   if (unused.size() > kMostTold) told.push_back(Format("and %d more", unused.size() - kMostTold));
   if (!told.empty()) Tell("warning", "columns that the model does not use: " + Listed(told));
@@ -71,7 +73,7 @@ absl::StatusOr<RowPlaces> FillFromTables(const std::vector<NamedBytes>& files, c
                                          const v1::Model& model, const ReadOptions& options,
                                          Exchange& exchange) {
   ASSIGN_OR_RETURN(FileTable read, ReadInput(files, InputSchema(task, model).schema(), options));
-  DropUnusedColumns(model, read.table);
+  DropUnusedColumns(task, model, read.table);
   if (!task.inputs.series()) NumberRows(read.table);
   std::vector<std::vector<size_t>> lines = LinesOfRows(read.table, task.inputs);
   ASSIGN_OR_RETURN(const Rows rows, GatherRows(read.table, task.inputs, lines));

@@ -35,11 +35,7 @@ std::vector<Pool> Pools(std::span<const Trials* const> folds) {
 std::vector<double> AbsoluteErrors(const Pool& pool, const TrialSet* except = nullptr) {
   std::vector<double> errors;
   for (const TrialSet* set : pool) {
-    if (set == except) continue;
-    for (size_t i = 0; i < set->measured.size(); ++i) {
-      errors.push_back(
-          std::abs(ToScale(set->scale, set->measured[i]) - ToScale(set->scale, set->predicted[i])));
-    }
+    if (set != except) errors.insert(errors.end(), set->errors.begin(), set->errors.end());
   }
   return errors;
 }
@@ -50,7 +46,7 @@ double CoveragePct(const Pool& pool) {
   for (const TrialSet* fold : pool) {
     const std::optional<double> half = ConformalHalfWidth(AbsoluteErrors(pool, fold));
     if (!half) return kAbsent;
-    const std::vector<double> errors = AbsoluteErrors({fold});
+    const std::vector<double>& errors = fold->errors;
     covered += std::ranges::count_if(errors, [&](double error) { return error <= *half; });
     total += errors.size();
   }

@@ -28,6 +28,10 @@ absl::StatusOr<Stage> FitStage(const Fitting& fitting, std::string_view name,
 
 }  // namespace
 
+bool Fitting::Learns(const Quantity& target) const {
+  return learner != nullptr && std::ranges::count(targets, target.name) > 0;
+}
+
 Fitting Fitting::Part(size_t index, size_t count) const {
   Fitting part = *this;
   part.control.progress = [whole = control, index, count](double fraction) {

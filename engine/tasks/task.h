@@ -44,6 +44,9 @@ struct Fitting {
   FitControl control;
   artifact::Parameters* parameters;
 
+  // Whether this is among the targets, and there is a learner to fit it.
+  bool Learns(const Quantity& target) const;
+
   // The same fitting, with its progress reported as part `index` of `count` equal ones.
   Fitting Part(size_t index, size_t count) const;
 

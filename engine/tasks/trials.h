@@ -20,12 +20,16 @@ struct TrialSet {
   bool headline = false;
   std::vector<double> measured;
   std::vector<double> predicted;
+  std::vector<double> errors;  // absolute, on the scale, and over the pair's difficulty
 
-  // Skips a pair with an absent value, or one that the scale cannot hold.
-  void Add(double measured_value, double predicted_value) {
-    if (!std::isfinite(ToScale(scale, measured_value) - ToScale(scale, predicted_value))) return;
+  // Skips a pair with an absent value, or one that the scale cannot hold. A task that expects some
+  // rows to be harder than others gives their `difficulty`, and multiplies their widths by it.
+  void Add(double measured_value, double predicted_value, double difficulty = 1) {
+    const double error = ToScale(scale, measured_value) - ToScale(scale, predicted_value);
+    if (!std::isfinite(error)) return;
     measured.push_back(measured_value);
     predicted.push_back(predicted_value);
+    errors.push_back(std::abs(error) / difficulty);
   }
 };
 

@@ -38,9 +38,9 @@ class AsabeEstimator : public Estimator {
     AnswerEach(rows, results, [this](const Row& row, Answer& answer) -> absl::Status {
       RETURN_IF_ERROR(CheckEngine(row));
       ASSIGN_OR_RETURN(const Job job, ReadJob(row, {}, answer));
-      Estimate fuel_l = width_.Around(Liters(row, job, answer), Scale::kLog);
-      if (job.planned || !IsPresent(job.working_h)) fuel_l.basis = Basis::kNominal;
-      AnswerFuel(job, fuel_l, answer);
+      // The calibration was on finished jobs with a known working time.
+      const bool calibrated = !job.planned && IsPresent(job.working_h);
+      AnswerFuel(job, Liters(row, job, answer), calibrated ? width_ : Width{width_.half}, answer);
       return absl::OkStatus();
     });
   }
@@ -52,7 +52,7 @@ class AsabeEstimator : public Estimator {
       const Row row(rows, i);
       Answer unread = scratch.answer();
       if (const auto job = ReadMeasuredJob(row); job.ok()) {
-        set.Add(row.Number(q::kFuel), Liters(row, *job, unread));
+        set.Add(row.Number(q::kFuel), Liters(row, *job, unread), job->Difficulty());
       }
     }
   }

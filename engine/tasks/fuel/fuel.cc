@@ -104,7 +104,7 @@ class FuelEstimator : public Estimator {
     const auto add = [&](bool with_operation) {
       const bool headline = with_operation == named && (!job.planned || IsTillage(job.operation));
       trials.For(q::kFuel.name, Condition(*wired.form, job, with_operation), Scale::kLog, headline)
-          .Add(measured_l, Liters(wired, job));
+          .Add(measured_l, Liters(wired, job), job.Difficulty());
     };
     if (named) add(true);
     job.operation = {};
@@ -131,7 +131,7 @@ class FuelEstimator : public Estimator {
         forms_, [&](const WiredForm& one) { return one.form->Features(job).has_value(); });
     const bool with_operation = operations_ != nullptr && operations_->Knows(job.operation);
     const Width width = fitted_.WidthOf(q::kFuel.name, Condition(*wired.form, job, with_operation));
-    AnswerFuel(job, novelty.Widen(width).Around(Liters(wired, job), Scale::kLog), answer);
+    AnswerFuel(job, Liters(wired, job), novelty.Widen(width), answer);
     return absl::OkStatus();
   }
 

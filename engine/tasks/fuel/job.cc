@@ -132,9 +132,11 @@ absl::StatusOr<Job> ReadMeasuredJob(const Row& row) {
   return ReadAnyJob(row, unread);
 }
 
-void AnswerFuel(const Job& job, const Estimate& fuel_l, Answer& answer) {
+void AnswerFuel(const Job& job, double liters, Width width, Answer& answer) {
   // A square meter. Less is a rounding error, and would divide into nonsense.
   constexpr double kLeastAreaHa = 1e-4;
+  width.half *= job.Difficulty();
+  const Estimate fuel_l = width.Around(liters, Scale::kLog);
   answer.Set(q::kFuel, fuel_l);
   answer.Set(q::kCo2, fuel_l.Times(kCo2KgPerLiter));
   if (job.area_ha >= kLeastAreaHa) answer.Set(q::kFuelPerHectare, fuel_l.Times(1 / job.area_ha));

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "absl/status/statusor.h"
 #include "engine/data/rows.h"
 #include "engine/data/vocabulary.h"
+#include "engine/tasks/interval.h"
 #include "engine/tasks/results.h"
 
 namespace furrow {
@@ -38,6 +42,10 @@ struct Job {
   double rated_power_kw = kAbsent;
   double area_ha = kAbsent;
   std::string_view operation;
+
+  // How a job's relative error compares with that of an hour's job. Odd minutes average out over
+  // hours, but a machine's own offset does not, so the fall is slow and ends at a day's work.
+  double Difficulty() const { return 1 / std::cbrt(std::clamp(total_h, 0.5, 8.0)); }
 };
 
 // Lists on `answer` the defaults that it assumes. `trained_operations` are known besides the
@@ -50,8 +58,8 @@ absl::StatusOr<Job> ReadMeasuredJob(const Row& row);
 
 bool IsTillage(std::string_view operation);
 
-// Sets every result that follows from the liters.
-void AnswerFuel(const Job& job, const Estimate& fuel_l, Answer& answer);
+// Sets every result that follows from the liters. `width` is that of an hour's job.
+void AnswerFuel(const Job& job, double liters, Width width, Answer& answer);
 
 // Made-up jobs, finished and planned.
 Table ExampleJobs();

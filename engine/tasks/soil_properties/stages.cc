@@ -43,10 +43,20 @@ Sample Thinned(const Sample& sample, const Property& property, double hide, Rand
   return thinned;
 }
 
+// Surveys skip the texture of unusual soils, such as peat, and a caller who leaves it out must not
+// be taken to have such a soil. So where most samples are described, the others are left out.
+void KeepDescribed(std::vector<Sample>& samples) {
+  constexpr double kMostLeftOut = 0.2;
+  const auto undescribed = [](const Sample& sample) { return !sample.Known()[kClay]; };
+  if (std::ranges::count_if(samples, undescribed) <= kMostLeftOut * samples.size()) {
+    std::erase_if(samples, undescribed);
+  }
+}
+
 // Each sample twice: with its field description whole, and with inputs hidden at random.
 TrainingSet MakeSet(const std::vector<Sample>& samples, const Property& property, bool located,
                     Random& random) {
-  constexpr double kMostHidden = 0.9;
+  constexpr double kMostHidden = 1;
   TrainingSet set{Sample::FeatureNames(located), Outputs(property)};
   for (const Sample& sample : samples) {
     const double measured = sample.values[property.fact];
@@ -107,14 +117,18 @@ absl::StatusOr<std::vector<PropertyStages>> WireProperties(const Fitted& fitted)
 }
 
 absl::Status FitProperties(const Fitting& fitting) {
-  const std::vector<Sample> samples = ReadSamples(fitting.rows);
+  std::vector<Sample> samples = ReadSamples(fitting.rows);
+  KeepDescribed(samples);
   AddInputRanges(fitting, samples);
   Random random(fitting.control.seed);
   for (size_t i = 0; i < kProperties.size(); ++i) {
     const Property& property = kProperties[i];
     const std::string_view name = property.quantity->name;
-    const ColumnRange range = ColumnRange::Of(name, fitting.rows.fields.Get<double>(name));
-    if (range.empty() || std::ranges::count(fitting.targets, name) == 0) continue;
+    std::vector<double> measured;
+    measured.reserve(samples.size());
+    for (const Sample& sample : samples) measured.push_back(sample.values[property.fact]);
+    const ColumnRange range = ColumnRange::Of(name, measured);
+    if (range.empty() || !fitting.Learns(*property.quantity)) continue;
     fitting.AddTarget(range);
     for (const bool located : {false, true}) {
       if (located && !property.uses_location) continue;

@@ -259,6 +259,7 @@ absl::Status Forecaster::AnswerSite(const Row& row, Answer& answer) const {
   estimates.reserve(site.days.size());
   for (const Day& day : site.days) estimates.push_back(walk.Step(day));
   RETURN_IF_ERROR(walk.CheckReadings());
+  if (!site.doubt.empty()) answer.Warn(code::kOutsideTraining, q::kAirTempMax.name, site.doubt);
   walk.Report(answer);
   AddResultDays(site, estimates, from, depths, answer);
   if (row.Has(q::kThreshold)) AnswerReadyDate(row, site, estimates, answer);

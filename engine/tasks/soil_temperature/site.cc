@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "engine/data/problem.h"
 #include "engine/data/status_macros.h"
@@ -80,29 +81,30 @@ absl::Status Append(const Day& day, std::vector<Day>& days) {
 }
 
 // Winter temperatures in Fahrenheit are valid numbers in Celsius, but not under a winter sun. The
-// ceiling on a week's mean follows the sunlight of that week or of 45 days before, as the seasons
-// lag, and lies above the warmest weeks of every station that the built-in model was made from.
-absl::Status CheckSeason(const Site& site) {
+// ceilings on a week's mean follow the sunlight of that week, or of 45 days before as the seasons
+// lag. The warmest week of the built-in model's stations, in Death Valley, is 4 °C under the hard
+// one. A mild coast may pass the soft one, so that is only worth a warning.
+absl::Status CheckSeason(Site& site) {
   constexpr size_t kWeek = 7;
-  constexpr double kCeilingInDarknessC = 14;
-  constexpr double kCeilingPerMj = 0.8;
   double sum_c = 0;
   size_t count = 0;
   for (const Day& day : site.days) {
     if (!IsPresent(day.weather.mean_c)) continue;
     sum_c += day.weather.mean_c;
-    if (++count < kWeek) continue;
+    if (++count % kWeek != 0) continue;
+    const double mean_c = std::exchange(sum_c, 0) / kWeek;
     const int season = DayOfYear(day.date);
-    const double sunlight = std::max(TopOfAtmosphereRadiation(site.latitude, season),
-                                     TopOfAtmosphereRadiation(site.latitude, season - 45));
-    if (sum_c / kWeek > kCeilingInDarknessC + kCeilingPerMj * sunlight) {
-      return BadField(code::kOutOfRange, DayField(*day.index, q::kAirTempMax),
-                      Format("ends a week with a mean of %.1f on %s, too warm for latitude %g in "
-                             "that season. Is it in Fahrenheit, or is the latitude's sign wrong?",
-                             sum_c / kWeek, FormatDate(day.date), site.latitude));
-    }
-    sum_c = 0;
-    count = 0;
+    const double sunlight_mj = std::max(TopOfAtmosphereRadiation(site.latitude, season),
+                                        TopOfAtmosphereRadiation(site.latitude, season - 45));
+    const bool impossible = mean_c > 16 + 0.8 * sunlight_mj;
+    const bool unlikely = mean_c > std::max(13.0, 4 + 1.1 * sunlight_mj);
+    if (!impossible && (!unlikely || !site.doubt.empty())) continue;
+    site.doubt = Format(
+        "ends a week with a mean of %.1f on %s, %s warm for latitude %g in that season. Is it in "
+        "Fahrenheit, or is the latitude's sign wrong?",
+        mean_c, FormatDate(day.date), impossible ? "too" : "very", site.latitude);
+    if (impossible)
+      return BadField(code::kOutOfRange, DayField(*day.index, q::kAirTempMax), site.doubt);
   }
   return absl::OkStatus();
 }

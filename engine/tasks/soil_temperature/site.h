@@ -32,6 +32,8 @@ struct Site {
   double latitude = 0;
   // Consecutive dates, except that a gap is cut short once it is too long to fill.
   std::vector<Day> days;
+  // What to say of air_temp_max_c if the weather is credible but unlikely; else empty.
+  std::string doubt;
 };
 
 absl::StatusOr<Site> ReadSite(const Row& row);

@@ -19,9 +19,11 @@ namespace q = quantity;
 constexpr double kDieselLow = 0.75;
 constexpr double kDieselHigh = 1.1;
 
-// No measurements bound the peak pull or the drivetrain's losses; these spreads are a judgment.
+// No measurements bound the peak pull, rolling resistance or the drivetrain's losses; these spreads
+// are a judgment.
 constexpr double kMaxPullSpread = 0.15;
-constexpr double kDrivetrainSpread = 0.05;
+constexpr double kForceSpread = 0.1;
+constexpr double kLoadSpread = 0.12;
 
 // The two values that a result takes at the ends of one uncertain input's interval.
 using Swing = std::array<double, 2>;
@@ -144,7 +146,7 @@ Estimate AnswerEngine(const Rig& rig, const Outlook& outlook, Answer& answer) {
     return pulling.slip < 1 ? std::min(1.0, rig.Load(pulling)) : 1;
   };
   const Estimate load_pct =
-      WithinLimits(q::kEngineLoad, outlook.Of(load_of, kDrivetrainSpread).Times(100));
+      WithinLimits(q::kEngineLoad, outlook.Of(load_of, kLoadSpread).Times(100));
   const Estimate load = load_pct.Times(0.01);
   const double rate = rig.LitersPerHour(load.value);
   answer.Set(q::kEngineLoad, load_pct);
@@ -180,8 +182,9 @@ void AnswerPerformance(const Row& row, const FieldPass& pass, const Estimate& dr
   // Only with a known draft is the slip's interval the one that held-out rows calibrated.
   if (draft_kn.basis == Basis::kMeasured) slip_pct.basis = slip_factor.basis;
   answer.Set(q::kSlip, slip_pct);
-  answer.Set(q::kTractiveForce, outlook.Of(&Pulling::tractive_force_kn));
-  answer.Set(q::kTractiveEfficiency, outlook.Of(&Pulling::tractive_efficiency).Times(100));
+  answer.Set(q::kTractiveForce, outlook.Of(&Pulling::tractive_force_kn, kForceSpread));
+  answer.Set(q::kTractiveEfficiency,
+             outlook.Of(&Pulling::tractive_efficiency, kForceSpread).Times(100));
 
   const Estimate load = rig.has_engine() ? AnswerEngine(rig, outlook, answer) : Estimate();
   AnswerField(row, rig, load, rig.Load(tractor.Pull(0).value_or(*expected)), answer);

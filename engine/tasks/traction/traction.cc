@@ -198,7 +198,7 @@ absl::Status FitDraft(const Fitting& fitting, std::optional<Stage>& stage,
       measured.push_back(row.index());
     }
   });
-  if (measured.empty() || fitting.learner == nullptr) {
+  if (measured.empty() || !fitting.Learns(q::kDraft)) {
     fitting.AddInput(kUsualSpeeds);
     fitting.AddInput(kUsualDepths);
     return absl::OkStatus();
@@ -232,7 +232,7 @@ absl::Status Fit(const Fitting& fitting) {
     const double log_ratio = std::log(row.Number(q::kSlip) / PlainSlipPct(pass, pull_kn));
     if (std::isfinite(log_ratio)) set.Add(SlipFeatures(pass), log_ratio);
   });
-  if (set.size() == 0 || fitting.learner == nullptr) {
+  if (set.size() == 0 || !fitting.Learns(q::kSlip)) {
     fitting.AddInput(kUsualConeIndexes);
     return absl::OkStatus();
   }
