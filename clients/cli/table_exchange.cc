@@ -39,7 +39,7 @@ class TableExchange : public Exchange {
 
   absl::Status Run(const Connection& connection, const std::string& ref) override {
     if (!request_.columns().empty()) {
-      ASSIGN_OR_RETURN(rows_, ReadColumns(request_));
+      ASSIGN_OR_RETURN(rows_, ReadColumns(request_, /*most_rows=*/SIZE_MAX));
     }
     const size_t width = std::max<size_t>(1, rows_.extra.columns().size());
     const size_t step = std::clamp<size_t>(kCellsPerCall / width, 1, kRowsPerCall);

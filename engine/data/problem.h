@@ -31,9 +31,11 @@ inline constexpr std::string_view kOutsideTraining = "outside_training_range";
 inline constexpr std::string_view kUnusedInput = "unused_input";
 inline constexpr std::string_view kResultOmitted = "result_omitted";
 inline constexpr std::string_view kNearLimit = "near_limit";
+inline constexpr std::string_view kBraking = "braking";
 inline constexpr std::string_view kShortHistory = "short_history";
 inline constexpr std::string_view kGapFilled = "gap_filled";
 inline constexpr std::string_view kWarmUpRestarted = "warm_up_restarted";
+inline constexpr std::string_view kUnusualReading = "unusual_reading";
 inline constexpr std::string_view kReadingIgnored = "reading_ignored";
 
 }  // namespace code

@@ -10,6 +10,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/str_replace.h"
 
 namespace furrow {
 namespace {
@@ -20,9 +21,9 @@ constexpr size_t kMaxShownBytes = 64;
 std::string Folded(std::string_view text) {
   std::string folded(text.substr(0, kMaxShownBytes));
   absl::AsciiStrToLower(&folded);
-  std::ranges::replace(folded, ' ', '_');
-  std::ranges::replace(folded, '-', '_');
-  return folded;
+  // Field work is spelled two ways.
+  return absl::StrReplaceAll(
+      folded, {{" ", "_"}, {"-", "_"}, {"plough", "plow"}, {"mould", "mold"}, {"disc", "disk"}});
 }
 
 size_t EditDistance(std::string_view a, std::string_view b) {
@@ -77,7 +78,7 @@ std::string Quoted(std::string_view text) {
   size_t end = std::min(text.size(), kMaxShownBytes);
   // Never cut inside a UTF-8 character: Protobuf refuses such a string.
   while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) --end;
-  return Format("\"%s%s\"", absl::Utf8SafeCHexEscape({text.data(), end}),
+  return Format("\"%s%s\"", absl::Utf8SafeCHexEscape(std::string(text.substr(0, end))),
                 end < text.size() ? "..." : "");
 }
 

@@ -93,8 +93,16 @@ void AddCalibrations(std::span<const Trials* const> folds, artifact::Artifact* s
 }
 
 void AddScores(std::span<const Trials* const> folds, artifact::Artifact* stored) {
-  for (const Pool& pool : Pools(folds)) {
-    if (pool.front()->headline) Score(pool, stored->mutable_evaluation()->add_scores());
+  std::vector<Pool> pools = Pools(folds);
+  std::erase_if(pools, [](const Pool& pool) { return !pool.front()->headline; });
+  // A score from a handful of rows is luck, and is shown only where there is nothing better.
+  const auto thin = [](const Pool& pool) { return !ConformalHalfWidth(AbsoluteErrors(pool)); };
+  for (const Pool& pool : pools) {
+    const auto better = [&](const Pool& other) {
+      return other.front()->target == pool.front()->target && !thin(other);
+    };
+    if (thin(pool) && std::ranges::any_of(pools, better)) continue;
+    Score(pool, stored->mutable_evaluation()->add_scores());
   }
 }
 

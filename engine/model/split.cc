@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <set>
+#include <unordered_map>
 
 #include "engine/data/date.h"
 #include "engine/data/text.h"
@@ -18,12 +18,6 @@ constexpr size_t kMostGivenFolds = 200;
 constexpr size_t kLeastGroups = 3;
 constexpr size_t kLeastRows = 3;
 
-size_t CountValues(const Column& column, size_t lines) {
-  std::set<std::string> values;
-  for (size_t line = 0; line < lines; ++line) values.insert(column.TextAt(line));
-  return values.size();
-}
-
 // Deals the keys of `key_of_line` to the folds in a seeded order.
 Split Deal(const std::vector<size_t>& key_of_line, size_t keys, uint64_t seed) {
   std::vector<size_t> order(keys);
@@ -36,26 +30,60 @@ Split Deal(const std::vector<size_t>& key_of_line, size_t keys, uint64_t seed) {
   return split;
 }
 
-Split AtRandom(size_t lines, uint64_t seed) {
-  std::vector<size_t> keys(lines);
-  std::iota(keys.begin(), keys.end(), 0);
-  Split split = Deal(keys, lines, seed);
-  split.method = Format("%d random folds", split.folds);
+// Numbers the different combinations of the columns' values, and returns how many there are.
+size_t NumberAlike(const std::vector<const Column*>& columns, std::vector<size_t>& key_of_line) {
+  std::unordered_map<size_t, size_t> keys;
+  for (size_t line = 0; line < key_of_line.size(); ++line) {
+    std::string values;
+    for (const Column* column : columns) values.append(column->TextAt(line)).push_back('\0');
+    // Two rows that share a hash by chance are merely held out together.
+    key_of_line[line] =
+        keys.try_emplace(std::hash<std::string>()(values), keys.size()).first->second;
+  }
+  return keys.size();
+}
+
+std::vector<const Column*> InputColumns(const Task& task, const TrainingRows& rows) {
+  std::vector<const Column*> inputs;
+  for (const Column& column : rows.table.columns()) {
+    const bool read = task.targets.empty() || task.inputs.Find(column.name) != nullptr;
+    if (read && column.name != quantity::kId.name &&
+        std::ranges::count(rows.targets, column.name) == 0) {
+      inputs.push_back(&column);
+    }
+  }
+  return inputs;
+}
+
+// Rows from one place, or repeats of one setting, stay together: a model that has seen one of them
+// would be scored on its memory.
+Split AtRandom(const Task& task, const TrainingRows& rows, uint64_t seed) {
+  const std::vector<const Column*> place = {rows.table.Find(quantity::kLatitude.name),
+                                            rows.table.Find(quantity::kLongitude.name)};
+  std::vector<size_t> keys(rows.table.size());
+  size_t count = std::ranges::count(place, nullptr) == 0 ? NumberAlike(place, keys) : 0;
+  const char* together = ", with each place held out whole";
+  if (count < kFolds) {
+    count = NumberAlike(InputColumns(task, rows), keys);
+    together = ", with repeats of a setting held out together";
+  }
+  if (count < kLeastGroups) {
+    count = keys.size();
+    std::iota(keys.begin(), keys.end(), 0);
+  }
+  Split split = Deal(keys, count, seed);
+  split.method = Format("%d random folds%s", split.folds, count < keys.size() ? together : "");
   return split;
 }
 
 absl::StatusOr<Split> ByGroup(const Column& column, size_t lines, uint64_t seed) {
-  std::map<std::string, size_t> groups;
-  std::vector<size_t> keys;
-  keys.reserve(lines);
-  for (size_t line = 0; line < lines; ++line) {
-    keys.push_back(groups.try_emplace(column.TextAt(line), groups.size()).first->second);
-  }
-  if (groups.size() < 2) {
+  std::vector<size_t> keys(lines);
+  const size_t groups = NumberAlike({&column}, keys);
+  if (groups < 2) {
     return absl::InvalidArgumentError(Format(
         "the group column %s has one value, so no group can be held out", Quoted(column.name)));
   }
-  Split split = Deal(keys, groups.size(), seed);
+  Split split = Deal(keys, groups, seed);
   split.method = Format("%d folds, each %s held out whole", split.folds, column.name);
   return split;
 }
@@ -65,7 +93,7 @@ absl::StatusOr<Split> AsGiven(const Column& column, size_t lines) {
   Split split;
   for (size_t line = 0; line < lines; ++line) {
     const std::string value = column.TextAt(line);
-    split.fold_of_line.push_back(value.empty() || value == "0"
+    split.fold_of_line.push_back(value.empty()
                                      ? Split::kNeverHeldOut
                                      : folds.try_emplace(value, folds.size()).first->second);
   }
@@ -143,11 +171,12 @@ absl::StatusOr<Split> SplitRows(const Task& task, const TrainingSpec& spec,
     return spec.time.empty() ? AsGiven(*column, table.size()) : ByTime(name, rows);
   }
   const Column* group = task.group == nullptr ? nullptr : table.Find(task.group->name);
-  if (group != nullptr && CountValues(*group, table.size()) >= kLeastGroups) {
+  std::vector<size_t> keys(table.size());
+  if (group != nullptr && NumberAlike({group}, keys) >= kLeastGroups) {
     return ByGroup(*group, table.size(), spec.seed);
   }
   if (task.inputs.series()) return ByTime(std::string(quantity::kDate.name), rows);
-  return AtRandom(table.size(), spec.seed);
+  return AtRandom(task, rows, spec.seed);
 }
 
 }  // namespace furrow

@@ -18,7 +18,8 @@ struct Split {
 };
 
 // By the spec's column if it names one. Otherwise by the task's group (machine, site) where there
-// are at least three, by time for a series, and at random for the rest.
+// are at least three, by time for a series, and at random for the rest, keeping alike rows
+// together.
 absl::StatusOr<Split> SplitRows(const Task& task, const TrainingSpec& spec,
                                 const TrainingRows& rows);
 

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <thread>
 
+#include "absl/strings/match.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "engine/model/artifact_file.h"
@@ -13,11 +14,32 @@
 #include "engine/model/examples.h"
 
 namespace furrow {
+namespace {
+
+// A column called `fold` is never an input, and gives the folds unless the spec says otherwise.
+void UseFoldColumn(const Table& table, TrainingSpec& spec) {
+  for (const Column& column : table.columns()) {
+    const std::string& name = column.name;
+    const std::string split = spec.group + spec.time + spec.folds;
+    if (!absl::EqualsIgnoreCase(name, "fold") || name == split ||
+        std::ranges::count(spec.targets, name) + std::ranges::count(spec.ignore, name) > 0) {
+      continue;
+    }
+    if (split.empty()) {
+      spec.folds = name;
+    } else {
+      spec.ignore.push_back(name);
+    }
+  }
+}
+
+}  // namespace
 
 absl::StatusOr<TrainingPlan> TrainingPlan::Make(TrainingSpec spec, Table table) {
   TrainingPlan plan;
   ASSIGN_OR_RETURN(plan.task_, FindTask(spec.task, spec.feature_set));
   plan.spec_ = std::move(spec);
+  UseFoldColumn(table, plan.spec_);
   const TrainingSpec& chosen = plan.spec_;
   ASSIGN_OR_RETURN(plan.rows_, CheckTrainingRows(*plan.task_, chosen, std::move(table)));
   ASSIGN_OR_RETURN(plan.split_, SplitRows(*plan.task_, chosen, plan.rows_));

@@ -29,7 +29,7 @@ struct TrainingSpec {
   // At most one of these names a column, which is then never an input.
   std::string group;  // rows that share a value are held out together
   std::string time;   // the latest fifth is held out
-  std::string folds;  // each value is a fold; rows with 0 or none are never held out
+  std::string folds;  // each value is a fold; rows with none are never held out
 
   std::string description;
   std::vector<std::string> limits;

@@ -15,16 +15,21 @@ const ColumnRange* FindRange(const std::vector<ColumnRange>& ranges, std::string
   return found == ranges.end() ? nullptr : &*found;
 }
 
+template <typename Stored>
+std::vector<ColumnRange> LoadRanges(const Stored& stored) {
+  std::vector<ColumnRange> ranges;
+  ranges.reserve(stored.size());
+  for (const artifact::ColumnRange& range : stored) ranges.push_back(ColumnRange::Load(range));
+  return ranges;
+}
+
 }  // namespace
 
 absl::StatusOr<Fitted> Fitted::Load(const artifact::Artifact& stored) {
   Fitted fitted;
-  for (const artifact::ColumnRange& range : stored.parameters().inputs()) {
-    fitted.inputs_.push_back(ColumnRange::Load(range));
-  }
-  for (const artifact::ColumnRange& range : stored.parameters().targets()) {
-    fitted.targets_.push_back(ColumnRange::Load(range));
-  }
+  fitted.inputs_ = LoadRanges(stored.parameters().inputs());
+  fitted.targets_ = LoadRanges(stored.parameters().targets());
+  fitted.derived_ = LoadRanges(stored.parameters().derived());
   for (const artifact::Stage& stage : stored.parameters().stages()) {
     ASSIGN_OR_RETURN(fitted.stages_.emplace_back(), Stage::Load(stage));
   }
@@ -46,6 +51,10 @@ const ColumnRange* Fitted::Input(const Quantity& quantity) const {
 }
 
 const ColumnRange* Fitted::Target(std::string_view name) const { return FindRange(targets_, name); }
+
+const ColumnRange* Fitted::Derived(std::string_view name) const {
+  return FindRange(derived_, name);
+}
 
 absl::StatusOr<const Stage*> Fitted::FindStage(std::string_view name,
                                                std::span<const std::string> features,

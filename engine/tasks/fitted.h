@@ -30,6 +30,7 @@ class Fitted {
   // Null if the model was not trained on it.
   const ColumnRange* Input(const Quantity& quantity) const;
   const ColumnRange* Target(std::string_view name) const;
+  const ColumnRange* Derived(std::string_view name) const;
 
   // Null if there is no such stage; DATA_LOSS if it has other features or outputs than these.
   absl::StatusOr<const Stage*> FindStage(std::string_view name,
@@ -55,6 +56,7 @@ class Fitted {
 
   std::vector<ColumnRange> inputs_;
   std::vector<ColumnRange> targets_;
+  std::vector<ColumnRange> derived_;
   std::vector<Stage> stages_;
   ByName<Widths> widths_;
 };

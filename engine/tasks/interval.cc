@@ -36,7 +36,8 @@ Estimate Width::Around(double value, Scale scale) const {
 }
 
 bool Novelty::Note(const ColumnRange* range, double value) {
-  if (range == nullptr || !(value < range->min || value > range->max)) return false;
+  const bool outside = range != nullptr && (value < range->min || value > range->max);
+  if (!outside) return false;
   const double excess = std::max(range->min - value, value - range->max);
   const double span = range->max > range->min ? range->max - range->min : std::abs(range->max);
   stretch_ = std::max(stretch_, std::min(kMostStretch, kLeastStretch + excess / span));

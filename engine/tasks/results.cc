@@ -39,6 +39,13 @@ void Answer::Warn(std::string_view code, std::string_view field, std::string_vie
       {std::string(code), std::string(field), Format("%s %s", field, remark)});
 }
 
+void Answer::WarnUnused(const Row& row, std::initializer_list<const Quantity*> inputs,
+                        std::string_view reason) {
+  for (const Quantity* input : inputs) {
+    if (row.Has(*input)) Warn(code::kUnusedInput, input->name, Format("is not used: %s.", reason));
+  }
+}
+
 size_t Answer::AddDays(size_t count) {
   const size_t first = days().size();
   days().Resize(first + count);

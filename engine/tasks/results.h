@@ -50,6 +50,10 @@ class Answer {
   // The message reads "FIELD REMARK".
   void Warn(std::string_view code, std::string_view field, std::string_view remark);
 
+  // Warns of each of `inputs` that the row has, with the reason why it had no effect.
+  void WarnUnused(const Row& row, std::initializer_list<const Quantity*> inputs,
+                  std::string_view reason);
+
   // Adds this row's days, and returns the index in days() of the first.
   size_t AddDays(size_t count);
   Table& days() { return results_.values.days; }

@@ -43,6 +43,8 @@ Fitting Fitting::Part(size_t index, size_t count) const {
 void Fitting::AddInput(const ColumnRange& range) const { range.Store(parameters->add_inputs()); }
 void Fitting::AddTarget(const ColumnRange& range) const { range.Store(parameters->add_targets()); }
 
+void Fitting::AddDerived(const ColumnRange& range) const { range.Store(parameters->add_derived()); }
+
 void Fitting::AddInput(const Quantity& quantity) const {
   const Column* column = rows.fields.Find(quantity.name);
   if (column == nullptr) column = rows.days.Find(quantity.name);

@@ -52,6 +52,7 @@ struct Fitting {
 
   void AddInput(const ColumnRange& range) const;
   void AddTarget(const ColumnRange& range) const;
+  void AddDerived(const ColumnRange& range) const;
 
   // Adds the training range of a field or day column, if any row has it.
   void AddInput(const Quantity& quantity) const;

@@ -35,11 +35,12 @@ grpc::Status Serve(Gate& gate, const Method& method, grpc::ServerContext& contex
 }  // namespace
 
 // This is what generated services do, with bytes in place of messages.
-GateService::GateService(Gate& gate) {
+GateService::GateService(Gate& gate, const std::string& name) {
   using Handler = grpc::internal::RpcMethodHandler<GateService, ByteBuffer, ByteBuffer>;
   for (const Method& method : gate.methods()) {
-    const std::string& path = paths_.emplace_back(
-        Format("/%s/%s", method.descriptor->service()->full_name(), method.descriptor->name()));
+    if (method.descriptor->service()->full_name() != name) continue;
+    const std::string& path =
+        paths_.emplace_back(Format("/%s/%s", name, method.descriptor->name()));
     const auto serve = [&gate, &method](GateService* /*service*/, grpc::ServerContext* context,
                                         const ByteBuffer* request, ByteBuffer* response) {
       return Serve(gate, method, *context, *request, response);

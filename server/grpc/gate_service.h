@@ -13,8 +13,9 @@ namespace furrow {
 // parse them first, so that the gate can refuse an oversized one before it costs any memory.
 class GateService final : public grpc::Service {
  public:
-  // `gate` must outlive the service.
-  explicit GateService(Gate& gate);
+  // Serves the methods of one service, such as "furrow.v1.ModelService", since reflection lists one
+  // name for each of these objects. `gate` must outlive it.
+  GateService(Gate& gate, const std::string& name);
 
  private:
   std::deque<std::string> paths_;  // gRPC keeps pointers to these

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <thread>
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
@@ -21,6 +22,10 @@ namespace {
 
 // Well inside the 30 s that Kubernetes allows by default. The longest call takes under a second.
 constexpr std::chrono::seconds kDrainTime(10);
+
+// gRPC closes a socket as soon as its last reply is written. If the client is still reading a large
+// one, the kernel resets the connection and the rest is lost.
+constexpr std::chrono::seconds kReadingTime(1);
 
 // gRPC holds a whole message before it checks its size. Past this it resets the streams instead.
 constexpr size_t kTransportBytes = size_t{256} << 20;
@@ -39,16 +44,22 @@ void SendLibraryLogsToDebug() {
 
 Server::Server(const ServerOptions& options)
     : options_(options), metrics_(options.listed_models), gate_(registry_, metrics_) {
-  std::set<std::string> services;
-  for (const Method& method : gate_.methods())
-    services.insert(method.descriptor->service()->full_name());
-  service_ = std::make_unique<GateService>(gate_);
-  health_ = std::make_unique<Health>(std::move(services));
+  std::set<std::string> names;
+  for (const Method& method : gate_.methods()) {
+    names.insert(method.descriptor->service()->full_name());
+  }
+  for (const std::string& name : names) {
+    services_.push_back(std::make_unique<GateService>(gate_, name));
+  }
+  health_ = std::make_unique<Health>(std::move(names));
 }
 
 Server::~Server() {
   health_->SetStopping();
-  if (server_) server_->Shutdown(std::chrono::system_clock::now() + kDrainTime);
+  const auto deadline = std::chrono::system_clock::now() + kDrainTime;
+  const auto since_large_reply = gate_.Close(deadline);
+  if (options_.listen) std::this_thread::sleep_for(kReadingTime - since_large_reply);
+  if (server_) server_->Shutdown(deadline);
 }
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
@@ -64,7 +75,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
 absl::Status Server::Listen() {
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
-  builder.RegisterService(service_.get());
+  for (const auto& service : services_) builder.RegisterService(service.get());
   builder.RegisterService(health_.get());
   // Without this, two servers would share a port in silence.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);

@@ -53,7 +53,7 @@ class Server {
   Registry registry_;
   Metrics metrics_;
   Gate gate_;
-  std::unique_ptr<grpc::Service> service_;
+  std::vector<std::unique_ptr<grpc::Service>> services_;
   std::unique_ptr<Health> health_;
   std::unique_ptr<grpc::Server> server_;
 };

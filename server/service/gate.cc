@@ -3,6 +3,8 @@
 #include <google/protobuf/arena.h>
 #include <spdlog/spdlog.h>
 
+#include <thread>
+
 #include "absl/cleanup/cleanup.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
@@ -35,18 +37,25 @@ absl::StatusOr<std::string> Handle(const Method& method, Call& call, std::string
 }  // namespace
 
 Gate::Gate(const Registry& registry, Metrics& metrics)
-    : metrics_(metrics), methods_(AllMethods(registry)) {}
+    : metrics_(metrics),
+      methods_(AllMethods(registry)),
+      large_calls_(std::max(1U, std::thread::hardware_concurrency()), kMaxBytesInFlight) {}
+
+std::chrono::steady_clock::duration Gate::Close(std::chrono::system_clock::time_point deadline) {
+  open_ = false;
+  return large_calls_.AwaitNone(deadline);
+}
 
 absl::StatusOr<std::string> Gate::Admit(const Method& method, Call& call,
                                         std::string_view request) {
-  if (!open_) return absl::UnavailableError("the models are still loading");
+  if (!open_) return absl::UnavailableError("the service is loading its models, or stopping");
+  const bool large = request.size() > kSmallRequestBytes;
+  if (large) RETURN_IF_ERROR(large_calls_.Enter(request.size(), call.deadline));
+  const absl::Cleanup leave = [&] {
+    if (large) large_calls_.Leave(request.size());
+  };
   if (std::chrono::system_clock::now() > call.deadline) {
     return absl::DeadlineExceededError("the deadline passed before the call was served");
-  }
-  const size_t in_flight = bytes_in_flight_ += request.size();
-  const absl::Cleanup release = [&] { bytes_in_flight_ -= request.size(); };
-  if (in_flight > kMaxBytesInFlight) {
-    return absl::ResourceExhaustedError("too many large requests are being served; try again");
   }
   try {
     return Handle(method, call, request);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/service/call.h"
+#include "server/service/large_calls.h"
 
 namespace furrow {
 
@@ -32,6 +33,10 @@ class Gate {
   // Until this, every call is UNAVAILABLE.
   void Open() { open_ = true; }
 
+  // Makes new calls UNAVAILABLE again, and waits until `deadline` for the large ones to finish.
+  // Returns how long ago the latest did.
+  std::chrono::steady_clock::duration Close(std::chrono::system_clock::time_point deadline);
+
   // Takes and gives messages in Protobuf's wire format.
   absl::StatusOr<std::string> Serve(const Method& method, Call& call, std::string_view request);
 
@@ -41,7 +46,7 @@ class Gate {
   Metrics& metrics_;
   std::vector<Method> methods_;
   std::atomic<bool> open_ = false;
-  std::atomic<size_t> bytes_in_flight_ = 0;
+  LargeCalls large_calls_;
   std::atomic<uint64_t> calls_ = 0;
 };
 

@@ -11,7 +11,8 @@ inline constexpr size_t kMaxRequestBytes = size_t{8} << 20;
 inline constexpr size_t kMaxReplyBytes = size_t{4} << 20;
 
 inline constexpr size_t kMaxRows = 5000;
-inline constexpr size_t kMaxTableRows = 50000;
+inline constexpr size_t kMaxTableRows = 40000;
+inline constexpr size_t kMaxTableTexts = 400000;
 // Columns of a table, or different keys of `extra`.
 inline constexpr size_t kMaxColumns = 4096;
 // Rows times the different keys of `extra`.
@@ -20,6 +21,9 @@ inline constexpr size_t kMaxExtraCells = 250000;
 // Over all sites: a century of history, and fifty years of results, which just fit a reply.
 inline constexpr size_t kMaxDays = 40000;
 inline constexpr size_t kMaxResultDays = 18500;
+
+// Everything that is counted takes two bytes or more, so a request this small cannot pass a limit.
+inline constexpr size_t kSmallRequestBytes = 2 * kMaxColumns;
 
 // Of all the requests being served at once.
 inline constexpr size_t kMaxBytesInFlight = size_t{64} << 20;

@@ -42,7 +42,7 @@ void DescribeColumn(const Quantity* declared, const ColumnRange* trained, v1::Mo
   if (trained != nullptr) {
     column->set_name(trained->name);
     if (IsPresent(trained->min)) SetRange(trained->min, trained->max, column->mutable_trained());
-    for (const std::string& category : trained->categories) column->add_categories(category);
+    column->mutable_categories()->Assign(trained->categories.begin(), trained->categories.end());
   }
 }
 

@@ -99,15 +99,10 @@ absl::Status PredictTable(const Registry& registry, Call& call,
   }
   ASSIGN_OR_RETURN(const Model* model, ChooseModel(registry, "table", request.model(), call,
                                                    response->mutable_model()));
-  ASSIGN_OR_RETURN(const Rows rows, ReadColumns(request));
-  // A row's estimate of one target takes 24 bytes, and up to 3 more to list it as nominal.
-  const size_t most_rows =
-      std::min(kMaxTableRows, kMaxReplyBytes / 28 / model->fitted().targets().size());
-  if (rows.size() > most_rows) {
-    return absl::InvalidArgumentError(
-        Format("the request has %d rows, and this model takes %d; split it into several calls",
-               rows.size(), most_rows));
-  }
+  // In the reply a row takes up to 28 bytes for each target, and about 70 for a shortened warning.
+  const size_t row_bytes = 28 * model->fitted().targets().size() + 70;
+  ASSIGN_OR_RETURN(const Rows rows,
+                   ReadColumns(request, std::min(kMaxTableRows, kMaxReplyBytes / row_bytes)));
   ASSIGN_OR_RETURN(const Results results, Predict(*model, rows, request.allow_partial(), call));
   WriteColumns(model->fitted().targets(), results, response);
   if (response->ByteSizeLong() > kMaxReplyBytes) {

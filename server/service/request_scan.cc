@@ -38,6 +38,7 @@ class Scanner {
       RETURN_IF_ERROR(values_.Spend());
       const FieldDescriptor* field = type.FindFieldByNumber(WireFormatLite::GetTagFieldNumber(tag));
       const WireFormatLite::WireType wire_type = WireFormatLite::GetTagWireType(tag);
+      if (field != nullptr && field->name() == "texts") RETURN_IF_ERROR(texts_.Spend());
       if (field != nullptr && field->message_type() != nullptr &&
           wire_type == WireFormatLite::WIRETYPE_LENGTH_DELIMITED) {
         RETURN_IF_ERROR(ScanNested(*field));
@@ -72,7 +73,8 @@ class Scanner {
   Budget days_{"days", kMaxDays};
   Budget columns_{"columns", kMaxColumns};
   Budget entries_{"extra values", kMaxExtraCells};
-  // Bounds repeated text and unknown fields. The largest valid request of each kind has fewer.
+  Budget texts_{"text cells", kMaxTableTexts};
+  // Bounds unknown and repeated fields. The largest valid request of each kind has fewer.
   Budget values_{"fields", 1250000};
 };
 
@@ -83,8 +85,7 @@ absl::Status ScanRequest(const Descriptor& type, std::string_view bytes) {
     return absl::ResourceExhaustedError(
         Format("the request is over %d MiB", kMaxRequestBytes >> 20));
   }
-  // Every counted thing takes two bytes or more, so a small request cannot pass a limit.
-  if (bytes.size() <= 2 * kMaxColumns) return absl::OkStatus();
+  if (bytes.size() <= kSmallRequestBytes) return absl::OkStatus();
   return Scanner(bytes).Scan(type);
 }
 

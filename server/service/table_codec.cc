@@ -5,6 +5,7 @@
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "engine/data/vocabulary.h"
 #include "server/service/prediction.h"
 
 namespace furrow {
@@ -40,9 +41,16 @@ void AddProblem(size_t row, const Problem& problem, v1::RowProblem* message) {
 
 }  // namespace
 
-absl::StatusOr<Rows> ReadColumns(const v1::PredictTableRequest& request) {
+absl::StatusOr<Rows> ReadColumns(const v1::PredictTableRequest& request, size_t most_rows) {
   Rows rows(request.columns().empty() ? 0 : Length(request.columns(0)));
+  if (rows.size() > most_rows) {
+    return absl::InvalidArgumentError(
+        Format("the request has %d rows, and this model takes %d; split it into several calls",
+               rows.size(), most_rows));
+  }
   for (const v1::TableColumn& column : request.columns()) {
+    // The reply is in the request's order, so it has no use for ids.
+    if (column.name() == quantity::kId.name) continue;
     if (rows.extra.Find(column.name()) != nullptr) return BadColumn(column, "is given twice");
     ASSIGN_OR_RETURN(Cells cells, ReadCells(column, rows.size()));
     rows.extra.Put({column.name(), std::move(cells)});

@@ -10,8 +10,8 @@ namespace furrow {
 
 // Moves PredictTable's packed columns to and from tables.
 
-// Every column lands in the rows' `extra`. A NaN becomes an infinity, as in ReadRows.
-absl::StatusOr<Rows> ReadColumns(const v1::PredictTableRequest& request);
+// Every column but `id` lands in the rows' `extra`. A NaN becomes an infinity, as in ReadRows.
+absl::StatusOr<Rows> ReadColumns(const v1::PredictTableRequest& request, size_t most_rows);
 
 void WriteColumns(std::span<const ColumnRange> targets, const Results& results,
                   v1::PredictTableResponse* response);

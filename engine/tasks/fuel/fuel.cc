@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
@@ -17,12 +18,21 @@ namespace q = quantity;
 const std::vector<std::string> kRate = {"rate"};
 const std::vector<std::string> kLogFactor = {"log_factor"};
 
-// Below any engine's idling, on either scale. It keeps a rate's logarithm finite.
-constexpr double kLeastRate = 1e-4;
+// Training jobs that all worked hard say nothing of idling, and their fit may put it at zero. A
+// diesel idles at about a tenth of its rate at full load, or 15% of that of a typical job.
+constexpr double kIdleShareOfMeanRate = 0.15;
 
-// An operation's factor is its jobs' mean log error, shrunk as if five more jobs had shown none.
-const LearnerChoice kOperationLearner = {
-    "linear", {{"lambda", "5"}, {"intercept", "false"}, {"standardize", "false"}}};
+constexpr std::string_view kWorkingShareRange = "working_share";
+
+// An operation's factor is its jobs' mean log error, shrunk as if some more jobs had shown none.
+// One machine's jobs differ only by chance. In a fleet they also differ by machine and implement,
+// so it takes more of them to say something of the next machine.
+LearnerChoice OperationLearner(const Table& jobs) {
+  const Column* machines = jobs.Find(q::kMachineId.name);
+  const bool fleet = machines != nullptr && ColumnRange::Of(*machines).categories.size() > 1;
+  return {"linear",
+          {{"lambda", fleet ? "5" : "1"}, {"intercept", "false"}, {"standardize", "false"}}};
+}
 
 // A job that spent less of its time working is no example of a plan carried out.
 constexpr double kLeastPlannedWorkingShare = 0.1;
@@ -61,7 +71,8 @@ class FuelEstimator : public Estimator {
       : fitted_(fitted),
         forms_(std::move(forms)),
         power_(fitted.Input(q::kRatedPower)),
-        operations_(fitted.Input(q::kOperation)) {}
+        operations_(fitted.Input(q::kOperation)),
+        idle_rate_(kIdleShareOfMeanRate * forms_.back().rate->Predict(std::array{1.0})) {}
 
   void Predict(const Rows& rows, Results& results) const override {
     AnswerEach(rows, results,
@@ -75,8 +86,7 @@ class FuelEstimator : public Estimator {
         absl::StatusOr<Job> job = ReadMeasuredJob(row);
         if (!job.ok()) continue;
         TryJob(wired, *job, row.Number(q::kFuel), trials);
-        const bool uses_working_time = wired.form->features[0] == "working_share";
-        if (uses_working_time && job->area_ha > 0 &&
+        if (wired.form->Uses("working_share") && job->area_ha > 0 &&
             job->working_h >= kLeastPlannedWorkingShare * job->total_h) {
           job->planned = true;
           job->total_h = job->working_h * 100 / kFieldEfficiencyPct;
@@ -93,7 +103,7 @@ class FuelEstimator : public Estimator {
   double Liters(const WiredForm& wired, const Job& job) const {
     const auto features = wired.form->Features(job);
     if (!features) return kAbsent;
-    double rate = std::max(kLeastRate, wired.rate->Predict(*features));
+    double rate = std::max(idle_rate_, wired.rate->Predict(*features));
     if (wired.operation != nullptr)
       rate *= std::exp(wired.operation->Predict(OneHot(*operations_, job)));
     return rate * job.total_h * (power_ == nullptr ? 1 : job.rated_power_kw);
@@ -111,6 +121,30 @@ class FuelEstimator : public Estimator {
     add(false);
   }
 
+  // Warns of the inputs that are new to the model, and of those that it cannot use.
+  Novelty Review(const Row& row, const Job& job, const RateForm& form, Answer& answer) const {
+    constexpr std::string_view kUntrained = "the model was trained without it";
+    Novelty novelty;
+    novelty.Check(power_, job.rated_power_kw, answer);
+    if (job.operation != "other") novelty.Check(operations_, job.operation, answer);
+    if (power_ == nullptr) answer.WarnUnused(row, {&q::kRatedPower}, kUntrained);
+    if (operations_ == nullptr) answer.WarnUnused(row, {&q::kOperation}, kUntrained);
+    if (form.Uses("load")) {
+      novelty.Check(fitted_.Input(q::kEngineLoad), row.Number(q::kEngineLoad), answer);
+    } else {
+      answer.WarnUnused(row, {&q::kEngineLoad}, kUntrained);
+    }
+    answer.WarnUnused(row, {&q::kEngineSpeed}, "only fuel-asabe takes it");
+    const ColumnRange* shares = fitted_.Derived(kWorkingShareRange);
+    if (form.Uses("working_share") && novelty.Note(shares, WorkingShare(job))) {
+      answer.Warn(code::kOutsideTraining, q::kWorkingTime.name,
+                  Format("is %.0f%% of the total, outside the model's %.0f%% to %.0f%%; the "
+                         "interval is wider.",
+                         100 * WorkingShare(job), 100 * shares->min, 100 * shares->max));
+    }
+    return novelty;
+  }
+
   absl::Status AnswerJob(const Row& row, Answer& answer) const {
     if (power_ != nullptr && !row.Has(q::kRatedPower)) {
       return MissingField(q::kRatedPower.name, "this model's rates are per kW of engine power.");
@@ -119,16 +153,10 @@ class FuelEstimator : public Estimator {
     if (operations_ != nullptr) trained = operations_->categories;
     ASSIGN_OR_RETURN(const Job job, ReadJob(row, trained, answer));
 
-    Novelty novelty;
-    novelty.Check(power_, job.rated_power_kw, answer);
-    novelty.Check(fitted_.Input(q::kEngineLoad), row.Number(q::kEngineLoad), answer);
-    if (job.operation != "other") novelty.Check(operations_, job.operation, answer);
-    if (row.Has(q::kEngineSpeed)) {
-      answer.Warn(code::kUnusedInput, q::kEngineSpeed.name, "is used only by fuel-asabe.");
-    }
     // The last form needs only the total time, so one always fits.
     const WiredForm& wired = *std::ranges::find_if(
         forms_, [&](const WiredForm& one) { return one.form->Features(job).has_value(); });
+    const Novelty novelty = Review(row, job, *wired.form, answer);
     const bool with_operation = operations_ != nullptr && operations_->Knows(job.operation);
     const Width width = fitted_.WidthOf(q::kFuel.name, Condition(*wired.form, job, with_operation));
     AnswerFuel(job, Liters(wired, job), novelty.Widen(width), answer);
@@ -139,6 +167,7 @@ class FuelEstimator : public Estimator {
   std::vector<WiredForm> forms_;
   const ColumnRange* power_;
   const ColumnRange* operations_;
+  double idle_rate_;
 };
 
 absl::StatusOr<std::unique_ptr<Estimator>> Wire(const Fitted& fitted) {
@@ -178,12 +207,26 @@ absl::Status FitForm(const Fitting& fitting, const RateForm& form,
   ASSIGN_OR_RETURN(const Stage rate, fitting.AddStage(form.name, rates));
   if (operations.empty()) return absl::OkStatus();
 
+  const double idle_rate =
+      kIdleShareOfMeanRate * std::reduce(rates.y.begin(), rates.y.end()) / rates.size();
   TrainingSet factors{OneHotNames(operations), kLogFactor};
   for (size_t i = 0; i < used.size(); ++i) {
-    const double expected = std::max(kLeastRate, rate.Predict(rates.FeaturesOf(i)));
+    const double expected = std::max(idle_rate, rate.Predict(rates.FeaturesOf(i)));
     factors.Add(OneHot(operations, used[i]->job), std::log(used[i]->rate / expected));
   }
-  return fitting.AddStage(OperationStageName(form), factors, kOperationLearner).status();
+  return fitting.AddStage(OperationStageName(form), factors, OperationLearner(fitting.rows.fields))
+      .status();
+}
+
+// Rounded outward to tenths: the rate is linear in the share, so a small step outside is harmless.
+ColumnRange WorkingShares(const std::vector<MeasuredJob>& jobs) {
+  std::vector<double> shares;
+  shares.reserve(jobs.size());
+  for (const MeasuredJob& measured : jobs) shares.push_back(WorkingShare(measured.job));
+  ColumnRange range = ColumnRange::Of(kWorkingShareRange, shares);
+  range.min = std::floor(10 * range.min) / 10;
+  range.max = std::ceil(10 * range.max) / 10;
+  return range;
 }
 
 absl::Status Fit(const Fitting& fitting) {
@@ -206,6 +249,7 @@ absl::Status Fit(const Fitting& fitting) {
   for (const Quantity* input : {&q::kRatedPower, &q::kOperation, &q::kEngineLoad}) {
     fitting.AddInput(*input);
   }
+  fitting.AddDerived(WorkingShares(jobs));
   fitting.AddTarget(ColumnRange::Of(q::kFuel.name, fields.Get<double>(q::kFuel.name)));
   for (const RateForm& form : RateForms()) {
     RETURN_IF_ERROR(FitForm(fitting, form, jobs, operations));

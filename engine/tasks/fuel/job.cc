@@ -47,12 +47,14 @@ absl::Status CheckPart(const Row& row, const Quantity& part, const Quantity& who
 }
 
 absl::Status CheckPace(const Row& row, const Job& job) {
-  const double covered_km = 10 * row.Number(q::kArea) / row.Number(q::kWidth);
+  const double width_m = row.Has(q::kWidth) ? row.Number(q::kWidth) : q::kWidth.max;
+  const double covered_km = 10 * row.Number(q::kArea) / width_m;
   const double km = std::fmax(std::fmax(job.traveled_km, job.working_km), covered_km);
   if (job.planned || !(km > kTopSpeedKmPerH * job.total_h)) return absl::OkStatus();
-  return BadField(code::kInconsistent, q::kTotalTime.name,
-                  Format("is %g, too short to cover %.3g km. Is it in hours or minutes?",
-                         row.Number(q::kTotalTime), km));
+  return BadField(
+      code::kInconsistent, q::kTotalTime.name,
+      Format("is %g, too short for the job's area or distance. Is it in hours or minutes?",
+             row.Number(q::kTotalTime)));
 }
 
 double WorkingHours(const Row& row) {

@@ -9,9 +9,15 @@ double PerHour(const Job& job, double amount) {
   return job.total_h > 0 || !IsPresent(amount) ? amount / job.total_h : 0;
 }
 
+}  // namespace
+
 double WorkingShare(const Job& job) { return PerHour(job, job.working_h); }
 
-}  // namespace
+bool RateForm::Uses(std::string_view part) const {
+  return std::ranges::any_of(features, [part](const std::string& feature) {
+    return feature.find(part) != std::string::npos;
+  });
+}
 
 std::optional<std::vector<double>> RateForm::Features(const Job& job) const {
   std::vector<double> values = compute(job);
@@ -24,14 +30,13 @@ std::optional<std::vector<double>> RateForm::Features(const Job& job) const {
 std::span<const RateForm> RateForms() {
   using Values = std::vector<double>;
   static const std::vector<RateForm> forms = {
+      // Work adds to a rate that runs all the time, so light work never burns less than none.
       {"working time, load",
-       {"working_share", "other_share", "working_share_by_load"},
-       [](const Job& job) {
-         return Values{WorkingShare(job), 1 - WorkingShare(job), WorkingShare(job) * job.load};
-       }},
+       {"constant", "working_share", "working_share_by_load"},
+       [](const Job& job) { return Values{1, WorkingShare(job), WorkingShare(job) * job.load}; }},
       {"working time",
-       {"working_share", "other_share"},
-       [](const Job& job) { return Values{WorkingShare(job), 1 - WorkingShare(job)}; }},
+       {"constant", "working_share"},
+       [](const Job& job) { return Values{1, WorkingShare(job)}; }},
       {"distances",
        {"constant", "traveled_km_per_h", "working_km_per_h", "turning_km_per_h"},
        [](const Job& job) {

@@ -18,9 +18,15 @@ struct RateForm {
   std::vector<std::string> features;
   std::vector<double> (*compute)(const Job& job);
 
+  // Whether some feature's name holds `part`.
+  bool Uses(std::string_view part) const;
+
   // Nullopt if the job lacks an input.
   std::optional<std::vector<double>> Features(const Job& job) const;
 };
+
+// Absent if the working time is.
+double WorkingShare(const Job& job);
 
 // The best informed first.
 std::span<const RateForm> RateForms();

@@ -55,7 +55,11 @@ class SoilPropertiesEstimator : public Estimator {
   }
 
   void Try(const Rows& rows, Trials& trials) const override {
-    TryProperties(properties_, rows, trials);
+    Facts trained;
+    for (size_t fact = 0; fact < kFactCount; ++fact) {
+      trained[fact] = fitted_.Input(*kFactQuantities[fact]) != nullptr;
+    }
+    TryProperties(properties_, trained, rows, trials);
   }
 
   Table Examples() const override {
@@ -73,7 +77,11 @@ class SoilPropertiesEstimator : public Estimator {
     Facts kept = sample.Known();
     for (size_t fact = 0; fact < kFactCount; ++fact) {
       const ColumnRange* range = fitted_.Input(*kFactQuantities[fact]);
-      kept[fact] = kept[fact] && range != nullptr;
+      if (kept[fact] && range == nullptr) {
+        kept.reset(fact);
+        answer.Warn(code::kUnusedInput, kFactQuantities[fact]->name,
+                    "does not enter the estimates: the model was trained without it.");
+      }
       novelty.Check(range, fact == kLocation ? sample.latitude : sample.values[fact], answer);
     }
     novelty.Check(fitted_.Input(q::kLongitude), sample.longitude, answer);

@@ -43,13 +43,11 @@ Sample Thinned(const Sample& sample, const Property& property, double hide, Rand
   return thinned;
 }
 
-// Surveys skip the texture of unusual soils, such as peat, and a caller who leaves it out must not
-// be taken to have such a soil. So where most samples are described, the others are left out.
-void KeepDescribed(std::vector<Sample>& samples) {
-  constexpr double kMostLeftOut = 0.2;
-  const auto undescribed = [](const Sample& sample) { return !sample.Known()[kClay]; };
-  if (std::ranges::count_if(samples, undescribed) <= kMostLeftOut * samples.size()) {
-    std::erase_if(samples, undescribed);
+// Leaves out the samples that lack a fact, unless that is over `most_share` of them.
+void PreferKnowing(Fact fact, double most_share, std::vector<Sample>& samples) {
+  const auto lacks = [fact](const Sample& sample) { return !sample.Known()[fact]; };
+  if (std::ranges::count_if(samples, lacks) <= most_share * samples.size()) {
+    std::erase_if(samples, lacks);
   }
 }
 
@@ -81,12 +79,13 @@ void AddInputRanges(const Fitting& fitting, const std::vector<Sample>& samples) 
   if (!depths.empty()) fitting.AddInput(depths);
 }
 
-// A full description, the same without a location, and what a map alone gives. Carbon is the lab
-// result that most samples have, so it counts as part of a full description for the other two.
-bool IsHeadline(const Property& property, Facts facts) {
-  const Facts place = Facts().set(kLocation).set(kDepth);
-  const Facts described = Facts(place).set(kSand).set(kClay).set(kPh);
-  const Facts full = Facts(described).set(kSoc).reset(property.fact);
+// A full description, the same without a location, and what a map alone gives; each as far as the
+// model was trained on it. Carbon is the lab result that most samples have, so it counts as part of
+// a full description for the other two.
+bool IsHeadline(const Property& property, Facts trained, Facts facts) {
+  const Facts place = Facts().set(kLocation).set(kDepth) & trained;
+  const Facts described = Facts(place).set(kSand).set(kClay).set(kPh) & trained;
+  const Facts full = Facts(described).set(kSoc).reset(property.fact) & trained;
   return facts == full || facts == described || facts == Facts(full).reset(kLocation) ||
          facts == place;
 }
@@ -118,7 +117,10 @@ absl::StatusOr<std::vector<PropertyStages>> WireProperties(const Fitted& fitted)
 
 absl::Status FitProperties(const Fitting& fitting) {
   std::vector<Sample> samples = ReadSamples(fitting.rows);
-  KeepDescribed(samples);
+  // Surveys skip the texture of unusual soils, such as peat, and a caller who leaves it out must
+  // not
+  // be taken to have such a soil.
+  PreferKnowing(kClay, /*most_share=*/0.2, samples);
   AddInputRanges(fitting, samples);
   Random random(fitting.control.seed);
   for (size_t i = 0; i < kProperties.size(); ++i) {
@@ -141,17 +143,21 @@ absl::Status FitProperties(const Fitting& fitting) {
   return absl::OkStatus();
 }
 
-void TryProperties(std::span<const PropertyStages> properties, const Rows& rows, Trials& trials) {
+void TryProperties(std::span<const PropertyStages> properties, Facts trained, const Rows& rows,
+                   Trials& trials) {
   std::vector<Sample> samples = ReadSamples(rows);
+  // Samples without a location tend to come from one survey and one lab, and their smaller errors
+  // would make the intervals too narrow for anywhere else.
+  PreferKnowing(kLocation, /*most_share=*/0.75, samples);
   Random(/*seed=*/1).Shuffle(samples);
   for (const PropertyStages& stages : properties) {
     const Property& property = *stages.property;
     for (size_t bits = size_t{1} << kFactCount; bits-- > 0;) {
       const Facts told(bits);
-      if (told[property.fact]) continue;
+      if (told[property.fact] || (told & ~trained).any()) continue;
       const Facts needed = Facts(told).set(property.fact);
       TrialSet& set = trials.For(property.quantity->name, FactNames(told), property.scale,
-                                 IsHeadline(property, told));
+                                 IsHeadline(property, trained, told));
       for (const Sample& sample : samples) {
         if (!set.headline && set.measured.size() == kTrialsPerSubset) break;
         if ((sample.Known() & needed) != needed) continue;

@@ -21,7 +21,8 @@ absl::StatusOr<std::vector<PropertyStages>> WireProperties(const Fitted& fitted)
 
 absl::Status FitProperties(const Fitting& fitting);
 
-// Tries every subset of the facts, on the held-out samples that have that subset.
-void TryProperties(std::span<const PropertyStages> properties, const Rows& rows, Trials& trials);
+// Tries every subset of the `trained` facts, on the held-out samples that have that subset.
+void TryProperties(std::span<const PropertyStages> properties, Facts trained, const Rows& rows,
+                   Trials& trials);
 
 }  // namespace furrow

@@ -39,8 +39,10 @@ void Anchor::Advance(double error_c, const ByDepth<double>& general_c) {
     has_record_ = lasting_error_c_.weight() >= kLeastRecordWeight;
     latest_error_c_ = error_c;
     general_then_c_ = general_c;
-  } else if (lag_ > 0 && ++lag_ > kProbeLags.back()) {
+  } else if (lag_ == kProbeLags.back()) {
     *this = Anchor();
+  } else if (lag_ > 0) {
+    ++lag_;
   }
 }
 

@@ -27,6 +27,9 @@ class Anchor {
   // Days from the latest reading to the day that comes next; zero if there is none.
   int lag() const { return lag_; }
 
+  // Zero if there is no reading.
+  double latest_error_c() const { return latest_error_c_; }
+
   // Whether the probe has a run of readings, rather than one or two.
   bool has_record() const { return has_record_; }
 

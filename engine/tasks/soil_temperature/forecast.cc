@@ -20,6 +20,10 @@ constexpr int kWarmUpDays = 14;
 // Fahrenheit is off by more than this.
 constexpr double kMostReadingErrorC = 18;
 
+// About four times that error. Such a reading may be real, under mulch or irrigation, or a logger's
+// dropout, and only the next one can tell.
+constexpr double kUnusualErrorC = 6;
+
 // Days of one kind, for a single warning about them all.
 struct Tally {
   int days = 0;
@@ -141,6 +145,9 @@ class Forecaster::Walk {
                            "is outside the model's training range", "intervals are wider", answer);
     }
     for (size_t depth = 0; depth < kDepthCount; ++depth) {
+      unusual_[depth].Report(code::kUnusualReading, *kSoilTemps[depth],
+                             "is far from both the estimate and the reading before it",
+                             "intervals are wider until the next reading", answer);
       ignored_[depth].Report(code::kReadingIgnored, *kSoilTemps[depth],
                              "is far from what the weather allows", "not used", answer);
     }
@@ -192,6 +199,7 @@ class Forecaster::Walk {
         anchored[*best] =
             stages_.Anchored(*best, anchors_[*best], anchors_[*best].lag(), general_c);
       }
+      if (best && doubts_c_[*best] > 0) width = {std::hypot(width.half, doubts_c_[*best])};
       const double value_c = best ? (*anchored[*best])[depth] : general_c[depth];
       estimates[depth] =
           WithinLimits(*kSoilTemps[depth],
@@ -208,6 +216,12 @@ class Forecaster::Walk {
       ignored_[depth].Count(day.date);
       error_c = kAbsent;
     }
+    if (IsPresent(error_c)) {
+      const double surprise_c =
+          std::min(std::abs(error_c), std::abs(error_c - anchors_[depth].latest_error_c()));
+      doubts_c_[depth] = surprise_c > kUnusualErrorC ? surprise_c : 0;
+      if (surprise_c > kUnusualErrorC) unusual_[depth].Count(day.date);
+    }
     anchors_[depth].Advance(error_c, general_c);
   }
 
@@ -218,6 +232,7 @@ class Forecaster::Walk {
   Sunlight sunlight_;
   WeatherMemory memory_;
   ByDepth<Anchor> anchors_;
+  ByDepth<double> doubts_c_{};  // how far off the latest reading may be; zero for a usual one
 
   std::vector<Watched> watched_;
   Tally young_;
@@ -225,6 +240,7 @@ class Forecaster::Walk {
   Tally rain_filled_;
   Tally restarts_;
   Tally unanswered_;
+  ByDepth<Tally> unusual_;
   ByDepth<Tally> ignored_;
   ByDepth<int> readings_{};
   ByDepth<int> too_warm_{};
@@ -262,7 +278,11 @@ absl::Status Forecaster::AnswerSite(const Row& row, Answer& answer) const {
   if (!site.doubt.empty()) answer.Warn(code::kOutsideTraining, q::kAirTempMax.name, site.doubt);
   walk.Report(answer);
   AddResultDays(site, estimates, from, depths, answer);
-  if (row.Has(q::kThreshold)) AnswerReadyDate(row, site, estimates, answer);
+  if (row.Has(q::kThreshold)) {
+    AnswerReadyDate(row, site, estimates, answer);
+  } else {
+    answer.WarnUnused(row, {&q::kSearchFrom, &q::kThresholdDays}, "there is no threshold_c");
+  }
   return absl::OkStatus();
 }
 

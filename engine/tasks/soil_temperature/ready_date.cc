@@ -22,27 +22,33 @@ Date DefaultSearchStart(const Site& site) {
 }
 
 struct Search {
-  std::optional<Date> first_judged;
   std::optional<Date> first_warm;
   bool any_cold = false;
+  // The first of the unjudged days just before first_warm, or at the series' end if none is warm.
+  std::optional<Date> unknown_from;
 };
 
 // A day is judged only if its whole window has estimates. The days of a gap that was cut short
 // have none, so a window never spans missing dates.
 Search FindWarmth(const Site& site, std::span<const ByDepth<Estimate>> estimates,
                   double Estimate::* part, Date from, double threshold_c, size_t window) {
-  Search search;
+  Search search{.unknown_from = from};
   for (size_t day = window - 1; day < estimates.size(); ++day) {
     const Date date = site.days[day].date;
     if (date < from) continue;
     double sum_c = 0;
-    for (const auto& one : estimates.subspan(day + 1 - window, window))
+    for (const auto& one : estimates.subspan(day + 1 - window, window)) {
       sum_c += one[kSeedDepth].*part;
-    if (!IsPresent(sum_c)) continue;
-    const bool warm = sum_c / window >= threshold_c;
-    if (!search.first_judged) search.first_judged = date;
-    if (warm && !search.first_warm) search.first_warm = date;
-    search.any_cold |= !warm;
+    }
+    const bool cold = sum_c / window < threshold_c;
+    search.any_cold |= cold;
+    if (search.first_warm) continue;
+    if (!IsPresent(sum_c)) {
+      search.unknown_from = search.unknown_from.value_or(date);
+      continue;
+    }
+    if (cold || search.unknown_from == date) search.unknown_from.reset();
+    if (!cold) search.first_warm = date;
   }
   return search;
 }
@@ -59,11 +65,17 @@ void AnswerReadyDate(const Row& row, const Site& site, std::span<const ByDepth<E
     return FindWarmth(site, estimates, part, from, row.Number(q::kThreshold), window);
   };
   const Search expected = find(&Estimate::value);
-  if (!expected.first_judged) {
+  if (expected.unknown_from && !expected.first_warm) {
     answer.Warn(code::kResultOmitted, q::kReadyDate.name,
                 Format("is unknown: no %d days in a row from %s on have an estimate at 10 cm.",
-                       window, FormatDate(from)));
+                       window, FormatDate(*expected.unknown_from)));
     return;
+  }
+  if (expected.unknown_from) {
+    answer.Warn(code::kResultOmitted, q::kReadyDate.name,
+                Format("is only the first day that could be judged; the soil may have been ready "
+                       "from %s on, for which weather is missing.",
+                       FormatDate(*expected.unknown_from)));
   }
   const char* status = expected.any_cold ? "reached" : "always_above";
   answer.SetPlain<std::string>(q::kReadyStatus, expected.first_warm ? status : "not_yet");
@@ -72,7 +84,8 @@ void AnswerReadyDate(const Row& row, const Site& site, std::span<const ByDepth<E
     if (date) answer.SetPlain(quantity, FormatDate(*date));
   };
   set(q::kReadyDate, expected.first_warm);
-  set(q::kReadyDateEarliest, find(&Estimate::high).first_warm);
+  const Search hopeful = find(&Estimate::high);
+  set(q::kReadyDateEarliest, hopeful.unknown_from ? hopeful.unknown_from : hopeful.first_warm);
   set(q::kReadyDateLatest, find(&Estimate::low).first_warm);
 }
 

@@ -80,31 +80,34 @@ absl::Status Append(const Day& day, std::vector<Day>& days) {
   return absl::OkStatus();
 }
 
-// Winter temperatures in Fahrenheit are valid numbers in Celsius, but not under a winter sun. The
-// ceilings on a week's mean follow the sunlight of that week, or of 45 days before as the seasons
-// lag. The warmest week of the built-in model's stations, in Death Valley, is 4 °C under the hard
-// one. A mild coast may pass the soft one, so that is only worth a warning.
+// Cold weather in Fahrenheit is valid numbers in Celsius, but not under that season's sun. The
+// ceilings on a week's mean daily high follow the sunlight of five weeks before, as the seasons
+// lag. In 14 years at 94 US stations no week came within 4 °C of the hard one, and a few passed the
+// soft one, which is therefore only worth a warning.
 absl::Status CheckSeason(Site& site) {
   constexpr size_t kWeek = 7;
+  constexpr int kSeasonLagDays = 35;
+  constexpr double kLeastRangeC = 6;
   double sum_c = 0;
   size_t count = 0;
   for (const Day& day : site.days) {
-    if (!IsPresent(day.weather.mean_c)) continue;
-    sum_c += day.weather.mean_c;
+    const Weather& weather = day.weather;
+    if (!IsPresent(weather.mean_c)) continue;
+    sum_c += weather.mean_c + (IsPresent(weather.range_c) ? weather.range_c : kLeastRangeC) / 2;
     if (++count % kWeek != 0) continue;
-    const double mean_c = std::exchange(sum_c, 0) / kWeek;
-    const int season = DayOfYear(day.date);
-    const double sunlight_mj = std::max(TopOfAtmosphereRadiation(site.latitude, season),
-                                        TopOfAtmosphereRadiation(site.latitude, season - 45));
-    const bool impossible = mean_c > 16 + 0.8 * sunlight_mj;
-    const bool unlikely = mean_c > std::max(13.0, 4 + 1.1 * sunlight_mj);
+    const double high_c = std::exchange(sum_c, 0) / kWeek;
+    const double sunlit_c =
+        1.1 * TopOfAtmosphereRadiation(site.latitude, DayOfYear(day.date) - kSeasonLagDays);
+    const bool impossible = high_c > std::max(24.0, 15 + sunlit_c);
+    const bool unlikely = high_c > std::max(17.0, 9 + sunlit_c);
     if (!impossible && (!unlikely || !site.doubt.empty())) continue;
     site.doubt = Format(
-        "ends a week with a mean of %.1f on %s, %s warm for latitude %g in that season. Is it in "
+        "averages %.1f in the week to %s, %s warm for latitude %g in that season. Is it in "
         "Fahrenheit, or is the latitude's sign wrong?",
-        mean_c, FormatDate(day.date), impossible ? "too" : "very", site.latitude);
-    if (impossible)
+        high_c, FormatDate(day.date), impossible ? "too" : "very", site.latitude);
+    if (impossible) {
       return BadField(code::kOutOfRange, DayField(*day.index, q::kAirTempMax), site.doubt);
+    }
   }
   return absl::OkStatus();
 }

@@ -18,6 +18,9 @@ constexpr std::string_view kCondition = "all inputs";
 // Text with more values than this is a label or a note, not a category.
 constexpr size_t kMostCategories = 100;
 
+// As many as a call can hold.
+constexpr size_t kMostInputs = 4000;
+
 // Trees compare in single precision, and sums of squares must stay finite.
 constexpr double kLargestValue = 1e30;
 
@@ -168,19 +171,40 @@ absl::StatusOr<std::unique_ptr<Estimator>> Wire(const Fitted& fitted) {
   return std::make_unique<TableEstimator>(fitted, *stage);
 }
 
+// As categories, a column of labels or of numbers with one typo would train without complaint and
+// predict badly.
+absl::Status CheckCategories(const ColumnRange& range, size_t rows) {
+  constexpr size_t kFew = 10;
+  const std::vector<std::string>& values = range.categories;
+  const auto is_number = [](const std::string& text) {
+    double unread = 0;
+    return absl::SimpleAtod(text, &unread);
+  };
+  const auto word = std::ranges::find_if_not(values, is_number);
+  const size_t numbers = std::ranges::count_if(values, is_number);
+  if (word != values.end() && numbers > kFew / 2 && 2 * numbers > values.size()) {
+    return absl::InvalidArgumentError(
+        Format("column %s is mostly numbers, but holds %s; correct that cell, or ignore the column",
+               Quoted(range.name), Quoted(*word)));
+  }
+  if (values.size() <= std::clamp(rows / 2, kFew, kMostCategories)) return absl::OkStatus();
+  return absl::InvalidArgumentError(Format(
+      "column %s is text with %d different values, such as %s, which is too many for a category; "
+      "name it with --ignore, or with --time or --group if it should split the rows",
+      Quoted(range.name), values.size(), Quoted(values.back())));
+}
+
 absl::StatusOr<std::vector<ColumnRange>> InputRanges(const Fitting& fitting) {
   std::vector<ColumnRange> inputs;
   for (const Column& column : fitting.rows.extra.columns()) {
     if (std::ranges::count(fitting.targets, column.name) > 0) continue;
     ColumnRange range = ColumnRange::Of(column);
-    if (range.categories.size() > kMostCategories) {
-      return absl::InvalidArgumentError(
-          Format("column %s is text with %d different values, such as %s; a category may have %d. "
-                 "Ignore the column, or correct its cells if it should hold numbers",
-                 Quoted(column.name), range.categories.size(), Quoted(range.categories.back()),
-                 kMostCategories));
-    }
+    RETURN_IF_ERROR(CheckCategories(range, fitting.rows.size()));
     if (!range.empty()) inputs.push_back(std::move(range));
+  }
+  if (inputs.size() > kMostInputs) {
+    return absl::InvalidArgumentError(
+        Format("the table has %d inputs; a model may have %d", inputs.size(), kMostInputs));
   }
   return inputs;
 }

@@ -171,10 +171,15 @@ void AnswerPerformance(const Row& row, const FieldPass& pass, const Estimate& dr
   const bool underpowered = expected && rig.has_engine() && rig.Load(*expected) > 1;
   answer.SetPlain<std::string>(q::kLimit,
                                !expected ? "traction" : (underpowered ? "power" : "none"));
+  if (draft_kn.low < max_kn && max_kn < draft_kn.high) {
+    answer.Warn(
+        code::kNearLimit, q::kDraft.name,
+        Format("may be on either side of max_pull_kn, %.1f, so the limit is uncertain.", max_kn));
+  }
   if (!expected || underpowered) return;
-  if (draft_kn.high > max_kn) {
-    answer.Warn(code::kNearLimit, q::kDraft.name,
-                Format("may reach %.1f, above max_pull_kn, %.1f.", draft_kn.high, max_kn));
+  if (expected->tractive_force_kn == 0) {
+    answer.Warn(code::kBraking, q::kSlope.name,
+                "is so steep that the tractor must brake; whether it can hold is not checked.");
   }
 
   const Outlook outlook(rig, *expected, draft_kn, slip_factor);

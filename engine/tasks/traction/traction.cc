@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/data/status_macros.h"
+#include "engine/data/text.h"
 #include "engine/data/vocabulary.h"
 #include "engine/physics/draft.h"
 #include "engine/tasks/examples.h"
@@ -27,6 +28,11 @@ constexpr const Quantity* kResults[] = {&q::kDraft,      &q::kDrawbarPower, &q::
                                         &q::kEngineLoad, &q::kFuelPerHour,  &q::kFuelPerHectare,
                                         &q::kFuel,       &q::kTotalTime,    &q::kLimit};
 constexpr const Quantity* kTargets[] = {&q::kDraft, &q::kSlip};
+
+// Inputs that matter only with a tractor.
+constexpr const Quantity* kTractorsField[] = {
+    &q::kConeIndex, &q::kSlope,      &q::kArea,        &q::kFieldEfficiency, &q::kDuals,
+    &q::kWheelbase, &q::kRearWeight, &q::kHitchHeight, &q::kTireDeflection};
 
 // In the only field figures found (Kim et al. 2022), slip was 2.1 to 2.9 times Brixius's. Three
 // points are too few to refit, so the uncalibrated interval holds them with a margin.
@@ -70,6 +76,12 @@ double PlainSlipPct(const FieldPass& pass, double draft_kn) {
   return pulling ? 100 * pulling->slip : kAbsent;
 }
 
+// Whether a training row shows how far the standard's own draft is off.
+bool MeasuresDraft(const Row& row, const FieldPass& pass) {
+  return row.Has(q::kImplement) && !row.Has(q::kDraftA) && pass.known_draft_kn > 0 &&
+         pass.standard_draft_kn > 0;
+}
+
 // Calls `visit` for each training row, all of which have passed CheckRow.
 template <typename Visit>
 void ForEachPass(const Rows& rows, const Visit& visit) {
@@ -97,7 +109,13 @@ class TractionEstimator : public Estimator {
       const Estimate draft_kn = WithinLimits(q::kDraft, DraftKn(row, pass, answer));
       answer.Set(q::kDraft, draft_kn);
       answer.Set(q::kDrawbarPower, draft_kn.Times(PowerKw(1, pass.speed_km_per_h)));
-      if (pass.tractor) AnswerPerformance(row, pass, draft_kn, SlipFactor(pass, answer), answer);
+      if (pass.tractor) {
+        AnswerPerformance(row, pass, draft_kn, SlipFactor(row, pass, answer), answer);
+      } else if (std::ranges::any_of(kTractorsField,
+                                     [&](const Quantity* one) { return row.Has(*one); })) {
+        answer.Warn(code::kResultOmitted, q::kTractorMass.name,
+                    "is missing, with the rest of the tractor, so there is only the draft.");
+      }
       return absl::OkStatus();
     });
   }
@@ -127,9 +145,10 @@ class TractionEstimator : public Estimator {
   }
 
  private:
-  // What was learned about one implement says nothing about another.
+  // What was learned about one implement says nothing about another, or about coefficients that the
+  // caller may have corrected already.
   bool Corrects(const Row& row) const {
-    return draft_ != nullptr && implements_->Knows(row.Text(q::kImplement));
+    return draft_ != nullptr && implements_->Knows(row.Text(q::kImplement)) && !row.Has(q::kDraftA);
   }
 
   double ExpectedDraftKn(const Row& row, const FieldPass& pass) const {
@@ -145,6 +164,7 @@ class TractionEstimator : public Estimator {
     if (row.Has(q::kDraft)) return Estimate::Measured(pass.known_draft_kn);
     Novelty novelty;
     novelty.Check(implements_, row.Text(q::kImplement), answer);
+    novelty.Check(fitted_.Input(q::kSoilTexture), row.Text(q::kSoilTexture), answer);
     novelty.Check(fitted_.Input(q::kSpeed), pass.speed_km_per_h, answer);
     novelty.Check(fitted_.Input(q::kDepth), row.Number(q::kDepth), answer);
     const double value = ExpectedDraftKn(row, pass);
@@ -154,8 +174,10 @@ class TractionEstimator : public Estimator {
     return Width{value * pass.draft_spread * novelty.stretch()}.Around(value);
   }
 
-  Estimate SlipFactor(const FieldPass& pass, Answer& answer) const {
+  Estimate SlipFactor(const Row& row, const FieldPass& pass, Answer& answer) const {
     Novelty novelty;
+    novelty.Check(fitted_.Input(q::kDrive), row.Text(q::kDrive), answer);
+    novelty.Check(fitted_.Input(q::kTractorMass), pass.tractor->mass_kg, answer);
     novelty.Check(fitted_.Input(q::kConeIndex), pass.ground.cone_index_kpa, answer);
     const double value = ExpectedSlipFactor(pass);
     if (slip_width_.basis == Basis::kCalibrated) {
@@ -194,9 +216,7 @@ absl::Status FitDraft(const Fitting& fitting, std::optional<Stage>& stage,
                       ColumnRange& implements) {
   std::vector<size_t> measured;
   ForEachPass(fitting.rows, [&](const Row& row, const FieldPass& pass) {
-    if (row.Has(q::kImplement) && pass.known_draft_kn > 0 && pass.standard_draft_kn > 0) {
-      measured.push_back(row.index());
-    }
+    if (MeasuresDraft(row, pass)) measured.push_back(row.index());
   });
   if (measured.empty() || !fitting.Learns(q::kDraft)) {
     fitting.AddInput(kUsualSpeeds);
@@ -211,8 +231,7 @@ absl::Status FitDraft(const Fitting& fitting, std::optional<Stage>& stage,
     set.Add(DraftFeatures(row, implements), std::log(pass.known_draft_kn / pass.standard_draft_kn));
   });
   fitting.AddInput(implements);
-  fitting.AddInput(q::kSpeed);
-  fitting.AddInput(q::kDepth);
+  for (const Quantity* input : {&q::kSoilTexture, &q::kSpeed, &q::kDepth}) fitting.AddInput(*input);
   fitting.AddTarget(ColumnRange::Of(*rows.fields.Find(q::kDraft.name)));
   ASSIGN_OR_RETURN(stage, fitting.AddStage("draft", set));
   return absl::OkStatus();
@@ -236,7 +255,8 @@ absl::Status Fit(const Fitting& fitting) {
     fitting.AddInput(kUsualConeIndexes);
     return absl::OkStatus();
   }
-  fitting.AddInput(q::kConeIndex);
+  for (const Quantity* input : {&q::kConeIndex, &q::kDrive, &q::kTractorMass})
+    fitting.AddInput(*input);
   fitting.AddTarget(ColumnRange::Of(*fitting.rows.fields.Find(q::kSlip.name)));
   return fitting.AddStage("slip", set).status();
 }
@@ -245,9 +265,15 @@ absl::Status CheckRow(const Row& row) {
   Scratch scratch;
   Answer unread = scratch.answer();
   ASSIGN_OR_RETURN(const FieldPass pass, ReadFieldPass(row, unread));
-  const bool has_draft =
-      row.Has(q::kImplement) && pass.known_draft_kn > 0 && pass.standard_draft_kn > 0;
-  if (has_draft || (pass.tractor && row.Number(q::kSlip) > 0)) return absl::OkStatus();
+  const double pull_kn = row.Has(q::kDraft) ? pass.known_draft_kn : pass.standard_draft_kn;
+  if (const double slip = row.Number(q::kSlip);
+      slip < 1 && slip * 5 < PlainSlipPct(pass, pull_kn)) {
+    return BadField(code::kOutOfRange, q::kSlip.name,
+                    Format("is %g, too little for this pull. Is it a fraction?", slip));
+  }
+  if (MeasuresDraft(row, pass) || (pass.tractor && row.Number(q::kSlip) > 0)) {
+    return absl::OkStatus();
+  }
   return MissingField(q::kSlip.name,
                       "a training row needs it with a tractor, or draft_kn with an implement.");
 }

@@ -1,0 +1,34 @@
+#include "server/service/large_calls.h"
+
+namespace furrow {
+
+absl::Status LargeCalls::Enter(size_t bytes, Deadline deadline) {
+  std::unique_lock lock(mutex_);
+  if (bytes_ + bytes > most_bytes_) {
+    return absl::ResourceExhaustedError("too many large requests are being served; try again");
+  }
+  bytes_ += bytes;
+  if (!changed_.wait_until(lock, deadline, [this] { return running_ < most_running_; })) {
+    bytes_ -= bytes;
+    changed_.notify_all();
+    return absl::DeadlineExceededError("the deadline passed while the call waited for its turn");
+  }
+  ++running_;
+  return absl::OkStatus();
+}
+
+void LargeCalls::Leave(size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  --running_;
+  bytes_ -= bytes;
+  last_left_ = std::chrono::steady_clock::now();
+  changed_.notify_all();
+}
+
+std::chrono::steady_clock::duration LargeCalls::AwaitNone(Deadline deadline) {
+  std::unique_lock lock(mutex_);
+  changed_.wait_until(lock, deadline, [this] { return bytes_ == 0; });
+  return std::chrono::steady_clock::now() - last_left_;
+}
+
+}  // namespace furrow

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+
+#include "absl/status/status.h"
+
+namespace furrow {
+
+// Lets only a few large calls run at once. A running call takes tens of times its request in
+// memory, and more of them than cores would finish no sooner. The others wait, holding only their
+// bytes. Thread-safe.
+class LargeCalls {
+ public:
+  using Deadline = std::chrono::system_clock::time_point;
+
+  LargeCalls(size_t most_running, size_t most_bytes)
+      : most_running_(most_running), most_bytes_(most_bytes) {}
+
+  // Waits for a turn. RESOURCE_EXHAUSTED at once if the running and waiting requests would be too
+  // many bytes. After OK the caller must Leave.
+  absl::Status Enter(size_t bytes, Deadline deadline);
+  void Leave(size_t bytes);
+
+  // Waits until no call is running or waiting, and returns the time since the last one left.
+  std::chrono::steady_clock::duration AwaitNone(Deadline deadline);
+
+ private:
+  const size_t most_running_;
+  const size_t most_bytes_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  size_t running_ = 0;
+  size_t bytes_ = 0;
+  std::chrono::steady_clock::time_point last_left_;
+};
+
+}  // namespace furrow

@@ -1,0 +1,120 @@
+#include "engine/builtin/builtin.h"
+#include "engine/model/artifact_file.h"
+#include "engine/stats/random.h"
+#include "furrow/artifact/artifact.pb.h"
+#include "tests/support/matchers.h"
+#include "tests/support/models/ask.h"
+#include "tests/support/paths.h"
+
+namespace furrow {
+namespace {
+
+using absl::StatusCode;
+using testing::HasSubstr;
+
+std::string FuelFile() { return Must(TrainOn({.task = "fuel"}, SteadyJobs(10))); }
+
+// Edits the payload, and makes a valid envelope around it.
+absl::Status LoadEdited(const std::function<void(artifact::Artifact&)>& edit) {
+  artifact::Artifact stored;
+  EXPECT_THAT(DecodeArtifact(FuelFile(), &stored), IsOk());
+  edit(stored);
+  return Model::Load(EncodeArtifact(stored)).status();
+}
+
+TEST(ArtifactTest, RefusesEveryTruncationAndEveryFlippedByte) {
+  const std::string file = FuelFile();
+  ASSERT_THAT(Model::Load(file), IsOk());
+  for (size_t at = 0; at < file.size(); ++at) {
+    std::string flipped = file;
+    flipped[at] ^= 1;
+
+    ASSERT_THAT(Model::Load(file.substr(0, at)),
+                StatusIs(StatusCode::kDataLoss, HasSubstr("truncated")));
+    ASSERT_FALSE(Model::Load(flipped).ok()) << at;
+  }
+}
+
+TEST(ArtifactTest, SaysWhenAFileIsNewerOrNoModel) {
+  std::string newer = FuelFile();
+  newer[8] = 2;
+
+  EXPECT_THAT(Model::Load(newer),
+              StatusIs(StatusCode::kFailedPrecondition, HasSubstr("format version 2")));
+  EXPECT_THAT(LoadEdited([](auto& stored) { stored.set_feature_set("fuel/2"); }),
+              StatusIs(StatusCode::kFailedPrecondition, HasSubstr("no feature set \"fuel/2\"")));
+  EXPECT_THAT(Model::Load("id,fuel_l\n"),
+              StatusIs(StatusCode::kDataLoss, HasSubstr("not a Furrow model")));
+}
+
+TEST(ArtifactTest, RefusesAModelThatDoesNotReplayItsExamples) {
+  const auto drift = [](artifact::Artifact& stored) {
+    auto* linear =
+        stored.mutable_parameters()->mutable_stages(0)->mutable_predictors(0)->mutable_linear();
+    linear->set_weights(0, linear->weights(0) * 1.01);
+  };
+
+  EXPECT_THAT(LoadEdited(drift), StatusIs(StatusCode::kDataLoss, HasSubstr("stored examples")));
+  EXPECT_THAT(LoadEdited([](auto& stored) { stored.clear_examples(); }),
+              StatusIs(StatusCode::kDataLoss, HasSubstr("no examples")));
+}
+
+TEST(ArtifactTest, RefusesStagesThatItsTaskCannotWire) {
+  EXPECT_THAT(LoadEdited([](auto& stored) { stored.mutable_parameters()->clear_stages(); }),
+              StatusIs(StatusCode::kDataLoss, HasSubstr("is missing")));
+  EXPECT_THAT(LoadEdited([](auto& stored) {
+                stored.mutable_parameters()->mutable_stages(0)->set_features(0, "x");
+              }),
+              StatusIs(StatusCode::kDataLoss, HasSubstr("does not match")));
+}
+
+// Behind a valid checksum, as a faulty writer would leave them.
+TEST(ArtifactPropertyTest, DamagedPayloadsLoadSoundlyOrAreRefused) {
+  Random random(51);
+  artifact::Artifact stored;
+  ASSERT_THAT(
+      DecodeArtifact(Must(TrainOn({.task = "table", .targets = {"y"}}, PlaneRows(20))), &stored),
+      IsOk());
+  const std::string payload = stored.SerializeAsString();
+  const google::protobuf::LogSilencer silencer;
+  for (int trial = 0; trial < 3000; ++trial) {
+    std::string damaged = payload;
+    damaged[random.Below(damaged.size())] = static_cast<char>(random.Below(256));
+    if (!stored.ParseFromString(damaged)) continue;
+    if (const auto model = Model::Load(EncodeArtifact(stored)); model.ok()) {
+      ASSERT_TRUE(IsSound(**model, Ask(**model, PlaneRows(1)[0]).results())) << trial;
+    }
+  }
+}
+
+// What users have stored must open in every later release. These files are never regenerated.
+TEST(ArtifactTest, OpensTheStoredFilesOfEveryFormatVersion) {
+  size_t count = 0;
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(SourcePath("tests/model/stored"))) {
+    if (entry.path().extension() != kArtifactExtension) continue;
+    EXPECT_THAT(Model::Load(Contents(entry.path())), IsOk()) << entry.path();
+    ++count;
+  }
+  EXPECT_GE(count, 6);
+}
+
+TEST(BuiltinTest, EachCarriesScoresLimitsAndCreditWithinTheSizeBudget) {
+  size_t bytes = 0;
+  std::vector<std::string_view> names;
+  for (const BuiltinFile& file : BuiltinFiles()) {
+    const artifact::Artifact& summary = Builtin(file.name).summary();
+    EXPECT_GT(summary.evaluation().scores_size(), 0) << file.name;
+    EXPECT_GT(summary.about().limits_size(), 0) << file.name;
+    EXPECT_GT(summary.about().credits_size(), 0) << file.name;
+    bytes += file.bytes.size();
+    names.push_back(file.name);
+  }
+
+  EXPECT_LT(bytes, 6000000);
+  EXPECT_THAT(names, testing::UnorderedElementsAre("traction", "fuel", "fuel-asabe",
+                                                   "soil-temperature", "soil-properties"));
+}
+
+}  // namespace
+}  // namespace furrow

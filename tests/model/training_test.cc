@@ -1,0 +1,151 @@
+#include "engine/model/training.h"
+
+#include "engine/stats/random.h"
+#include "tests/support/matchers.h"
+#include "tests/support/models/ask.h"
+
+namespace furrow {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+
+TrainingSpec TableSpec() { return {.task = "table", .targets = {"y"}}; }
+
+double Metric(const Model& model, const std::string& name) {
+  return model.summary().evaluation().scores(0).metrics().at(name);
+}
+
+// Twenty sites, each with an offset that its `a` gives away and that no other site predicts.
+std::vector<Line> SiteRows() {
+  Random random(61);
+  std::vector<Line> rows;
+  for (int site = 0; site < 20; ++site) {
+    rows.insert(rows.end(), 15,
+                {{"site", 1.0 * site}, {"a", random.Uniform()}, {"y", random.Uniform()}});
+  }
+  return rows;
+}
+
+TEST(TrainingTest, GivesTheSameFileWithAnyNumberOfThreads) {
+  TrainingSpec spec = TableSpec();
+  spec.learner = {"xgboost", {{"trees", "20"}}};
+  const TrainingPlan plan = Must(TrainingPlan::Make(spec, TableOfLines(PlaneRows(60))));
+
+  EXPECT_EQ(Must(Train(plan, 1)), Must(Train(plan, 4)));
+}
+
+TEST(TrainingTest, HoldsGroupsOutWholeAndNeverUsesThemAsInputs) {
+  std::vector<Line> rows = SiteRows();
+  for (size_t i = 0; i < rows.size(); ++i) rows[i]["b"] = 1.0 * i;
+  TrainingSpec spec = TableSpec();
+  EXPECT_GT(Metric(*ModelOf(spec, rows), "r2"), 0.9);
+
+  spec.group = "site";
+  const auto model = ModelOf(spec, rows);
+  EXPECT_LT(Metric(*model, "r2"), 0.2);
+  EXPECT_EQ(model->fitted().inputs().size(), 2);
+}
+
+TEST(TrainingTest, HoldsRepeatsOfASettingOutTogetherByDefault) {
+  EXPECT_LT(Metric(*ModelOf(TableSpec(), SiteRows()), "r2"), 0.2);
+}
+
+TEST(TrainingTest, AColumnCalledFoldGivesTheFoldsAndIsNoInput) {
+  std::vector<Line> rows = PlaneRows(30);
+  for (size_t i = 0; i < rows.size(); ++i) rows[i]["Fold"] = 1.0 * (i % 3);
+  const auto model = ModelOf(TableSpec(), rows);
+
+  EXPECT_EQ(model->summary().evaluation().method(), "3 folds given by Fold");
+  EXPECT_EQ(model->fitted().inputs().size(), 3);
+}
+
+TEST(TrainingTest, RefusesTextThatIsNoCategory) {
+  std::vector<Line> rows = PlaneRows(40);
+  for (size_t i = 0; i < rows.size(); ++i) rows[i]["soil"] = "plot " + std::to_string(i);
+  EXPECT_THAT(TrainOn(TableSpec(), rows), IsRefused("too many for a category"));
+
+  for (size_t i = 0; i < rows.size(); ++i)
+    rows[i]["soil"] = i == 7 ? "4.5?" : std::to_string(i % 9);
+  EXPECT_THAT(TrainOn(TableSpec(), rows), IsRefused("mostly numbers, but holds \"4.5?\""));
+}
+
+TEST(TrainingTest, HoldsOutTheLatestFifthByTime) {
+  TrainingSpec spec = TableSpec();
+  spec.time = "site";
+  const TrainingPlan plan = Must(TrainingPlan::Make(spec, TableOfLines(SiteRows())));
+
+  for (size_t line = 0; line < 300; ++line)
+    ASSERT_EQ(plan.split().fold_of_line[line] == 0, line >= 240);
+}
+
+TEST(TrainingTest, IntervalsCoverNineInTenNewRows) {
+  const std::vector<Line> rows = PlaneRows(2000);
+  TrainingSpec spec = TableSpec();
+  spec.learner = {"linear"};
+  const auto model = ModelOf(spec, {rows.begin(), rows.begin() + 1000});
+  int covered = 0;
+  for (size_t i = 1000; i < rows.size(); ++i) {
+    const Estimate estimate = Ask(*model, rows[i])["y"];
+    const double y = std::get<double>(rows[i].at("y"));
+    covered += estimate.low <= y && y <= estimate.high ? 1 : 0;
+  }
+
+  EXPECT_NEAR(covered, 900, 30);
+  EXPECT_NEAR(Metric(*model, "coverage_pct"), 90, 2);
+}
+
+TEST(TrainingTest, AFewRowsGiveOnlyANominalInterval) {
+  const std::vector<Line> rows = PlaneRows(6);
+
+  EXPECT_EQ(Ask(*ModelOf(TableSpec(), rows), rows[0])["y"].basis, Basis::kNominal);
+}
+
+TEST(TrainingTest, NotesAFewBadRowsButRefusesAColumnOfThem) {
+  std::vector<Line> jobs = SteadyJobs(10);
+  for (Line& job : jobs) job["rated_power_kw"] = 100.0;
+  jobs[3]["rated_power_kw"] = 1e5;
+  EXPECT_THAT(ModelOf({.task = "fuel"}, jobs)->summary().evaluation().notes(),
+              Contains(HasSubstr("1 row left out: an invalid value")));
+
+  jobs[4]["rated_power_kw"] = 1e5;
+  EXPECT_THAT(TrainOn({.task = "fuel"}, jobs), IsRefused("Is it in watts?"));
+}
+
+TEST(TrainingTest, RefusesATableThatItCannotLearnFrom) {
+  const auto with_target = [](const Cell& y) {
+    std::vector<Line> rows = PlaneRows(10);
+    for (Line& row : rows) row["y"] = y;
+    return TrainOn(TableSpec(), rows);
+  };
+
+  EXPECT_THAT(TrainOn(TableSpec(), {}), IsRefused("no rows"));
+  EXPECT_THAT(TrainOn(TableSpec(), PlaneRows(2)), IsRefused("at least 3"));
+  EXPECT_THAT(with_target(1.0), IsRefused("is 1 in every usable row"));
+  EXPECT_THAT(with_target(kAbsent), IsRefused("no usable row"));
+  EXPECT_THAT(with_target("high"), IsRefused("holds text"));
+  EXPECT_THAT(TrainOn({.task = "fuel"}, PlaneRows(10)), IsRefused("it needs fuel_l"));
+}
+
+TEST(TrainingTest, RefusesASpecThatDoesNotFit) {
+  const std::vector<Line> rows = PlaneRows(10);
+
+  EXPECT_THAT(TrainOn({.task = "yield"}, rows), IsRefused("no task \"yield\""));
+  EXPECT_THAT(TrainOn({.task = "table"}, rows), IsRefused("--target"));
+  EXPECT_THAT(TrainOn({.task = "table", .targets = {"soils"}}, rows),
+              IsRefused("nearest is \"soil\""));
+  EXPECT_THAT(TrainOn({.task = "table", .targets = {"y"}, .ignore = {"c"}}, rows),
+              IsRefused("\"c\" is not in"));
+  EXPECT_THAT(TrainOn({.task = "table", .targets = {"y"}, .learner = {"none"}}, rows),
+              IsRefused("choose a learner"));
+}
+
+TEST(TrainingTest, StopsWhenCanceled) {
+  const TrainingPlan plan = Must(TrainingPlan::Make(TableSpec(), TableOfLines(PlaneRows(300))));
+
+  EXPECT_THAT(Train(plan, 2, [](double fraction) { return fraction < 0.2; }),
+              StatusIs(absl::StatusCode::kCancelled, testing::_));
+}
+
+}  // namespace
+}  // namespace furrow

@@ -1,0 +1,138 @@
+#include "absl/strings/str_split.h"
+#include "engine/physics/diesel.h"
+#include "engine/physics/draft.h"
+#include "engine/physics/fertility.h"
+#include "engine/physics/spectral.h"
+#include "engine/physics/sunlight.h"
+#include "engine/physics/tire.h"
+#include "tests/support/matchers.h"
+#include "tests/support/paths.h"
+
+namespace furrow {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+std::vector<std::vector<std::string>> Records(const std::string& file) {
+  const std::string text = Contents(SourcePath("tests/physics/" + file));
+  std::vector<std::vector<std::string>> records;
+  for (const absl::string_view line :
+       absl::StrSplit(text, absl::ByAnyChar("\r\n"), absl::SkipEmpty())) {
+    records.push_back(absl::StrSplit(line, ','));
+  }
+  records.erase(records.begin());
+  return records;
+}
+
+TEST(DraftTest, MatchesThePublishedExample) {
+  const Implement& chisel = *FindImplement("chisel_5cm_straight");
+
+  EXPECT_NEAR(chisel.DraftKn(chisel.soil_factors[2], 4, 5, 10), 3.6595, 1e-9);
+}
+
+TEST(DraftTest, HasEverySourcedImplement) {
+  const auto records = Records("d497-draft.csv");
+  ASSERT_EQ(records.size(), Implements().size());
+  for (const auto& record : records) {
+    const auto at = [&](size_t i) { return std::stod(record[i]); };
+    const Implement& one = *FindImplement(record[0]);
+    EXPECT_EQ((std::array{"m", "tools", "rows"})[static_cast<int>(one.size_unit)], record[1]);
+    EXPECT_THAT((std::array{one.uses_depth ? 1.0 : 0.0, one.a, one.b, one.c, one.spread}),
+                ElementsAre(at(2), at(3), at(4), at(5), at(9) / 100));
+    EXPECT_THAT(one.soil_factors, ElementsAre(at(6), at(7), at(8)));
+  }
+}
+
+TEST(DraftTest, FieldCapacityMatchesThePublishedExample) {
+  // 40 ft at 6 mph and 70% cover 20.4 acres an hour.
+  EXPECT_NEAR(HectaresPerWorkingHour(12.192, 9.656) * 0.7 / 0.404686, 20.4, 0.05);
+}
+
+TEST(DieselTest, MatchesTheWorkedExample) {
+  EXPECT_NEAR(DieselLitersPerHour(100, 0.5), 20.6, 1e-9);
+  EXPECT_NEAR(DieselLitersPerHour(100, 0.5, 0.8), 20.6 * 0.8696, 1e-9);
+}
+
+TEST(TireTest, MatchesTheBrixiusVectors) {
+  const auto records = Records("brixius-vectors.csv");
+  ASSERT_EQ(records.size(), 18);
+  for (const auto& record : records) {
+    const TireOnSoil tire(record[0] == "radial", std::stod(record[1]));
+    EXPECT_NEAR(tire.GrossTraction(std::stod(record[2])), std::stod(record[3]), 1e-5);
+    EXPECT_NEAR(tire.MotionResistance(std::stod(record[2])), std::stod(record[4]), 1e-5);
+  }
+}
+
+TEST(TireTest, MobilityNumberMatchesHandArithmetic) {
+  // (1000 × 0.5 × 1.5 / 25) × (1 + 5 × 0.2) / (1 + 3 × 0.5 / 1.5)
+  EXPECT_DOUBLE_EQ(MobilityNumber({.width_m = 0.5, .diameter_m = 1.5}, 25, 1000, 0.2), 30);
+}
+
+TEST(TireTest, ReadsSidewallCodes) {
+  struct Case {
+    const char* code;
+    double width_m;
+    double diameter_m;
+    bool radial;
+  };
+  for (const Case& one : {Case{"520/85R42", 0.52, 1.951, true},
+                          {" vf 710/70 r 42 179D", 0.71, 2.061, true},
+                          {"600/65-38", 0.6, 1.745, false},
+                          {"18.4-38", 0.467, 1.760, false},
+                          {"18,4 R38", 0.467, 1.760, true},
+                          {"30.5L-32", 0.775, 1.851, false},
+                          {"12.4/11-28", 0.315, 1.247, false},
+                          {"11.5/80-15.3", 0.292, 0.856, false},
+                          {"66x43.00-25", 1.092, 1.676, false}}) {
+    const Tire tire = ParseTire(one.code).value_or(Tire());
+    EXPECT_NEAR(tire.width_m, one.width_m, 1e-3) << one.code;
+    EXPECT_NEAR(tire.diameter_m, one.diameter_m, 1e-3) << one.code;
+    EXPECT_EQ(tire.radial, one.radial) << one.code;
+  }
+}
+
+TEST(TireTest, RefusesWhatIsNoTire) {
+  for (const char* code : {"", "big", "520", "520R42", "520/85R420", "0-0", "9999/85R42"}) {
+    EXPECT_FALSE(ParseTire(code).has_value()) << code;
+  }
+}
+
+TEST(SunlightTest, MatchesFaoExampleEightAndThePolarNight) {
+  // 3 September at 20° south.
+  EXPECT_NEAR(TopOfAtmosphereRadiation(-20, 246), 32.2, 0.05);
+  EXPECT_NEAR(TopOfAtmosphereRadiation(80, 355), 0, 1e-9);
+}
+
+TEST(SpectralTest, MatchesHandArithmetic) {
+  const Reflectance bands{.blue = 0.05, .green = 0.1, .red = 0.2, .nir = 0.4, .swir1 = 0.3};
+
+  EXPECT_DOUBLE_EQ(bands.Ndvi(), 0.2 / 0.6);
+  EXPECT_DOUBLE_EQ(bands.Ndwi(), -0.3 / 0.5);
+  EXPECT_NEAR(bands.Ndmi(), 0.1 / 0.7, 1e-15);
+  EXPECT_NEAR(bands.Bsi(), 0.05 / 0.95, 1e-15);
+  EXPECT_THAT((Reflectance{.red = 0, .nir = 0}.Ndvi()), testing::IsNan());
+}
+
+std::vector<std::string> FlagsOf(const SoilFacts& soil) {
+  std::vector<std::string> names;
+  for (const Flag& flag : FertilityFlags(soil))
+    names.push_back(flag.name + (flag.measured ? "" : "?"));
+  return names;
+}
+
+TEST(FertilityTest, FlagsEachLimitAndSaysIfItIsEstimated) {
+  const Estimate three{3, 1, 9, Basis::kCalibrated};
+
+  EXPECT_THAT(FlagsOf({.ph_h2o = 3.4, .soc_g_per_kg = three}), ElementsAre("sulfidic"));
+  EXPECT_THAT(FlagsOf({.ph_h2o = 5.5, .soc_g_per_kg = three}), ElementsAre("aluminum_toxicity?"));
+  EXPECT_THAT(FlagsOf({.ph_h2o = 5, .soc_g_per_kg = Estimate::Measured(120)}), IsEmpty());
+  EXPECT_THAT(FlagsOf({.ph_h2o = 7.4, .potassium_mg_per_kg = 77}),
+              ElementsAre("calcareous", "low_potassium"));
+  EXPECT_THAT(FlagsOf({.coarse_pct = 11, .cec_cmol_per_kg = Estimate::Measured(3.9)}),
+              ElementsAre("high_leaching", "gravelly"));
+  EXPECT_THAT(FlagsOf({.potassium_mg_per_kg = 10}), IsEmpty());
+}
+
+}  // namespace
+}  // namespace furrow
