@@ -32,19 +32,26 @@ std::vector<Pool> Pools(std::span<const Trials* const> folds) {
   return pools;
 }
 
-std::vector<double> AbsoluteErrors(const Pool& pool, const TrialSet* except = nullptr) {
-  std::vector<double> errors;
+// Nullopt if there are too few errors.
+std::optional<double> HalfWidth(const Pool& pool, const TrialSet* except = nullptr) {
+  std::vector<std::span<const double>> folds;
   for (const TrialSet* set : pool) {
-    if (set != except) errors.insert(errors.end(), set->errors.begin(), set->errors.end());
+    if (set != except) folds.emplace_back(set->errors);
   }
-  return errors;
+  return GroupedHalfWidth(folds);
+}
+
+double LargestError(const Pool& pool) {
+  double largest = 0;
+  for (const TrialSet* set : pool) largest = std::max(largest, std::ranges::max(set->errors));
+  return largest;
 }
 
 double CoveragePct(const Pool& pool) {
   double covered = 0;
   double total = 0;
   for (const TrialSet* fold : pool) {
-    const std::optional<double> half = ConformalHalfWidth(AbsoluteErrors(pool, fold));
+    const std::optional<double> half = HalfWidth(pool, fold);
     if (!half) return kAbsent;
     const std::vector<double>& errors = fold->errors;
     covered += std::ranges::count_if(errors, [&](double error) { return error <= *half; });
@@ -82,12 +89,11 @@ void Score(const Pool& pool, artifact::Score* score) {
 
 void AddCalibrations(std::span<const Trials* const> folds, artifact::Artifact* stored) {
   for (const Pool& pool : Pools(folds)) {
-    const std::vector<double> errors = AbsoluteErrors(pool);
-    const std::optional<double> half = ConformalHalfWidth(errors);
+    const std::optional<double> half = HalfWidth(pool);
     artifact::Calibration* calibration = stored->add_calibrations();
     calibration->set_target(pool.front()->target);
     calibration->set_condition(pool.front()->condition);
-    calibration->set_half_width(half.value_or(kFewErrorsMargin * std::ranges::max(errors)));
+    calibration->set_half_width(half.value_or(kFewErrorsMargin * LargestError(pool)));
     calibration->set_nominal(!half);
   }
 }
@@ -96,7 +102,7 @@ void AddScores(std::span<const Trials* const> folds, artifact::Artifact* stored)
   std::vector<Pool> pools = Pools(folds);
   std::erase_if(pools, [](const Pool& pool) { return !pool.front()->headline; });
   // A score from a handful of rows is luck, and is shown only where there is nothing better.
-  const auto thin = [](const Pool& pool) { return !ConformalHalfWidth(AbsoluteErrors(pool)); };
+  const auto thin = [](const Pool& pool) { return !HalfWidth(pool); };
   for (const Pool& pool : pools) {
     const auto better = [&](const Pool& other) {
       return other.front()->target == pool.front()->target && !thin(other);

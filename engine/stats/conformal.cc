@@ -14,4 +14,25 @@ std::optional<double> ConformalHalfWidth(std::vector<double> absolute_errors, do
   return *nth;
 }
 
+std::optional<double> GroupedHalfWidth(const std::vector<std::span<const double>>& groups) {
+  std::vector<double> errors;
+  for (const auto group : groups) errors.insert(errors.end(), group.begin(), group.end());
+  const std::optional<double> pooled = ConformalHalfWidth(errors);
+  if (!pooled || groups.size() < 2) return pooled;
+
+  const auto covered = [&](std::span<const double> some) -> double {
+    return std::ranges::count_if(some, [&](double error) { return error <= *pooled; });
+  };
+  const double count = errors.size();
+  const double share = covered(errors) / count;
+  double squares = 0;
+  for (const auto group : groups) squares += std::pow(covered(group) - share * group.size(), 2);
+  const double variance = squares / (count * count) * groups.size() / (groups.size() - 1);
+  const double independent = share * (1 - share) / variance;
+  if (!(independent < count)) return pooled;
+  // The rank for `independent` errors, as a level for all of them; at most the largest error.
+  const double level = kIntervalLevel * (independent + 1) / independent;
+  return ConformalHalfWidth(std::move(errors), std::min(level, 1.0) * count / (count + 1));
+}
+
 }  // namespace furrow

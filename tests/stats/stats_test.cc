@@ -37,5 +37,19 @@ TEST(ConformalTest, TakesTheRankThatGuaranteesCoverage) {
   EXPECT_EQ(ConformalHalfWidth(OneTo(100)), 91);
 }
 
+TEST(ConformalTest, GroupsThatDifferWidenTheInterval) {
+  const std::vector<double> rising = OneTo(100);
+  std::vector<double> mixed;
+  for (size_t i = 0; i < 100; ++i) mixed.push_back(rising[i % 25 * 4 + i / 25]);
+  const auto quarters = [](std::span<const double> all) {
+    return std::vector{all.subspan(0, 25), all.subspan(25, 25), all.subspan(50, 25),
+                       all.subspan(75, 25)};
+  };
+
+  EXPECT_EQ(GroupedHalfWidth(quarters(mixed)), 91);
+  // One group holds all nine misses, so the hundred errors count as about ten.
+  EXPECT_EQ(GroupedHalfWidth(quarters(rising)), 99);
+}
+
 }  // namespace
 }  // namespace furrow
