@@ -2,8 +2,10 @@
 
 #include <google/protobuf/util/json_util.h>
 
+#include <algorithm>
 #include <memory>
 
+#include "absl/strings/ascii.h"
 #include "clients/cli/output.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
@@ -47,9 +49,11 @@ absl::Status MergeJson(const NamedBytes& file, google::protobuf::Message* messag
   const auto status =
       google::protobuf::util::JsonStringToMessage(std::string(JsonText(file)), part.get());
   if (!status.ok()) {
+    std::string reason = status.message().ToString();
+    absl::RemoveExtraAsciiWhitespace(&reason);
+    std::ranges::replace(reason, '\n', ' ');
     return absl::InvalidArgumentError(Format("%s is not a %s as JSON in UTF-8: %s", file.name,
-                                             message->GetDescriptor()->name(),
-                                             status.message().ToString()));
+                                             message->GetDescriptor()->name(), reason));
   }
   message->MergeFrom(*part);
   return absl::OkStatus();

@@ -64,7 +64,7 @@ void WriteText(const v1::Model& model, std::ostream& out) {
       << Wrapped(Format("Held-out scores (%d rows; %s)", evaluation.rows(), evaluation.method()), 0)
       << '\n';
   WriteAligned(ScoreSheet(evaluation, Rounded), /*key_columns=*/2, out);
-  WriteList("Left out of training", evaluation.notes(), out);
+  WriteList("Notes on the training rows", evaluation.notes(), out);
   WriteList("Inputs that it knows", TrainingRanges(model), out);
   WriteList("Limits", model.limits(), out);
   WriteList("Data credit", model.credits(), out);

@@ -79,6 +79,9 @@ absl::Status RunTrain(const TrainFlags& flags, OutputFormat format) {
   DescribeModel(*model, &report);
   WriteModelReport(report, format, std::cout);
   std::cout.flush();
+  if (format == OutputFormat::kCsv) {
+    for (const std::string& note : report.evaluation().notes()) Tell("note", note);
+  }
   Tell("wrote", Format("%s (%d kB)", flags.output, (bytes.size() + 999) / 1000));
   return absl::OkStatus();
 }

@@ -41,6 +41,7 @@ class Checker {
     RETURN_IF_ERROR(CheckWholeRows());
     RemoveDropped();
     for (const std::string& target : rows_.targets) RETURN_IF_ERROR(CheckVaries(target));
+    for (const Column& column : table().columns()) NoteLoneCategories(column);
     return std::move(rows_);
   }
 
@@ -183,6 +184,23 @@ class Checker {
     }
     if (kept.size() < table().size()) table() = table().Select(kept);
     dropped_.assign(kept.size(), false);
+  }
+
+  // Training accepts any word as a category, so a misspelled one would become a category of its
+  // own.
+  void NoteLoneCategories(const Column& column) {
+    const Quantity* quantity = schema_.Find(column.name);
+    if (quantity == nullptr ? !task_.targets.empty() : quantity->kind != Kind::kChoice) return;
+    std::map<std::string_view, size_t> counts;
+    for (const std::string& word : table().Get<std::string>(column.name)) ++counts[word];
+    counts.erase("");
+    std::vector<std::string_view> lone;
+    std::vector<std::string_view> usual;
+    for (const auto& [word, count] : counts) (count == 1 ? lone : usual).push_back(word);
+    if (lone.empty() || lone.size() > usual.size()) return;
+    rows_.notes.push_back(Format(
+        "%s is %s in one row only, which makes a category of its own; the nearest other is %s",
+        column.name, Quoted(lone.front()), Quoted(Nearest(lone.front(), usual))));
   }
 
   absl::Status CheckVaries(const std::string& target) {

@@ -59,7 +59,8 @@ Server::~Server() {
   const auto deadline = std::chrono::system_clock::now() + kDrainTime;
   const auto since_large_reply = gate_.Close(deadline);
   if (options_.listen) std::this_thread::sleep_for(kReadingTime - since_large_reply);
-  if (server_) server_->Shutdown(deadline);
+  if (server_)
+    server_->Shutdown(std::max(deadline, std::chrono::system_clock::now() + kReadingTime));
 }
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {

@@ -43,7 +43,7 @@ Gate::Gate(const Registry& registry, Metrics& metrics)
 
 std::chrono::steady_clock::duration Gate::Close(std::chrono::system_clock::time_point deadline) {
   open_ = false;
-  return large_calls_.AwaitNone(deadline);
+  return large_calls_.Drain(deadline);
 }
 
 absl::StatusOr<std::string> Gate::Admit(const Method& method, Call& call,

@@ -8,9 +8,12 @@ absl::Status LargeCalls::Enter(size_t bytes, Deadline deadline) {
     return absl::ResourceExhaustedError("too many large requests are being served; try again");
   }
   bytes_ += bytes;
-  if (!changed_.wait_until(lock, deadline, [this] { return running_ < most_running_; })) {
+  const bool woken =
+      changed_.wait_until(lock, deadline, [this] { return drained_ || running_ < most_running_; });
+  if (!woken || drained_) {
     bytes_ -= bytes;
     changed_.notify_all();
+    if (drained_) return absl::UnavailableError("the service is stopping");
     return absl::DeadlineExceededError("the deadline passed while the call waited for its turn");
   }
   ++running_;
@@ -25,9 +28,11 @@ void LargeCalls::Leave(size_t bytes) {
   changed_.notify_all();
 }
 
-std::chrono::steady_clock::duration LargeCalls::AwaitNone(Deadline deadline) {
+std::chrono::steady_clock::duration LargeCalls::Drain(Deadline deadline) {
   std::unique_lock lock(mutex_);
   changed_.wait_until(lock, deadline, [this] { return bytes_ == 0; });
+  drained_ = true;
+  changed_.notify_all();
   return std::chrono::steady_clock::now() - last_left_;
 }
 

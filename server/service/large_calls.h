@@ -23,8 +23,9 @@ class LargeCalls {
   absl::Status Enter(size_t bytes, Deadline deadline);
   void Leave(size_t bytes);
 
-  // Waits until no call is running or waiting, and returns the time since the last one left.
-  std::chrono::steady_clock::duration AwaitNone(Deadline deadline);
+  // Waits until no call is running or waiting, and returns the time since the last one left. Any
+  // still waiting at the deadline, and all later ones, are UNAVAILABLE.
+  std::chrono::steady_clock::duration Drain(Deadline deadline);
 
  private:
   const size_t most_running_;
@@ -32,6 +33,7 @@ class LargeCalls {
 
   std::mutex mutex_;
   std::condition_variable changed_;
+  bool drained_ = false;
   size_t running_ = 0;
   size_t bytes_ = 0;
   std::chrono::steady_clock::time_point last_left_;

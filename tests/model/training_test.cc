@@ -112,6 +112,14 @@ TEST(TrainingTest, NotesAFewBadRowsButRefusesAColumnOfThem) {
   EXPECT_THAT(TrainOn({.task = "fuel"}, jobs), IsRefused("Is it in watts?"));
 }
 
+TEST(TrainingTest, NotesACategoryThatMayBeAMisspelling) {
+  std::vector<Line> rows = PlaneRows(20);
+  rows[4]["soil"] = "clay.";
+
+  EXPECT_THAT(ModelOf(TableSpec(), rows)->summary().evaluation().notes(),
+              Contains(HasSubstr("soil is \"clay.\" in one row only")));
+}
+
 TEST(TrainingTest, RefusesATableThatItCannotLearnFrom) {
   const auto with_target = [](const Cell& y) {
     std::vector<Line> rows = PlaneRows(10);

@@ -23,6 +23,15 @@ TEST(LargeCallsTest, ACallWaitsForATurnUntilItsDeadline) {
   EXPECT_THAT(waiting.get(), IsOk());
 }
 
+TEST(LargeCallsTest, ADrainThatRunsOutOfTimeTurnsAwayTheWaiting) {
+  LargeCalls calls(/*most_running=*/1, /*most_bytes=*/100);
+  ASSERT_THAT(calls.Enter(40, kNever), IsOk());
+  auto waiting = std::async(std::launch::async, [&] { return calls.Enter(40, kNever); });
+
+  calls.Drain(kPast);
+  EXPECT_THAT(waiting.get(), StatusIs(StatusCode::kUnavailable, _));
+}
+
 TEST(LargeCallsTest, RefusesMoreBytesThanItsBudgetAtOnce) {
   LargeCalls calls(/*most_running=*/1, /*most_bytes=*/100);
   ASSERT_THAT(calls.Enter(70, kNever), IsOk());

@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "engine/data/status_macros.h"
-#include "engine/data/text.h"
 #include "engine/data/vocabulary.h"
 #include "engine/physics/draft.h"
 #include "engine/tasks/examples.h"
 #include "engine/tasks/traction/performance.h"
+#include "engine/tasks/traction/stages.h"
 
 namespace furrow {
 namespace {
@@ -30,7 +30,7 @@ constexpr const Quantity* kResults[] = {&q::kDraft,      &q::kDrawbarPower, &q::
 constexpr const Quantity* kTargets[] = {&q::kDraft, &q::kSlip};
 
 // Inputs that matter only with a tractor.
-constexpr const Quantity* kTractorsField[] = {
+constexpr const Quantity* kTractorOnlyInputs[] = {
     &q::kConeIndex, &q::kSlope,      &q::kArea,        &q::kFieldEfficiency, &q::kDuals,
     &q::kWheelbase, &q::kRearWeight, &q::kHitchHeight, &q::kTireDeflection};
 
@@ -39,59 +39,8 @@ constexpr const Quantity* kTractorsField[] = {
 constexpr double kSlipFactorLow = 0.7;
 constexpr double kSlipFactorHigh = 3.3;
 
-// A learned correction beyond this factor, either way, is an extrapolation gone wrong.
-constexpr double kMostCorrection = 20;
-
 constexpr std::string_view kFromImplement = "from the implement";
 constexpr std::string_view kFromDraft = "from a known draft";
-
-// Both stages give the logarithm of measured over calculated.
-const std::vector<std::string> kLogRatio = {"log_ratio"};
-const std::vector<std::string> kSlipFeatures = {"log_cone_index"};
-
-std::vector<std::string> DraftFeatureNames(const ColumnRange& implements) {
-  std::vector<std::string> names = {std::string(q::kSpeed.name), std::string(q::kDepth.name)};
-  implements.AppendOneHotNames(names);
-  return names;
-}
-
-std::vector<double> DraftFeatures(const Row& row, const ColumnRange& implements) {
-  std::vector<double> features = {row.Number(q::kSpeed), row.Number(q::kDepth)};
-  implements.AppendOneHot(row.Text(q::kImplement), features);
-  return features;
-}
-
-std::vector<double> SlipFeatures(const FieldPass& pass) {
-  return {std::log(pass.ground.cone_index_kpa)};
-}
-
-double Correction(const Stage& stage, const std::vector<double>& features) {
-  return std::clamp(std::exp(stage.Predict(features)), 1 / kMostCorrection, kMostCorrection);
-}
-
-// Brixius's slip; absent without a tractor, or if it cannot make the pull.
-double PlainSlipPct(const FieldPass& pass, double draft_kn) {
-  if (!pass.tractor) return kAbsent;
-  const std::optional<Pulling> pulling = TractorOnSoil(*pass.tractor, pass.ground).Pull(draft_kn);
-  return pulling ? 100 * pulling->slip : kAbsent;
-}
-
-// Whether a training row shows how far the standard's own draft is off.
-bool MeasuresDraft(const Row& row, const FieldPass& pass) {
-  return row.Has(q::kImplement) && !row.Has(q::kDraftA) && pass.known_draft_kn > 0 &&
-         pass.standard_draft_kn > 0;
-}
-
-// Calls `visit` for each training row, all of which have passed CheckRow.
-template <typename Visit>
-void ForEachPass(const Rows& rows, const Visit& visit) {
-  Scratch scratch;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    const Row row(rows, i);
-    Answer unread = scratch.answer();
-    if (const auto pass = ReadFieldPass(row, unread); pass.ok()) visit(row, *pass);
-  }
-}
 
 class TractionEstimator : public Estimator {
  public:
@@ -111,7 +60,7 @@ class TractionEstimator : public Estimator {
       answer.Set(q::kDrawbarPower, draft_kn.Times(PowerKw(1, pass.speed_km_per_h)));
       if (pass.tractor) {
         AnswerPerformance(row, pass, draft_kn, SlipFactor(row, pass, answer), answer);
-      } else if (std::ranges::any_of(kTractorsField,
+      } else if (std::ranges::any_of(kTractorOnlyInputs,
                                      [&](const Quantity* one) { return row.Has(*one); })) {
         answer.Warn(code::kResultOmitted, q::kTractorMass.name,
                     "is missing, with the rest of the tractor, so there is only the draft.");
@@ -206,78 +155,6 @@ absl::StatusOr<std::unique_ptr<Estimator>> Wire(const Fitted& fitted) {
   return std::make_unique<TractionEstimator>(fitted, draft, slip);
 }
 
-// Ordinary field work, which is what the equations describe. The sources state no ranges; these
-// are a judgment.
-const ColumnRange kUsualSpeeds{std::string(q::kSpeed.name), 1, 16};
-const ColumnRange kUsualDepths{std::string(q::kDepth.name), 2, 60};
-const ColumnRange kUsualConeIndexes{std::string(q::kConeIndex.name), 200, 3500};
-
-absl::Status FitDraft(const Fitting& fitting, std::optional<Stage>& stage,
-                      ColumnRange& implements) {
-  std::vector<size_t> measured;
-  ForEachPass(fitting.rows, [&](const Row& row, const FieldPass& pass) {
-    if (MeasuresDraft(row, pass)) measured.push_back(row.index());
-  });
-  if (measured.empty() || !fitting.Learns(q::kDraft)) {
-    fitting.AddInput(kUsualSpeeds);
-    fitting.AddInput(kUsualDepths);
-    return absl::OkStatus();
-  }
-  Rows rows(measured.size());
-  rows.fields = fitting.rows.fields.Select(measured);
-  implements = ColumnRange::Of(*rows.fields.Find(q::kImplement.name));
-  TrainingSet set{DraftFeatureNames(implements), kLogRatio};
-  ForEachPass(rows, [&](const Row& row, const FieldPass& pass) {
-    set.Add(DraftFeatures(row, implements), std::log(pass.known_draft_kn / pass.standard_draft_kn));
-  });
-  fitting.AddInput(implements);
-  for (const Quantity* input : {&q::kSoilTexture, &q::kSpeed, &q::kDepth}) fitting.AddInput(*input);
-  fitting.AddTarget(ColumnRange::Of(*rows.fields.Find(q::kDraft.name)));
-  ASSIGN_OR_RETURN(stage, fitting.AddStage("draft", set));
-  return absl::OkStatus();
-}
-
-absl::Status Fit(const Fitting& fitting) {
-  std::optional<Stage> draft;
-  ColumnRange implements;
-  RETURN_IF_ERROR(FitDraft(fitting, draft, implements));
-
-  TrainingSet set{kSlipFeatures, kLogRatio};
-  ForEachPass(fitting.rows, [&](const Row& row, const FieldPass& pass) {
-    double pull_kn = row.Has(q::kDraft) ? pass.known_draft_kn : pass.standard_draft_kn;
-    if (!row.Has(q::kDraft) && implements.Knows(row.Text(q::kImplement))) {
-      pull_kn *= Correction(*draft, DraftFeatures(row, implements));
-    }
-    const double log_ratio = std::log(row.Number(q::kSlip) / PlainSlipPct(pass, pull_kn));
-    if (std::isfinite(log_ratio)) set.Add(SlipFeatures(pass), log_ratio);
-  });
-  if (set.size() == 0 || !fitting.Learns(q::kSlip)) {
-    fitting.AddInput(kUsualConeIndexes);
-    return absl::OkStatus();
-  }
-  for (const Quantity* input : {&q::kConeIndex, &q::kDrive, &q::kTractorMass})
-    fitting.AddInput(*input);
-  fitting.AddTarget(ColumnRange::Of(*fitting.rows.fields.Find(q::kSlip.name)));
-  return fitting.AddStage("slip", set).status();
-}
-
-absl::Status CheckRow(const Row& row) {
-  Scratch scratch;
-  Answer unread = scratch.answer();
-  ASSIGN_OR_RETURN(const FieldPass pass, ReadFieldPass(row, unread));
-  const double pull_kn = row.Has(q::kDraft) ? pass.known_draft_kn : pass.standard_draft_kn;
-  if (const double slip = row.Number(q::kSlip);
-      slip < 1 && slip * 5 < PlainSlipPct(pass, pull_kn)) {
-    return BadField(code::kOutOfRange, q::kSlip.name,
-                    Format("is %g, too little for this pull. Is it a fraction?", slip));
-  }
-  if (MeasuresDraft(row, pass) || (pass.tractor && row.Number(q::kSlip) > 0)) {
-    return absl::OkStatus();
-  }
-  return MissingField(q::kSlip.name,
-                      "a training row needs it with a tractor, or draft_kn with an implement.");
-}
-
 }  // namespace
 
 const Task kTractionTask = {
@@ -289,8 +166,8 @@ const Task kTractionTask = {
     .has_equations = true,
     // The mean correction is free; how it varies is shrunk hard, since farms have few rows.
     .default_learner = [](size_t /*rows*/) { return LearnerChoice{"linear", {{"lambda", "20"}}}; },
-    .check_row = CheckRow,
-    .fit = Fit,
+    .check_row = CheckMeasuredPass,
+    .fit = FitTraction,
     .wire = Wire,
 };
 

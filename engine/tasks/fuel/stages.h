@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/data/text.h"
+#include "engine/tasks/fuel/rates.h"
+#include "engine/tasks/task.h"
+
+namespace furrow {
+
+// What serving and fitting share: the stages of `fuel/1`.
+
+// Liters per hour, and per rated kW if the model was trained with rated power.
+inline const std::vector<std::string> kRate = {"rate"};
+inline const std::vector<std::string> kLogFactor = {"log_factor"};
+
+// Training jobs that all worked hard say nothing of idling, and their fit may put it at zero. A
+// diesel idles at about a tenth of its rate at full load, or 15% of that of a typical job.
+inline constexpr double kIdleShareOfMeanRate = 0.15;
+
+inline constexpr std::string_view kWorkingShareRange = "working_share";
+
+inline std::string OperationStageName(const RateForm& form) {
+  return Format("%s/operation", form.name);
+}
+
+inline std::vector<std::string> OneHotNames(const ColumnRange& operations) {
+  std::vector<std::string> names;
+  operations.AppendOneHotNames(names);
+  return names;
+}
+
+inline std::vector<double> OneHot(const ColumnRange& operations, const Job& job) {
+  std::vector<double> features;
+  operations.AppendOneHot(job.operation, features);
+  return features;
+}
+
+absl::Status FitFuel(const Fitting& fitting);
+
+}  // namespace furrow

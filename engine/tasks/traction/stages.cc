@@ -1,0 +1,44 @@
+#include "engine/tasks/traction/stages.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/data/vocabulary.h"
+
+namespace furrow {
+namespace {
+
+namespace q = quantity;
+
+// A learned correction beyond this factor, either way, is an extrapolation gone wrong.
+constexpr double kMostCorrection = 20;
+
+}  // namespace
+
+std::vector<std::string> DraftFeatureNames(const ColumnRange& implements) {
+  std::vector<std::string> names = {std::string(q::kSpeed.name), std::string(q::kDepth.name)};
+  implements.AppendOneHotNames(names);
+  return names;
+}
+
+std::vector<double> DraftFeatures(const Row& row, const ColumnRange& implements) {
+  std::vector<double> features = {row.Number(q::kSpeed), row.Number(q::kDepth)};
+  implements.AppendOneHot(row.Text(q::kImplement), features);
+  return features;
+}
+
+std::vector<double> SlipFeatures(const FieldPass& pass) {
+  return {std::log(pass.ground.cone_index_kpa)};
+}
+
+double Correction(const Stage& stage, const std::vector<double>& features) {
+  return std::clamp(std::exp(stage.Predict(features)), 1 / kMostCorrection, kMostCorrection);
+}
+
+double PlainSlipPct(const FieldPass& pass, double draft_kn) {
+  if (!pass.tractor) return kAbsent;
+  const std::optional<Pulling> pulling = TractorOnSoil(*pass.tractor, pass.ground).Pull(draft_kn);
+  return pulling ? 100 * pulling->slip : kAbsent;
+}
+
+}  // namespace furrow
