@@ -28,7 +28,7 @@ absl::Status AddModelFile(const std::string& path, Registry& registry) {
   spdlog::set_level(spdlog::level::off);
   RETURN_IF_ERROR(AddFile(path, kFileModel, 1, registry));
   const absl::Status status = registry.Resolve(kFileModel).status();
-  if (status.ok()) return status;
+  if (status.ok()) return absl::OkStatus();
   const std::string message(status.message());
   return {status.code(), path + message.substr(message.find(" was refused"))};
 }

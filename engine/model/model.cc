@@ -51,7 +51,7 @@ absl::StatusOr<std::shared_ptr<const Model>> Model::Wire(const artifact::Artifac
   const absl::StatusOr<const Task*> task = FindTask(stored.task(), stored.feature_set());
   if (!task.ok()) return absl::FailedPreconditionError(task.status().message());
   ASSIGN_OR_RETURN(Fitted fitted, Fitted::Load(stored));
-  const std::shared_ptr<Model> model(new Model(**task, std::move(fitted), stored));
+  std::shared_ptr<Model> model(new Model(**task, std::move(fitted), stored));
   ASSIGN_OR_RETURN(model->estimator_, (*task)->wire(model->fitted_));
   return model;
 }

@@ -138,6 +138,7 @@ class Checker {
 
   void DropUnmeasured() {
     std::vector<const Column*> targets;
+    targets.reserve(rows_.targets.size());
     for (const std::string& name : rows_.targets) targets.push_back(table().Find(name));
     size_t count = 0;
     for (size_t line = 0; line < table().size(); ++line) {

@@ -80,7 +80,9 @@ Width Fitted::WidthOf(std::string_view target, std::string_view condition) const
   const auto widths = widths_.find(target);
   if (widths == widths_.end()) return {};
   const auto width = widths->second.by_condition.find(condition);
-  if (width != widths->second.by_condition.end()) return width->second;
+  if (width != widths->second.by_condition.end() && width->second.basis == Basis::kCalibrated) {
+    return width->second;
+  }
   return {widths->second.widest, Basis::kNominal};
 }
 

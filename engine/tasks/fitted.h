@@ -42,7 +42,7 @@ class Fitted {
                                             std::span<const std::string> features,
                                             std::span<const std::string> outputs) const;
 
-  // For a condition that was never tried on held-out rows: the target's widest, as nominal.
+  // For a condition that too few held-out rows tried, or none: the target's widest, as nominal.
   Width WidthOf(std::string_view target, std::string_view condition) const;
 
  private:

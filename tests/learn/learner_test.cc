@@ -26,7 +26,7 @@ TrainingSet Planes() {
 absl::StatusOr<artifact::Stage> Fit(const LearnerChoice& choice, const TrainingSet& set,
                                     const FitControl& control = {}) {
   artifact::Stage stage;
-  const absl::Status status = Must(MakeLearner(choice))->Fit(set, control, &stage);
+  absl::Status status = Must(MakeLearner(choice))->Fit(set, control, &stage);
   if (!status.ok()) return status;
   return stage;
 }

@@ -27,7 +27,7 @@ TEST_F(StartingServiceTest, IsNotServingUntilItsModelsAreLoaded) {
   EXPECT_THAT(Call(&Predictions::PredictFuel, kJob),
               StatusIs(StatusCode::kUnavailable, HasSubstr("loading")));
 
-  ServiceTest::SetUp();
+  LoadAndOpen();
   EXPECT_EQ(Must(Call(&HealthStub::Check, "service: 'furrow.v1.PredictionService'")).status(),
             HealthReply::SERVING);
   EXPECT_THAT(Call(&HealthStub::Check, "service: 'other'"),

@@ -18,7 +18,9 @@ using Models = v1::ModelService::Stub;
 // A server on a loopback port, with the built-ins and a client of default settings.
 class ServiceTest : public testing::Test {
  protected:
-  void SetUp() override {
+  void SetUp() override { LoadAndOpen(); }
+
+  void LoadAndOpen() {
     ASSERT_THAT(AddBuiltins(server_->registry()), IsOk());
     server_->Open();
   }

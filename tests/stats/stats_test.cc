@@ -39,8 +39,8 @@ TEST(ConformalTest, TakesTheRankThatGuaranteesCoverage) {
 
 TEST(ConformalTest, GroupsThatDifferWidenTheInterval) {
   const std::vector<double> rising = OneTo(100);
-  std::vector<double> mixed;
-  for (size_t i = 0; i < 100; ++i) mixed.push_back(rising[i % 25 * 4 + i / 25]);
+  std::vector<double> mixed(100);
+  for (size_t i = 0; i < 100; ++i) mixed[i] = rising[i % 25 * 4 + i / 25];
   const auto quarters = [](std::span<const double> all) {
     return std::vector{all.subspan(0, 25), all.subspan(25, 25), all.subspan(50, 25),
                        all.subspan(75, 25)};

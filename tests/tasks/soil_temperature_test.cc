@@ -254,5 +254,18 @@ TEST(SoilTemperatureTrainingTest, LearnsOneSiteAtTheDepthThatItWasGiven) {
   EXPECT_THAT(Values(reply, "soil_temp_5cm_c"), IsEmpty());
 }
 
+TEST(SoilTemperatureTrainingTest, AHistoryThatOneDayTestedGetsNoNarrowerInterval) {
+  Random random(43);
+  std::vector<Line> days = Weather(365);
+  const std::vector<double> general = Values(AskSite(Soil(), days));
+  for (size_t day = 0; day < days.size(); ++day)
+    days[day][kSeedTemp] = general[day] + random.Uniform(-1, 1);
+  const auto model = ModelOf({.task = "soil-temperature", .learner = {"linear"}}, days);
+  const std::vector<Estimate> estimates = AskSite(*model, Weather(365)).Days(kSeedTemp);
+
+  EXPECT_EQ(estimates[364].basis, Basis::kNominal);
+  EXPECT_NEAR(Width(estimates[364]), Width(estimates[363]), 1e-9);
+}
+
 }  // namespace
 }  // namespace furrow

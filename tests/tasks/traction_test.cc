@@ -115,6 +115,8 @@ TEST(TractionTest, NamesWhatIsWrongWithARow) {
   EXPECT_THAT(Plowing({{"implement", "disk_bedder"}}).error(), HasSubstr("row_count is missing"));
   EXPECT_THAT(Plowing({{"cone_index_kpa", kAbsent}}).error(),
               HasSubstr("cone_index_kpa is missing"));
+  EXPECT_THAT(Plowing({{"area_ha", 1e4}, {"speed_km_per_h", 1.0}}).error(),
+              HasSubstr("would take 69444 hours"));
   EXPECT_THAT(Plowing({{"rear_tire", "big"}}).error(), HasSubstr("rear_tire is \"big\""));
 }
 
@@ -132,7 +134,7 @@ Line AnyPass(Random& random) {
           {"rated_power_kw", spread(1, 1000)},
           {"slope_pct", random.Uniform(-50, 50)},
           {"rear_weight_pct", random.Uniform(20, 90)},
-          {"area_ha", spread(0.01, 100)},
+          {"area_ha", spread(0.01, 20)},
           {"drive", std::array{"2wd", "mfwd", "4wd"}[random.Below(3)]},
           {"duals", std::array{"none", "rear", "all"}[random.Below(3)]}};
 }

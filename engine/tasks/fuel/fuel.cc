@@ -5,8 +5,8 @@
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
-#include "engine/tasks/field_efficiency.h"
 #include "engine/tasks/fuel/stages.h"
+#include "engine/tasks/planning.h"
 
 namespace furrow {
 namespace {

@@ -8,7 +8,7 @@
 #include "engine/physics/diesel.h"
 #include "engine/physics/draft.h"
 #include "engine/tasks/examples.h"
-#include "engine/tasks/field_efficiency.h"
+#include "engine/tasks/planning.h"
 
 namespace furrow {
 namespace {
@@ -97,6 +97,7 @@ absl::StatusOr<Job> ReadAnyJob(const Row& row, Answer& answer) {
     if (!IsPresent(job.working_h)) return MissingTime(row);
     job.total_h =
         job.working_h * 100 / answer.NumberOr(row, q::kFieldEfficiency, kFieldEfficiencyPct);
+    RETURN_IF_ERROR(CheckPlannedHours(job.total_h));
   }
   RETURN_IF_ERROR(CheckPace(row, job));
   if (!row.Has(q::kWorkingTime) && job.working_h > job.total_h * 1.001) {

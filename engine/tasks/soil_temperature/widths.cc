@@ -14,7 +14,10 @@ std::string Days(int count) { return Format("%d %s", count, count == 1 ? "day" :
 template <typename Widths>
 void NeverNarrowing(Widths&& widths) {
   double widest = 0;
-  for (Width& width : widths) widest = width.half = std::max(widest, width.half);
+  for (Width& width : widths) {
+    width.half = std::max(widest, width.half);
+    if (width.basis == Basis::kCalibrated) widest = width.half;
+  }
 }
 
 }  // namespace
@@ -38,6 +41,8 @@ DepthWidths::DepthWidths(const Fitted& fitted, size_t depth) {
     auto& widths = history_[static_cast<size_t>(inputs)];
     for (size_t i = 0; i < widths.size(); ++i) {
       widths[i] = fitted.WidthOf(target, HistoryCondition(kHistoryDays[i], inputs));
+      // A short record cannot test a long history, which is then taken to do no better or worse.
+      if (i > 0 && widths[i].basis == Basis::kNominal) widths[i].half = widths[i - 1].half;
     }
     NeverNarrowing(std::ranges::subrange(widths.rbegin(), widths.rend()));
   }

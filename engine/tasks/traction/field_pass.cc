@@ -8,6 +8,7 @@
 #include "engine/data/text.h"
 #include "engine/data/vocabulary.h"
 #include "engine/physics/draft.h"
+#include "engine/tasks/planning.h"
 
 namespace furrow {
 namespace {
@@ -150,6 +151,11 @@ absl::StatusOr<FieldPass> ReadFieldPass(const Row& row, Answer& answer) {
   FieldPass pass{.speed_km_per_h = row.Number(q::kSpeed)};
   RETURN_IF_ERROR(ReadDraft(row, answer, pass));
   if (!HasAny(row, kTractorFields)) return pass;
+  const double efficiency_pct =
+      row.Has(q::kFieldEfficiency) ? row.Number(q::kFieldEfficiency) : kFieldEfficiencyPct;
+  RETURN_IF_ERROR(
+      CheckPlannedHours(row.Number(q::kArea) * 100 / efficiency_pct /
+                        HectaresPerWorkingHour(row.Number(q::kWidth), pass.speed_km_per_h)));
   ASSIGN_OR_RETURN(pass.tractor, ReadTractor(row, answer));
   pass.ground = {.cone_index_kpa = row.Number(q::kConeIndex),
                  .slope = answer.NumberOr(row, q::kSlope, 0) / 100};

@@ -8,7 +8,7 @@
 #include "engine/data/vocabulary.h"
 #include "engine/physics/diesel.h"
 #include "engine/physics/draft.h"
-#include "engine/tasks/field_efficiency.h"
+#include "engine/tasks/planning.h"
 
 namespace furrow {
 namespace {
