@@ -24,13 +24,9 @@ void LogOnlyProblems() {
 }
 
 absl::Status AddModelFile(const std::string& path, Registry& registry) {
-  // The caller reports the failure, by the file's own name.
-  spdlog::set_level(spdlog::level::off);
-  RETURN_IF_ERROR(AddFile(path, kFileModel, 1, registry));
-  const absl::Status status = registry.Resolve(kFileModel).status();
-  if (status.ok()) return absl::OkStatus();
-  const std::string message(status.message());
-  return {status.code(), path + message.substr(message.find(" was refused"))};
+  const auto model = LoadModelFile(path);
+  if (model.ok()) return registry.Add(kFileModel, 1, Source::kMounted, model);
+  return {model.status().code(), Format("%s was refused: %s", path, model.status().message())};
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <string_view>
 
@@ -12,9 +13,12 @@ namespace furrow {
 // Ids and other free text are echoed in replies, whose size is limited.
 inline constexpr size_t kMaxTextBytes = 128;
 
-// Checks one cell against its declaration; an absent cell passes. A table marks absence with NaN,
-// so a caller's own NaN must reach it as an infinity, which is refused here.
-// `prefix` goes before the quantity's name in the error, as in "days[3].".
+// A table marks absence with NaN, so a caller's own NaN enters it as an infinity, which CheckCell
+// refuses.
+inline double CallersNumber(double value) { return std::isnan(value) ? INFINITY : value; }
+
+// Checks one cell against its declaration; an absent cell passes. `prefix` goes before the
+// quantity's name in the error, as in "days[3].".
 absl::Status CheckCell(const Quantity& quantity, const Column& column, size_t row,
                        std::string_view prefix = "");
 

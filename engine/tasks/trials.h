@@ -43,12 +43,6 @@ class Trials {
     return sets_[place->second];
   }
 
-  // Null if there is no such set.
-  const TrialSet* Find(std::string_view target, std::string_view condition) const {
-    const auto place = index_.find(Key(target, condition));
-    return place == index_.end() ? nullptr : &sets_[place->second];
-  }
-
   // In the order in which they were added.
   const std::deque<TrialSet>& sets() const { return sets_; }
 

@@ -23,10 +23,9 @@ const std::shared_ptr<const Version>& DefaultOf(const Versions& versions) {
 }  // namespace
 
 absl::Status Registry::Add(const std::string& name, uint32_t number, Source source,
-                           const absl::StatusOr<std::string_view>& file_bytes) {
+                           absl::StatusOr<std::shared_ptr<const Model>> model) {
   RETURN_IF_ERROR(CheckModelName(name));
-  auto version = std::make_shared<Version>(Version{
-      name, number, source, file_bytes.ok() ? Model::Load(*file_bytes) : file_bytes.status()});
+  auto version = std::make_shared<Version>(Version{name, number, source, std::move(model)});
   if (!version->model.ok()) {
     const absl::Status& reason = version->model.status();
     const std::string message = Format("model %s@%d (%s/%d.furrow) was refused: %s", name, number,

@@ -26,10 +26,10 @@ struct Version {
 // as long as it needs, whatever happens to the registry meanwhile.
 class Registry {
  public:
-  // Loads a file's bytes, which takes a while and blocks no reader. A file that fails to load is
-  // kept as refused and is no error here. ALREADY_EXISTS if the name belongs to another source.
+  // A model that failed to load is logged and kept as refused, and is no error here. ALREADY_EXISTS
+  // if the name belongs to another source.
   absl::Status Add(const std::string& name, uint32_t number, Source source,
-                   const absl::StatusOr<std::string_view>& file_bytes);
+                   absl::StatusOr<std::shared_ptr<const Model>> model);
 
   // A version that serves. The alias `default` is the name's highest version that loaded.
   absl::StatusOr<std::shared_ptr<const Version>> Resolve(std::string_view ref) const;

@@ -65,7 +65,7 @@ absl::Status AddVersions(const fs::path& folder, Registry& registry) {
   for (const fs::path& file : *files) {
     const std::optional<uint32_t> number = ParseVersion(file.stem().string());
     if (file.extension() == kArtifactExtension && number) {
-      RETURN_IF_ERROR(AddFile(file, name, *number, registry));
+      RETURN_IF_ERROR(registry.Add(name, *number, Source::kMounted, LoadModelFile(file)));
     } else {
       Skip(file, "expected VERSION.furrow, such as 1.furrow");
     }
@@ -77,8 +77,8 @@ absl::Status AddVersions(const fs::path& folder, Registry& registry) {
 
 absl::Status AddBuiltins(Registry& registry) {
   for (const BuiltinFile& file : BuiltinFiles()) {
-    RETURN_IF_ERROR(
-        registry.Add(std::string(file.name), file.version, Source::kBuiltin, file.bytes));
+    RETURN_IF_ERROR(registry.Add(std::string(file.name), file.version, Source::kBuiltin,
+                                 Model::Load(file.bytes)));
     RETURN_IF_ERROR(registry.Resolve(Format("%s@%d", file.name, file.version)).status());
   }
   return absl::OkStatus();
@@ -97,10 +97,9 @@ absl::Status AddFolder(const fs::path& folder, Registry& registry) {
   return absl::OkStatus();
 }
 
-absl::Status AddFile(const fs::path& file, const std::string& name, uint32_t number,
-                     Registry& registry) {
-  const absl::StatusOr<std::string> bytes = ReadModelFile(file);
-  return registry.Add(name, number, Source::kMounted, bytes);
+absl::StatusOr<std::shared_ptr<const Model>> LoadModelFile(const fs::path& file) {
+  ASSIGN_OR_RETURN(const std::string bytes, ReadModelFile(file));
+  return Model::Load(bytes);
 }
 
 }  // namespace furrow

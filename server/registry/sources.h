@@ -13,7 +13,7 @@ absl::Status AddBuiltins(Registry& registry);
 // load. It is an error if the folder cannot be read, or holds a name that is already taken.
 absl::Status AddFolder(const std::filesystem::path& folder, Registry& registry);
 
-absl::Status AddFile(const std::filesystem::path& file, const std::string& name, uint32_t number,
-                     Registry& registry);
+// An error's message says what is wrong with the file, and leaves naming it to the caller.
+absl::StatusOr<std::shared_ptr<const Model>> LoadModelFile(const std::filesystem::path& file);
 
 }  // namespace furrow

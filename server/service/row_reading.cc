@@ -1,6 +1,6 @@
-#include <cmath>
 #include <map>
 
+#include "engine/data/check.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "furrow/v1/soil_properties.pb.h"
@@ -12,8 +12,6 @@ namespace {
 
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
-
-double CallersNumber(double value) { return std::isnan(value) ? INFINITY : value; }
 
 Estimate ReadEstimate(const v1::Estimate& message) {
   Estimate estimate{message.value(), message.low(), message.high()};

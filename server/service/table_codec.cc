@@ -1,8 +1,8 @@
 #include "server/service/table_codec.h"
 
 #include <algorithm>
-#include <cmath>
 
+#include "engine/data/check.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "engine/data/vocabulary.h"
@@ -26,7 +26,7 @@ absl::StatusOr<Cells> ReadCells(const v1::TableColumn& column, size_t rows) {
   }
   if (!column.texts().empty()) return std::vector(column.texts().begin(), column.texts().end());
   std::vector<double> numbers(column.numbers().begin(), column.numbers().end());
-  std::ranges::replace_if(numbers, [](double value) { return std::isnan(value); }, INFINITY);
+  std::ranges::transform(numbers, numbers.begin(), CallersNumber);
   for (const uint32_t row : column.missing_rows()) {
     if (row >= rows) return BadColumn(column, Format("lists row %d of %d as missing", row, rows));
     numbers[row] = kAbsent;

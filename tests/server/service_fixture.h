@@ -26,7 +26,8 @@ class ServiceTest : public testing::Test {
   }
 
   void Mount(const std::string& name, uint32_t version, std::string_view file) {
-    ASSERT_THAT(server_->registry().Add(name, version, Source::kMounted, file), IsOk());
+    ASSERT_THAT(server_->registry().Add(name, version, Source::kMounted, Model::Load(file)),
+                IsOk());
   }
 
   template <typename Stub, typename Request, typename Response>

@@ -167,6 +167,20 @@ TEST(TractionPropertyTest, MoreDepthNeverMeansLessDraftOrSlip) {
   }
 }
 
+TEST(TractionTrainingTest, FitsSlipToTheDraftThatServingWouldUse) {
+  std::vector<Line> measured;
+  for (int depth_cm = 12; depth_cm < 22; ++depth_cm) {
+    const Line pass = With(With(kPlow, kTractor), {{"depth_cm", 1.0 * depth_cm}});
+    const Line own = With(pass, {{"draft_coefficient_a", 800.0}});
+    measured.push_back(With(pass, {{"draft_kn", 1.3 * Plowing(pass)["draft_kn"].value}}));
+    measured.push_back(With(own, {{"slip_pct", 2 * Plowing(own)["slip_pct"].value}}));
+  }
+  const Line& last = measured.back();
+
+  EXPECT_NEAR(Ask(*ModelOf({.task = "traction"}, measured), last)["slip_pct"].value,
+              std::get<double>(last.at("slip_pct")), 1e-6);
+}
+
 TEST(TractionTrainingTest, LearnsAFarmsDraftAndSlipForItsOwnImplementOnly) {
   Random random(13);
   std::vector<Line> measured;

@@ -54,12 +54,10 @@ absl::Status FitTraction(const Fitting& fitting) {
   ColumnRange implements;
   RETURN_IF_ERROR(FitDraft(fitting, draft, implements));
 
+  const DraftCorrection correction{draft ? &*draft : nullptr, &implements};
   TrainingSet set{kSlipFeatures, kLogRatio};
   ForEachPass(fitting.rows, [&](const Row& row, const FieldPass& pass) {
-    double pull_kn = row.Has(q::kDraft) ? pass.known_draft_kn : pass.standard_draft_kn;
-    if (!row.Has(q::kDraft) && implements.Knows(row.Text(q::kImplement))) {
-      pull_kn *= Correction(*draft, DraftFeatures(row, implements));
-    }
+    const double pull_kn = correction.PullKn(row, pass);
     const double log_ratio = std::log(row.Number(q::kSlip) / PlainSlipPct(pass, pull_kn));
     if (std::isfinite(log_ratio)) set.Add(SlipFeatures(pass), log_ratio);
   });
@@ -77,7 +75,7 @@ absl::Status CheckMeasuredPass(const Row& row) {
   Scratch scratch;
   Answer unread = scratch.answer();
   ASSIGN_OR_RETURN(const FieldPass pass, ReadFieldPass(row, unread));
-  const double pull_kn = row.Has(q::kDraft) ? pass.known_draft_kn : pass.standard_draft_kn;
+  const double pull_kn = DraftCorrection().PullKn(row, pass);
   if (const double slip = row.Number(q::kSlip);
       slip < 1 && slip * 5 < PlainSlipPct(pass, pull_kn)) {
     return BadField(code::kOutOfRange, q::kSlip.name,

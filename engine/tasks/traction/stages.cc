@@ -35,6 +35,19 @@ double Correction(const Stage& stage, const std::vector<double>& features) {
   return std::clamp(std::exp(stage.Predict(features)), 1 / kMostCorrection, kMostCorrection);
 }
 
+bool DraftCorrection::Applies(const Row& row) const {
+  return stage != nullptr && implements->Knows(row.Text(q::kImplement)) && !row.Has(q::kDraftA);
+}
+
+double DraftCorrection::ExpectedKn(const Row& row, const FieldPass& pass) const {
+  if (!Applies(row)) return pass.standard_draft_kn;
+  return pass.standard_draft_kn * Correction(*stage, DraftFeatures(row, *implements));
+}
+
+double DraftCorrection::PullKn(const Row& row, const FieldPass& pass) const {
+  return row.Has(q::kDraft) ? pass.known_draft_kn : ExpectedKn(row, pass);
+}
+
 double PlainSlipPct(const FieldPass& pass, double draft_kn) {
   if (!pass.tractor) return kAbsent;
   const std::optional<Pulling> pulling = TractorOnSoil(*pass.tractor, pass.ground).Pull(draft_kn);

@@ -21,6 +21,21 @@ std::vector<double> SlipFeatures(const FieldPass& pass);
 // The factor that a stage gives.
 double Correction(const Stage& stage, const std::vector<double>& features);
 
+// The draft stage, as both fitting and serving apply it. Without a stage it corrects nothing.
+struct DraftCorrection {
+  const Stage* stage = nullptr;
+  const ColumnRange* implements = nullptr;  // those that the stage was fitted to
+
+  // What was learned about one implement says nothing about another, or about coefficients that the
+  // caller may have corrected already.
+  bool Applies(const Row& row) const;
+
+  double ExpectedKn(const Row& row, const FieldPass& pass) const;
+
+  // The known draft if the row has one, else the expected.
+  double PullKn(const Row& row, const FieldPass& pass) const;
+};
+
 // Brixius's slip; absent without a tractor, or if it cannot make the pull.
 double PlainSlipPct(const FieldPass& pass, double draft_kn);
 

@@ -46,8 +46,7 @@ class TractionEstimator : public Estimator {
  public:
   TractionEstimator(const Fitted& fitted, const Stage* draft, const Stage* slip)
       : fitted_(fitted),
-        implements_(fitted.Input(q::kImplement)),
-        draft_(draft),
+        draft_{draft, fitted.Input(q::kImplement)},
         slip_(slip),
         draft_width_(fitted.WidthOf(q::kDraft.name, kFromImplement)),
         slip_width_(fitted.WidthOf(q::kSlip.name, kFromDraft)) {}
@@ -73,16 +72,16 @@ class TractionEstimator : public Estimator {
     TrialSet& drafts = trials.For(q::kDraft.name, kFromImplement, Scale::kLog, true);
     TrialSet& slips = trials.For(q::kSlip.name, kFromDraft, Scale::kLog, true);
     ForEachPass(rows, [&](const Row& row, const FieldPass& pass) {
-      const double expected_kn = ExpectedDraftKn(row, pass);
-      const double pull_kn = row.Has(q::kDraft) ? pass.known_draft_kn : expected_kn;
-      drafts.Add(pass.known_draft_kn, expected_kn);
+      drafts.Add(pass.known_draft_kn, draft_.ExpectedKn(row, pass));
       if (!pass.tractor) return;
-      slips.Add(row.Number(q::kSlip), PlainSlipPct(pass, pull_kn) * ExpectedSlipFactor(pass));
+      slips.Add(row.Number(q::kSlip),
+                PlainSlipPct(pass, draft_.PullKn(row, pass)) * ExpectedSlipFactor(pass));
     });
   }
 
   Table Examples() const override {
-    const std::string implement = draft_ == nullptr ? "moldboard_plow" : implements_->categories[0];
+    const std::string implement =
+        draft_.stage == nullptr ? "moldboard_plow" : draft_.implements->categories[0];
     return TableOf(
         2, {Texts(q::kImplement, {implement, "disk_tandem_primary"}), Numbers(q::kWidth, {1.6, 3}),
             Numbers(q::kToolCount, {3, 3}), Numbers(q::kRowCount, {4, 4}),
@@ -94,17 +93,6 @@ class TractionEstimator : public Estimator {
   }
 
  private:
-  // What was learned about one implement says nothing about another, or about coefficients that the
-  // caller may have corrected already.
-  bool Corrects(const Row& row) const {
-    return draft_ != nullptr && implements_->Knows(row.Text(q::kImplement)) && !row.Has(q::kDraftA);
-  }
-
-  double ExpectedDraftKn(const Row& row, const FieldPass& pass) const {
-    if (!Corrects(row)) return pass.standard_draft_kn;
-    return pass.standard_draft_kn * Correction(*draft_, DraftFeatures(row, *implements_));
-  }
-
   double ExpectedSlipFactor(const FieldPass& pass) const {
     return slip_ == nullptr ? 1 : Correction(*slip_, SlipFeatures(pass));
   }
@@ -112,12 +100,12 @@ class TractionEstimator : public Estimator {
   Estimate DraftKn(const Row& row, const FieldPass& pass, Answer& answer) const {
     if (row.Has(q::kDraft)) return Estimate::Measured(pass.known_draft_kn);
     Novelty novelty;
-    novelty.Check(implements_, row.Text(q::kImplement), answer);
+    novelty.Check(draft_.implements, row.Text(q::kImplement), answer);
     novelty.Check(fitted_.Input(q::kSoilTexture), row.Text(q::kSoilTexture), answer);
     novelty.Check(fitted_.Input(q::kSpeed), pass.speed_km_per_h, answer);
     novelty.Check(fitted_.Input(q::kDepth), row.Number(q::kDepth), answer);
-    const double value = ExpectedDraftKn(row, pass);
-    if (Corrects(row) && draft_width_.basis == Basis::kCalibrated) {
+    const double value = draft_.ExpectedKn(row, pass);
+    if (draft_.Applies(row) && draft_width_.basis == Basis::kCalibrated) {
       return novelty.Widen(draft_width_).Around(value, Scale::kLog);
     }
     return Width{value * pass.draft_spread * novelty.stretch()}.Around(value);
@@ -137,8 +125,7 @@ class TractionEstimator : public Estimator {
   }
 
   const Fitted& fitted_;
-  const ColumnRange* implements_;
-  const Stage* draft_;
+  DraftCorrection draft_;
   const Stage* slip_;
   Width draft_width_;
   Width slip_width_;
