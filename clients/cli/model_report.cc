@@ -1,6 +1,7 @@
 #include "clients/cli/model_report.h"
 
 #include <algorithm>
+#include <set>
 
 #include "clients/cli/output.h"
 #include "engine/data/text.h"
@@ -25,6 +26,36 @@ Sheet ScoreSheet(const v1::Evaluation& evaluation, std::string (*format_number)(
     }
   }
   return sheet;
+}
+
+Sheet ComparisonSheet(const v1::Evaluation& evaluation) {
+  Sheet sheet = {{"target", "against", "on", "rows", "metric", "this model", "rival"}};
+  for (const v1::Comparison& one : evaluation.comparisons()) {
+    const auto shown = [&](double error) { return one.rows() > 0 ? Rounded(error) : ""; };
+    sheet.push_back({one.target(), one.rival(), one.condition(), std::to_string(one.rows()),
+                     one.metric(), shown(one.error()), shown(one.rival_error())});
+  }
+  return sheet;
+}
+
+void WriteComparisons(const v1::Evaluation& evaluation, std::string_view title, std::ostream& out) {
+  if (evaluation.comparisons().empty()) return;
+  out << Wrapped(title, 0) << '\n';
+  WriteAligned(ComparisonSheet(evaluation), /*key_columns=*/2, out);
+  out << '\n';
+}
+
+// For each target, under the first condition that has one, which is the best informed.
+std::vector<std::string> Coverages(const v1::Evaluation& evaluation) {
+  std::vector<std::string> lines;
+  std::set<std::string> told;
+  for (const v1::Score& score : evaluation.scores()) {
+    const auto coverage = score.metrics().find("coverage_pct");
+    if (coverage == score.metrics().end() || !told.insert(score.target()).second) continue;
+    lines.push_back(Format("%s: %.0f%% of %d (%s)", score.target(), coverage->second, score.rows(),
+                           score.condition()));
+  }
+  return lines;
 }
 
 template <typename Items>
@@ -60,10 +91,12 @@ void WriteText(const v1::Model& model, std::ostream& out) {
   if (!model.description().empty()) out << Wrapped(model.description(), 0) << '\n';
   out << Wrapped(Format("Feature set %s; learner %s.", model.feature_set(), model.learner()), 0)
       << '\n';
-  out << '\n'
-      << Wrapped(Format("Held-out scores (%d rows; %s)", evaluation.rows(), evaluation.method()), 0)
+  out << '\n';
+  WriteComparisons(evaluation, "Errors on the same held-out rows", out);
+  out << Wrapped(Format("Held-out scores (%d rows; %s)", evaluation.rows(), evaluation.method()), 0)
       << '\n';
   WriteAligned(ScoreSheet(evaluation, Rounded), /*key_columns=*/2, out);
+  WriteList("Warnings", evaluation.warnings(), out);
   WriteList("Notes on the training rows", evaluation.notes(), out);
   WriteList("Inputs that it knows", TrainingRanges(model), out);
   WriteList("Limits", model.limits(), out);
@@ -79,6 +112,17 @@ void WriteModelReport(const v1::Model& model, OutputFormat format, std::ostream&
   if (format == OutputFormat::kCsv) {
     for (const auto& line : ScoreSheet(model.evaluation(), ExactNumber)) WriteCsvLine(line, out);
   }
+}
+
+void WriteTrainingSummary(const v1::Model& model, std::ostream& out) {
+  const v1::Evaluation& evaluation = model.evaluation();
+  WriteComparisons(evaluation,
+                   Format("Held-out errors (%d rows; %s)", evaluation.rows(), evaluation.method()),
+                   out);
+  out << Wrapped(Format("Learner: %s.", model.learner()), 0) << '\n';
+  WriteList("Held-out values inside their 90% intervals", Coverages(evaluation), out);
+  WriteList("Notes on the training rows", evaluation.notes(), out);
+  WriteList("Warnings", evaluation.warnings(), out);
 }
 
 }  // namespace furrow

@@ -11,4 +11,7 @@ namespace furrow {
 // scores.
 void WriteModelReport(const v1::Model& model, OutputFormat format, std::ostream& out);
 
+// The short form, for the end of training: comparisons, coverage, rows left out, and warnings.
+void WriteTrainingSummary(const v1::Model& model, std::ostream& out);
+
 }  // namespace furrow

@@ -12,7 +12,7 @@
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "engine/model/artifact_file.h"
-#include "server/service/model_handlers.h"
+#include "server/service/model_description.h"
 
 namespace furrow {
 namespace {
@@ -56,14 +56,16 @@ absl::Status WriteWhole(const fs::path& path, const std::string& bytes) {
 absl::StatusOr<std::string> TrainWithProgress(const TrainingPlan& plan) {
   const bool terminal = isatty(STDERR_FILENO) != 0;
   int shown = -1;
-  const auto show = [&](double fraction) {
-    const int percent = static_cast<int>(100 * fraction);
+  const auto show = [&](const TrainingProgress& progress) {
+    const int percent = static_cast<int>(100 * progress.fraction);
     if (terminal && percent > shown) std::cerr << Format("\rtraining: %d%%", shown = percent);
     return true;
   };
-  auto bytes = Train(plan, std::clamp(std::thread::hardware_concurrency(), 1U, kMostThreads), show);
+  auto trained =
+      Train(plan, std::clamp(std::thread::hardware_concurrency(), 1U, kMostThreads), show);
   if (terminal) std::cerr << "\r\x1b[K";
-  return bytes;
+  RETURN_IF_ERROR(trained.status());
+  return std::move(trained->file);
 }
 
 }  // namespace

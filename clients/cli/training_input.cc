@@ -1,6 +1,7 @@
 #include "clients/cli/training_input.h"
 
 #include "clients/cli/input.h"
+#include "engine/builtin/builtin.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "furrow/v1/training_spec.pb.h"
@@ -43,6 +44,7 @@ TrainingSpec ToEngineSpec(const std::string& task, const v1::TrainingSpec& messa
                     .feature_set = message.feature_set(),
                     .targets = {message.targets().begin(), message.targets().end()},
                     .ignore = {message.ignore().begin(), message.ignore().end()},
+                    .from_scratch = message.from_scratch(),
                     .group = message.group(),
                     .time = message.time(),
                     .folds = message.folds(),
@@ -79,7 +81,7 @@ absl::StatusOr<TrainingPlan> PlanTraining(const TrainFlags& flags) {
   ASSIGN_OR_RETURN(std::vector<NamedBytes> files, LoadFiles(flags.files));
   ASSIGN_OR_RETURN(FileTable read, ReadInput(files, {fields, task->inputs.days}, flags.read));
   files.clear();
-  return TrainingPlan::Make(std::move(spec), std::move(read.table));
+  return TrainingPlan::Make(std::move(spec), std::move(read.table), BuiltinFileOf(flags.task));
 }
 
 }  // namespace furrow

@@ -15,4 +15,7 @@ struct BuiltinFile {
 
 std::vector<BuiltinFile> BuiltinFiles();
 
+// The file of the built-in that training starts from and compares with; empty for `table`.
+std::string_view BuiltinFileOf(std::string_view task);
+
 }  // namespace furrow

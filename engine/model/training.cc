@@ -35,7 +35,17 @@ void UseFoldColumn(const Table& table, TrainingSpec& spec) {
 
 }  // namespace
 
-absl::StatusOr<TrainingPlan> TrainingPlan::Make(TrainingSpec spec, Table table) {
+absl::Status CheckSpec(const TrainingSpec& spec, const Table& columns) {
+  RETURN_IF_ERROR(FindTask(spec.task, spec.feature_set).status());
+  for (const std::string& name : spec.targets) {
+    if (columns.Find(name) == nullptr) return NoSuchColumn(columns, "the target", name);
+  }
+  if (spec.learner.name == "auto" || spec.learner.name == "none") return absl::OkStatus();
+  return MakeLearner(spec.learner).status();
+}
+
+absl::StatusOr<TrainingPlan> TrainingPlan::Make(TrainingSpec spec, Table table,
+                                                std::string_view /*builtin_file*/) {
   TrainingPlan plan;
   ASSIGN_OR_RETURN(plan.task_, FindTask(spec.task, spec.feature_set));
   plan.spec_ = std::move(spec);
@@ -99,7 +109,8 @@ artifact::Artifact TrainingPlan::Uncalibrated(const artifact::Parameters& parame
   return stored;
 }
 
-absl::StatusOr<FitResult> TrainingPlan::Fit(size_t index, const Progress& progress) const {
+absl::StatusOr<FitResult> TrainingPlan::Fit(size_t index,
+                                            const std::function<bool(double)>& progress) const {
   // No line is in the fold that the last index names.
   const int fold = static_cast<int>(index);
   FitResult result;
@@ -154,8 +165,11 @@ absl::StatusOr<std::vector<FitResult>> RunFits(const TrainingPlan& plan, size_t 
   const auto report = [&](size_t index, double fraction) {
     const std::lock_guard lock(mutex);
     done[index] = std::max(done[index], fraction);
+    const size_t folds = done.size() - 1;
     return failure.ok() &&
-           (!progress || progress(std::reduce(done.begin(), done.end()) / done.size()));
+           (!progress ||
+            progress({index == folds ? "final fit" : Format("fold %d of %d", index + 1, folds),
+                      std::reduce(done.begin(), done.end()) / done.size()}));
   };
   const auto work = [&] {
     for (size_t index = next++; index < results.size(); index = next++) {
@@ -175,8 +189,8 @@ absl::StatusOr<std::vector<FitResult>> RunFits(const TrainingPlan& plan, size_t 
   return results;
 }
 
-absl::StatusOr<std::string> Train(const TrainingPlan& plan, size_t threads,
-                                  const Progress& progress) {
+absl::StatusOr<Trained> Train(const TrainingPlan& plan, size_t threads, const Progress& progress,
+                              const Serving* /*serving*/) {
   ASSIGN_OR_RETURN(const std::vector<FitResult> fits, RunFits(plan, threads, progress));
   std::vector<const Trials*> trials;
   trials.reserve(fits.size());
@@ -186,7 +200,7 @@ absl::StatusOr<std::string> Train(const TrainingPlan& plan, size_t threads,
     return absl::InvalidArgumentError(Format("the model would take %d MiB; a model may take %d",
                                              stored.ByteSizeLong() >> 20, kMaxArtifactBytes >> 20));
   }
-  return EncodeArtifact(stored);
+  return Trained{EncodeArtifact(stored)};
 }
 
 }  // namespace furrow

@@ -12,8 +12,31 @@
 
 namespace furrow {
 
-// Told the fraction done now and then. Returning false cancels the work.
-using Progress = std::function<bool(double fraction)>;
+struct TrainingProgress {
+  std::string stage;      // such as "fold 2 of 5" or "final fit"
+  double fraction = 0;    // of the whole training; it never falls
+  double loss = kAbsent;  // the learner's latest, on its training rows
+};
+
+// Called often, from any of the training's threads but never from two at once. Returning false
+// cancels the work.
+using Progress = std::function<bool(const TrainingProgress&)>;
+
+// The version that a new one would replace.
+struct Serving {
+  std::string_view file;
+  std::string_view held_out;  // its Trained::held_out; empty if unknown
+};
+
+struct Trained {
+  // The same bytes for the same rows, spec and seed, whatever the threads and whatever serves.
+  std::string file;
+  std::string held_out;  // a serialized artifact::HeldOut, to keep beside the file
+  std::vector<artifact::Comparison> against_serving;
+};
+
+// Refuses what can be refused without rows. `columns` has the table's column names and types.
+absl::Status CheckSpec(const TrainingSpec& spec, const Table& columns);
 
 struct FitResult {
   artifact::Parameters parameters;
@@ -25,14 +48,17 @@ struct FitResult {
 class TrainingPlan {
  public:
   // Checks the spec and the rows, and splits them. `table` is flat: a line for each row, or for
-  // each day of a series.
-  static absl::StatusOr<TrainingPlan> Make(TrainingSpec spec, Table table);
+  // each day of a series. `builtin_file` is the task's built-in model, to start from and to compare
+  // with; it is empty for `table`.
+  static absl::StatusOr<TrainingPlan> Make(TrainingSpec spec, Table table,
+                                           std::string_view builtin_file);
 
   size_t fit_count() const { return split_.folds + 1; }
   const TrainingRows& rows() const { return rows_; }
   const Split& split() const { return split_; }
 
-  absl::StatusOr<FitResult> Fit(size_t index, const Progress& progress = nullptr) const;
+  absl::StatusOr<FitResult> Fit(size_t index,
+                                const std::function<bool(double)>& progress = nullptr) const;
 
   // The artifact of `parameters`, calibrated and scored by `trials`. For the model itself these are
   // the last fit's parameters and every fold's trials.
@@ -57,10 +83,9 @@ class TrainingPlan {
   Split split_;
 };
 
-// Runs a whole plan on up to `threads` threads, and returns the model's file. The result does not
-// depend on the number of threads.
-absl::StatusOr<std::string> Train(const TrainingPlan& plan, size_t threads,
-                                  const Progress& progress = nullptr);
+// Runs a whole plan on up to `threads` threads.
+absl::StatusOr<Trained> Train(const TrainingPlan& plan, size_t threads,
+                              const Progress& progress = nullptr, const Serving* serving = nullptr);
 
 // The fits alone, in order.
 absl::StatusOr<std::vector<FitResult>> RunFits(const TrainingPlan& plan, size_t threads,

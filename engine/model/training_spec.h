@@ -19,12 +19,13 @@ struct KeepRange {
 // What to train, and how to hold rows out.
 struct TrainingSpec {
   std::string task;
-  std::string feature_set;           // empty for the task's newest
+  std::string feature_set;           // empty for the one that suits the table
   std::vector<std::string> targets;  // empty for all of the task's that the table has
   std::vector<std::string> ignore;
   std::vector<KeepRange> keep;
   LearnerChoice learner = {"auto"};
   uint64_t seed = 1;
+  bool from_scratch = false;  // true not to start from the task's built-in
 
   // At most one of these names a column, which is then never an input.
   std::string group;  // rows that share a value are held out together

@@ -11,7 +11,4 @@ absl::Status ListModels(const Registry& registry, Call& call, const v1::ListMode
 absl::Status GetModel(const Registry& registry, Call& call, const v1::GetModelRequest& request,
                       v1::Model* response);
 
-// Everything that the artifact says of itself. Its name and version are the registry's.
-void DescribeModel(const Model& model, v1::Model* message);
-
 }  // namespace furrow

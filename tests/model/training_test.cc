@@ -30,9 +30,9 @@ std::vector<Line> SiteRows() {
 TEST(TrainingTest, GivesTheSameFileWithAnyNumberOfThreads) {
   TrainingSpec spec = TableSpec();
   spec.learner = {"xgboost", {{"trees", "20"}}};
-  const TrainingPlan plan = Must(TrainingPlan::Make(spec, TableOfLines(PlaneRows(60))));
+  const TrainingPlan plan = Must(TrainingPlan::Make(spec, TableOfLines(PlaneRows(60)), ""));
 
-  EXPECT_EQ(Must(Train(plan, 1)), Must(Train(plan, 4)));
+  EXPECT_EQ(Must(Train(plan, 1)).file, Must(Train(plan, 4)).file);
 }
 
 TEST(TrainingTest, HoldsGroupsOutWholeAndNeverUsesThemAsInputs) {
@@ -73,7 +73,7 @@ TEST(TrainingTest, RefusesTextThatIsNoCategory) {
 TEST(TrainingTest, HoldsOutTheLatestFifthByTime) {
   TrainingSpec spec = TableSpec();
   spec.time = "site";
-  const TrainingPlan plan = Must(TrainingPlan::Make(spec, TableOfLines(SiteRows())));
+  const TrainingPlan plan = Must(TrainingPlan::Make(spec, TableOfLines(SiteRows()), ""));
 
   for (size_t line = 0; line < 300; ++line)
     ASSERT_EQ(plan.split().fold_of_line[line] == 0, line >= 240);
@@ -149,9 +149,9 @@ TEST(TrainingTest, RefusesASpecThatDoesNotFit) {
 }
 
 TEST(TrainingTest, StopsWhenCanceled) {
-  const TrainingPlan plan = Must(TrainingPlan::Make(TableSpec(), TableOfLines(PlaneRows(300))));
+  const TrainingPlan plan = Must(TrainingPlan::Make(TableSpec(), TableOfLines(PlaneRows(300)), ""));
 
-  EXPECT_THAT(Train(plan, 2, [](double fraction) { return fraction < 0.2; }),
+  EXPECT_THAT(Train(plan, 2, [](const TrainingProgress& now) { return now.fraction < 0.2; }),
               StatusIs(absl::StatusCode::kCancelled, testing::_));
 }
 

@@ -96,8 +96,10 @@ const Model& Builtin(std::string_view name) {
 }
 
 absl::StatusOr<std::string> TrainOn(const TrainingSpec& spec, const std::vector<Line>& lines) {
-  ASSIGN_OR_RETURN(const TrainingPlan plan, TrainingPlan::Make(spec, TableOfLines(lines)));
-  return Train(plan, /*threads=*/1);
+  ASSIGN_OR_RETURN(const TrainingPlan plan,
+                   TrainingPlan::Make(spec, TableOfLines(lines), BuiltinFileOf(spec.task)));
+  ASSIGN_OR_RETURN(Trained trained, Train(plan, /*threads=*/1));
+  return std::move(trained.file);
 }
 
 std::shared_ptr<const Model> ModelOf(const TrainingSpec& spec, const std::vector<Line>& lines) {

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace furrow {
+
+namespace artifact {
+class Comparison;
+class Evaluation;
+}  // namespace artifact
+
+// The metric of a comparison on a target that only the rival answers.
+inline constexpr std::string_view kUnanswered = "unanswered";
+
+enum class Standing { kBetter, kLevel, kWorse, kUnknown };
+
+struct Verdict {
+  Standing standing = Standing::kUnknown;
+  // Such as "relative_error_pct of fuel_l is 9.1 against 6.2 on the same 19 held-out rows".
+  std::string reason;
+};
+
+// How a model stands against one rival, by the geometric mean over the targets of the ratio of
+// their errors. Within 1% is level. A model that does not answer one of the rival's targets is
+// worse, whatever its errors.
+Verdict Judge(std::span<const artifact::Comparison> comparisons);
+
+// The same for two versions that were never scored on the same rows, by the held-out scores that
+// each carries for the targets and conditions that they share.
+Verdict JudgeByOwnScores(const artifact::Evaluation& candidate,
+                         const artifact::Evaluation& serving);
+
+}  // namespace furrow
