@@ -46,3 +46,7 @@ find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATH_SUFFIXES share/grpc-pr
 furrow_proto(health_proto ROOT "${GRPC_PROTO_DIR}" FILES grpc/health/v1/health.proto)
 furrow_proto(health_stubs STUBS ROOT "${GRPC_PROTO_DIR}" FILES grpc/health/v1/health.proto)
 target_link_libraries(furrow_health_stubs PUBLIC furrow::health_proto)
+
+furrow_proto(server_proto ROOT "${CMAKE_CURRENT_SOURCE_DIR}"
+             FILES furrow/server/store.proto furrow/server/job_process.proto)
+target_link_libraries(furrow_server_proto PUBLIC furrow::artifact_proto)

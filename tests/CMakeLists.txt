@@ -4,6 +4,7 @@ include(GoogleTest)
 
 add_subdirectory(support)
 add_subdirectory(support/models)
+add_subdirectory(support/stores)
 
 furrow_test(data)
 add_subdirectory(data/files)
@@ -12,9 +13,10 @@ furrow_test(stats furrow::stats)
 furrow_test(learn furrow::learn Eigen3::Eigen)
 furrow_test(tasks furrow::test_models)
 furrow_test(model furrow::test_models furrow::builtin)
-furrow_test(server furrow::test_models furrow::builtin furrow::grpc furrow::api_stubs
+furrow_test(store furrow::test_stores furrow::datasets SQLite::SQLite3)
+furrow_test(server furrow::test_models furrow::test_stores furrow::builtin furrow::grpc furrow::api_stubs
             furrow::health_stubs)
-furrow_test(cli furrow::api_stubs CURL::libcurl)
+furrow_test(cli furrow::cli furrow::test_stores CURL::libcurl)
 target_compile_definitions(cli_test PRIVATE FURROW_PROGRAM="$<TARGET_FILE:furrow>")
 add_dependencies(cli_test furrow)
 furrow_test(reference furrow::test_models furrow::cli)

@@ -6,6 +6,7 @@
 
 #include "absl/status/status.h"
 #include "engine/data/files/read.h"
+#include "server/jobs/job_limits.h"
 
 namespace furrow {
 
@@ -18,14 +19,18 @@ enum class OutputFormat { kTable, kCsv, kJson };
 struct ServiceFlags {
   std::string server;  // empty to run the service in this process
   std::string models;
+  std::string store;  // empty for the default
 };
 
 struct ServeFlags {
   std::string listen = "127.0.0.1:50051";
   std::string metrics = "127.0.0.1:9464";
-  std::string models;
   std::vector<std::string> metrics_models;
   std::string log_level = "info";
+  std::optional<size_t> model_cache_mib;
+  size_t workers = 1;
+
+  JobLimits limits;
 };
 
 struct PredictFlags {
@@ -33,6 +38,14 @@ struct PredictFlags {
   std::vector<std::string> files;
   std::string model;
   bool allow_partial = false;
+  ReadOptions read;
+};
+
+struct UploadFlags {
+  std::string dataset;
+  std::string task;
+  std::vector<std::string> files;
+  std::string request_id;
   ReadOptions read;
 };
 
@@ -50,17 +63,60 @@ struct TrainFlags {
   std::string time;
   std::string folds;
   std::optional<uint64_t> seed;
+  bool from_scratch = false;
+
   ReadOptions read;
+  JobLimits limits;
+
+  // For a job, in place of `output`.
+  std::string name;
+  std::string dataset;
+  std::string request_id;
+  bool promote_if_better = false;
+  bool no_wait = false;
+};
+
+// For the commands under `models`, `jobs` and `datasets`, each of which takes a few of these.
+struct ManageFlags {
+  std::string subject;  // the model, job or dataset
+  std::string file = "-";
+  std::string alias;
+  bool force = false;
+  ServiceFlags service;
+  OutputFormat format = OutputFormat::kTable;
 };
 
 // Returns after SIGTERM or SIGINT, once the running calls have finished.
-absl::Status RunServe(const ServeFlags& flags);
+absl::Status RunServe(const ServeFlags& flags, const ServiceFlags& service);
 
 absl::Status RunPredict(const PredictFlags& flags, const ServiceFlags& service,
                         OutputFormat format);
-absl::Status RunTrain(const TrainFlags& flags, OutputFormat format);
-absl::Status RunModelsList(const ServiceFlags& service, OutputFormat format);
-absl::Status RunModelsShow(const std::string& ref, const ServiceFlags& service,
+
+// With --output: in this process, and with no store.
+absl::Status RunTrainToFile(const TrainFlags& flags, OutputFormat format);
+// With --name.
+absl::Status RunTrainAsJob(const TrainFlags& flags, const ServiceFlags& service,
                            OutputFormat format);
+
+absl::Status RunModelsList(const ManageFlags& flags);
+absl::Status RunModelsShow(const ManageFlags& flags);
+absl::Status RunModelsHistory(const ManageFlags& flags);
+absl::Status RunModelsExport(const ManageFlags& flags);
+absl::Status RunModelsImport(const ManageFlags& flags);
+absl::Status RunModelsPromote(const ManageFlags& flags);
+absl::Status RunModelsRollback(const ManageFlags& flags);
+absl::Status RunModelsUnalias(const ManageFlags& flags);
+absl::Status RunModelsDelete(const ManageFlags& flags);
+
+absl::Status RunJobsList(const ManageFlags& flags);
+absl::Status RunJobsShow(const ManageFlags& flags);
+absl::Status RunJobsWatch(const ManageFlags& flags);
+absl::Status RunJobsCancel(const ManageFlags& flags);
+absl::Status RunJobsExport(const ManageFlags& flags);
+
+absl::Status RunDatasetsList(const ManageFlags& flags);
+absl::Status RunDatasetsUpload(const UploadFlags& upload, const ManageFlags& flags);
+absl::Status RunDatasetsExport(const ManageFlags& flags);
+absl::Status RunDatasetsDelete(const ManageFlags& flags);
 
 }  // namespace furrow

@@ -1,10 +1,12 @@
 #include "clients/cli/connection.h"
 
 #include <grpcpp/create_channel.h>
+#include <pwd.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 
-#include "engine/data/status_macros.h"
+#include "absl/strings/ascii.h"
 #include "engine/data/text.h"
 #include "engine/model/artifact_file.h"
 #include "server/registry/sources.h"
@@ -24,54 +26,89 @@ void LogOnlyProblems() {
 }
 
 absl::Status AddModelFile(const std::string& path, Registry& registry) {
-  const auto model = LoadModelFile(path);
-  if (model.ok()) return registry.Add(kFileModel, 1, Source::kMounted, model);
-  return {model.status().code(), Format("%s was refused: %s", path, model.status().message())};
+  Version version = MountedVersion(kFileModel, 1, path);
+  if (version.model.ok()) return registry.Add(std::move(version));
+  const absl::Status& reason = version.model.status();
+  return {reason.code(), Format("%s was refused: %s", path, reason.message())};
+}
+
+absl::Status NoFilesForAServer() {
+  return absl::InvalidArgumentError(
+      "a running service cannot see this machine's model files; drop --server, or give the "
+      "folder to its own --models");
+}
+
+// A header holds only ASCII.
+std::string LoginName() {
+  const passwd* user = getpwuid(geteuid());
+  std::string name = user == nullptr ? "" : user->pw_name;
+  std::ranges::replace_if(name, std::not_fn(absl::ascii_isgraph), '_');
+  return name;
 }
 
 }  // namespace
 
-absl::StatusOr<Connection> Connection::Open(const ServiceFlags& flags, std::string& ref) {
+std::string StoreLocation(const ServiceFlags& flags) {
+  return flags.store.empty() ? Store::DefaultLocation() : flags.store;
+}
+
+absl::Status AddFixedModels(const ServiceFlags& flags, Registry& registry) {
+  RETURN_IF_ERROR(AddBuiltins(registry));
+  return flags.models.empty() ? absl::OkStatus() : AddFolder(flags.models, registry);
+}
+
+absl::StatusOr<Connection> Connection::InProcess(
+    const std::string& store, const std::function<absl::Status(Registry&)>& fill) {
   LogOnlyProblems();
-  const bool is_file = ref.ends_with(kArtifactExtension);
   Connection connection;
-  if (!flags.server.empty()) {
-    if (is_file || !flags.models.empty()) {
-      return absl::InvalidArgumentError(
-          "a running service cannot see this machine's model files; drop --server, or give the "
-          "folder to its own --models");
-    }
-    grpc::ChannelArguments arguments;
-    // The service listens on loopback, which a proxy from the environment could not reach.
-    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-    connection.address_ = flags.server;
-    connection.channel_ =
-        grpc::CreateCustomChannel(flags.server, grpc::InsecureChannelCredentials(), arguments);
-    return connection;
-  }
-  ASSIGN_OR_RETURN(connection.server_, Server::Start({}));
-  Registry& registry = connection.server_->registry();
-  if (is_file) {
-    RETURN_IF_ERROR(AddModelFile(std::exchange(ref, kFileModel), registry));
-  } else {
-    RETURN_IF_ERROR(AddBuiltins(registry));
-    if (!flags.models.empty()) RETURN_IF_ERROR(AddFolder(flags.models, registry));
-  }
+  ASSIGN_OR_RETURN(connection.server_, Server::Start({.store = store}));
+  RETURN_IF_ERROR(fill(connection.server_->registry()));
   connection.server_->Open();
   connection.channel_ = connection.server_->InProcessChannel();
   return connection;
+}
+
+absl::StatusOr<Connection> Connection::Open(const ServiceFlags& flags) {
+  if (flags.server.empty()) {
+    return InProcess(StoreLocation(flags), std::bind_front(AddFixedModels, flags));
+  }
+  if (!flags.models.empty()) return NoFilesForAServer();
+  grpc::ChannelArguments arguments;
+  // The service listens on loopback, which a proxy from the environment could not reach.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  // So that a watch finds a restarted service soon; gRPC would wait up to two minutes.
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2000);
+  Connection connection;
+  connection.address_ = flags.server;
+  connection.channel_ =
+      grpc::CreateCustomChannel(flags.server, grpc::InsecureChannelCredentials(), arguments);
+  return connection;
+}
+
+absl::StatusOr<Connection> Connection::Open(const ServiceFlags& flags, std::string& ref) {
+  if (!ref.ends_with(kArtifactExtension)) return Open(flags);
+  if (!flags.server.empty()) return NoFilesForAServer();
+  return InProcess(/*store=*/"", std::bind_front(AddModelFile, std::exchange(ref, kFileModel)));
 }
 
 absl::StatusOr<v1::Model> Connection::GetModel(const std::string& ref) const {
   v1::GetModelRequest request;
   request.set_model(ref);
   v1::Model model;
-  RETURN_IF_ERROR(Call(&v1::ModelService::Stub::GetModel, request, &model));
+  RETURN_IF_ERROR(Call(&ModelStub::GetModel, request, &model));
   return model;
 }
 
+std::unique_ptr<grpc::ClientContext> Connection::NewContext() {
+  static const std::string login_name = LoginName();
+  auto context = std::make_unique<grpc::ClientContext>();
+  context->AddMetadata(kActorHeader, login_name);
+  return context;
+}
+
 absl::Status Connection::ToStatus(const grpc::Status& status) const {
-  if (status.error_code() == grpc::UNAVAILABLE) {
+  if (status.error_code() == grpc::UNAVAILABLE && server_ == nullptr &&
+      channel_->GetState(/*try_to_connect=*/false) != GRPC_CHANNEL_READY) {
     return absl::UnavailableError(
         Format("no service answers at %s (%s)", address_, status.error_message()));
   }

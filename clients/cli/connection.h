@@ -7,25 +7,91 @@
 #include <string>
 
 #include "clients/cli/commands.h"
+#include "engine/data/status_macros.h"
 #include "furrow/v1/model_service.grpc.pb.h"
 #include "furrow/v1/prediction_service.grpc.pb.h"
+#include "furrow/v1/training_service.grpc.pb.h"
 #include "server/grpc/server.h"
 
 namespace furrow {
 
+using ModelStub = v1::ModelService::Stub;
+using TrainingStub = v1::TrainingService::Stub;
+
 // Stubs to a running service, or to one in this process. A command cannot tell the two apart.
 class Connection {
  public:
-  // If `ref` is the path of a .furrow file, that file is served too, and `ref` becomes its name.
+  static absl::StatusOr<Connection> Open(const ServiceFlags& flags);
+
+  // If `ref` is the path of a .furrow file, only that file is served, and `ref` becomes its name.
   static absl::StatusOr<Connection> Open(const ServiceFlags& flags, std::string& ref);
+
+  // Null for a service that runs elsewhere.
+  Server* own_server() const { return server_.get(); }
 
   template <typename Stub, typename Request, typename Response>
   absl::Status Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
                     const Request& request, Response* response) const {
-    grpc::ClientContext context;
-    context.set_deadline(std::chrono::system_clock::now() + kDeadline);
+    const auto context = NewContext();
+    context->set_deadline(std::chrono::system_clock::now() + kDeadline);
     Stub stub(channel_, grpc::StubOptions());
-    return ToStatus((stub.*method)(&context, request, response));
+    return ToStatus((stub.*method)(context.get(), request, response));
+  }
+
+  // Every page of a list, merged into one.
+  template <typename Stub, typename Request, typename Page>
+  absl::StatusOr<Page> List(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                         Page*),
+                            Request request = {}) const {
+    Page all;
+    do {
+      Page page;
+      RETURN_IF_ERROR(Call(method, request, &page));
+      request.set_page_token(page.next_page_token());
+      page.clear_next_page_token();
+      all.MergeFrom(page);
+    } while (!request.page_token().empty());
+    return all;
+  }
+
+  // Gives each reply of a stream to `take`, which ends the call if it returns an error.
+  template <typename Stub, typename Request, typename Reply, typename Take>
+  absl::Status Receive(std::unique_ptr<grpc::ClientReader<Reply>> (Stub::*method)(
+                           grpc::ClientContext*, const Request&),
+                       const Request& request, const Take& take) const {
+    const auto context = NewContext();
+    Stub stub(channel_, grpc::StubOptions());
+    const auto reader = (stub.*method)(context.get(), request);
+    absl::Status status;
+    for (Reply reply; reader->Read(&reply);) {
+      if (status.ok()) status = take(reply);
+      if (!status.ok()) context->TryCancel();
+    }
+    status.Update(ToStatus(reader->Finish()));
+    return status;
+  }
+
+  // Sends the message with the header, and then the files, each of which is freed once it is sent.
+  template <typename Stub, typename Request, typename Reply>
+  absl::StatusOr<Reply> Send(
+      std::unique_ptr<grpc::ClientWriter<Request>> (Stub::*method)(grpc::ClientContext*, Reply*),
+      const Request& opening, std::vector<NamedBytes> files) const {
+    const auto context = NewContext();
+    Stub stub(channel_, grpc::StubOptions());
+    Reply reply;
+    const auto writer = (stub.*method)(context.get(), &reply);
+    bool open = writer->Write(opening);
+    for (NamedBytes& file : files) {
+      const std::string bytes = std::move(file.bytes);
+      for (size_t at = 0; open && at < bytes.size(); at += kChunkBytes) {
+        Request chunk;
+        chunk.set_data(bytes.substr(at, kChunkBytes));
+        open = writer->Write(chunk);
+      }
+    }
+    writer->WritesDone();
+    RETURN_IF_ERROR(ToStatus(writer->Finish()));
+    return reply;
   }
 
   absl::StatusOr<v1::Model> GetModel(const std::string& ref) const;
@@ -34,11 +100,20 @@ class Connection {
   // Far beyond the longest call; it only keeps a dead server from hanging a script.
   static constexpr std::chrono::seconds kDeadline{60};
 
+  static absl::StatusOr<Connection> InProcess(const std::string& store,
+                                              const std::function<absl::Status(Registry&)>& fill);
+  static std::unique_ptr<grpc::ClientContext> NewContext();
   absl::Status ToStatus(const grpc::Status& status) const;
 
   std::string address_;
   std::unique_ptr<Server> server_;
   std::shared_ptr<grpc::Channel> channel_;
 };
+
+// The store that the flags name, or else the user's own.
+std::string StoreLocation(const ServiceFlags& flags);
+
+// The built-in models, and the folder that the flags name.
+absl::Status AddFixedModels(const ServiceFlags& flags, Registry& registry);
 
 }  // namespace furrow

@@ -1,6 +1,7 @@
 #include "clients/cli/output.h"
 
 #include <google/protobuf/util/json_util.h>
+#include <google/protobuf/util/time_util.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -9,9 +10,8 @@
 #include <iostream>
 #include <numeric>
 
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "engine/data/files/csv_line.h"
 #include "engine/data/text.h"
 
 namespace furrow {
@@ -26,17 +26,6 @@ size_t TerminalWidth() {
 
 size_t Characters(std::string_view text) {
   return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
-}
-
-std::string CsvCell(std::string cell) {
-  double number = 0;
-  if (cell.find_first_of("=+-@\t\r") == 0 &&
-      !(absl::SimpleAtod(cell, &number) && std::isfinite(number))) {
-    cell.insert(0, "'");
-  }
-  // A spreadsheet may split on semicolons and tabs too.
-  if (cell.find_first_of(",;\t\"\r\n") == std::string::npos) return cell;
-  return '"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"';
 }
 
 std::vector<size_t> Widths(const Sheet& sheet) {
@@ -92,8 +81,7 @@ void WriteInParts(const Sheet& sheet, size_t key_columns, std::ostream& out) {
 }  // namespace
 
 void WriteCsvLine(const std::vector<std::string>& cells, std::ostream& out) {
-  for (size_t i = 0; i < cells.size(); ++i) out << (i == 0 ? "" : ",") << CsvCell(cells[i]);
-  out << '\n';
+  out << CsvLine(cells);
 }
 
 void WriteAligned(const Sheet& sheet, size_t key_columns, std::ostream& out) {
@@ -111,6 +99,32 @@ void WriteJson(const google::protobuf::Message& message, std::ostream& out) {
   }
   out << json;
 }
+
+void WriteSheetOrJson(const Sheet& sheet, const google::protobuf::Message& message,
+                      OutputFormat format, std::ostream& out) {
+  if (format == OutputFormat::kJson) WriteJson(message, out);
+  if (format == OutputFormat::kTable) WriteAligned(sheet, /*key_columns=*/2, out);
+  if (format == OutputFormat::kCsv) {
+    for (const auto& line : sheet) WriteCsvLine(line, out);
+  }
+}
+
+void WriteLineOrJson(std::string_view line, const google::protobuf::Message& message,
+                     OutputFormat format, std::ostream& out) {
+  if (format == OutputFormat::kJson) {
+    WriteJson(message, out);
+  } else {
+    out << Printable(line) << '\n';
+  }
+}
+
+std::string TimeText(const google::protobuf::Timestamp& time) {
+  using google::protobuf::util::TimeUtil;
+  return time.seconds() == 0 ? ""
+                             : TimeUtil::ToString(TimeUtil::SecondsToTimestamp(time.seconds()));
+}
+
+std::string VersionText(uint32_t version) { return version == 0 ? "" : std::to_string(version); }
 
 std::string Wrapped(std::string_view text, size_t indent) {
   constexpr size_t kReadableWidth = 100;

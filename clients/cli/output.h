@@ -5,9 +5,12 @@
 #include <string_view>
 #include <vector>
 
+#include "clients/cli/commands.h"
+
 namespace google::protobuf {
 class Message;
-}
+class Timestamp;
+}  // namespace google::protobuf
 
 namespace furrow {
 
@@ -23,6 +26,16 @@ void WriteAligned(const Sheet& sheet, size_t key_columns, std::ostream& out);
 
 // With the API's own field names.
 void WriteJson(const google::protobuf::Message& message, std::ostream& out);
+
+// A result in the format asked for: as JSON the message, and otherwise the sheet or the line.
+void WriteSheetOrJson(const Sheet& sheet, const google::protobuf::Message& message,
+                      OutputFormat format, std::ostream& out);
+void WriteLineOrJson(std::string_view line, const google::protobuf::Message& message,
+                     OutputFormat format, std::ostream& out);
+
+// To the second, in UTC. Both are empty for a value that is not set.
+std::string TimeText(const google::protobuf::Timestamp& time);
+std::string VersionText(uint32_t version);
 
 // Breaks text at spaces to fit the terminal, indenting all lines but the first by `indent`.
 std::string Wrapped(std::string_view text, size_t indent);

@@ -5,18 +5,16 @@
 #include <filesystem>
 #include <iostream>
 
-#include "clients/cli/commands.h"
-#include "engine/data/status_macros.h"
+#include "clients/cli/connection.h"
 #include "engine/data/text.h"
-#include "server/grpc/server.h"
-#include "server/registry/model_ref.h"
-#include "server/registry/sources.h"
 
 namespace furrow {
 namespace {
 
-absl::StatusOr<ServerOptions> ToOptions(const ServeFlags& flags) {
-  ServerOptions options{.listed_models = flags.metrics_models};
+absl::StatusOr<ServerOptions> ToOptions(const ServeFlags& flags, const ServiceFlags& service) {
+  ServerOptions options{.listed_models = flags.metrics_models,
+                        .store = StoreLocation(service),
+                        .model_cache_mib = flags.model_cache_mib.value_or(kDefaultCacheMib)};
   for (const std::string& name : flags.metrics_models) RETURN_IF_ERROR(CheckModelName(name));
   ASSIGN_OR_RETURN(options.listen, ParseLoopbackAddress("--listen", flags.listen));
   if (flags.metrics != "off") {
@@ -37,6 +35,14 @@ sigset_t HoldStopSignals() {
   return signals;
 }
 
+// A wrong store should stop the start, not the first upload. But a service that only predicts has
+// no use for the default one, and may have no folder to make it in.
+absl::Status OpenStore(const ServiceFlags& service, sql::Database& database) {
+  if (!service.store.empty() || database.backend().exists()) RETURN_IF_ERROR(database.Prepare());
+  if (!StoreLocation(service).empty()) spdlog::info("store at {}", database.backend().description);
+  return absl::OkStatus();
+}
+
 void PrintFirstCall(const ServerOptions& options) {
   std::error_code ignored;
   const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", ignored);
@@ -52,20 +58,23 @@ void PrintFirstCall(const ServerOptions& options) {
 
 }  // namespace
 
-absl::Status RunServe(const ServeFlags& flags) {
+absl::Status RunServe(const ServeFlags& flags, const ServiceFlags& service) {
   const sigset_t stop_signals = HoldStopSignals();
   spdlog::set_default_logger(spdlog::stderr_color_mt("furrow"));
   spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
   spdlog::set_level(spdlog::level::from_str(flags.log_level));
 
-  ASSIGN_OR_RETURN(const ServerOptions options, ToOptions(flags));
+  ASSIGN_OR_RETURN(const ServerOptions options, ToOptions(flags, service));
   ASSIGN_OR_RETURN(std::unique_ptr<Server> server, Server::Start(options));
   spdlog::info("gRPC on {}", server->options().listen->ToString());
   if (options.metrics)
     spdlog::info("metrics on http://{}/metrics", server->options().metrics->ToString());
-  RETURN_IF_ERROR(AddBuiltins(server->registry()));
-  if (!flags.models.empty()) RETURN_IF_ERROR(AddFolder(flags.models, server->registry()));
+  RETURN_IF_ERROR(OpenStore(service, server->store().database));
+  RETURN_IF_ERROR(AddFixedModels(service, server->registry()));
   server->Open();
+  for (size_t worker = 0; worker < flags.workers; ++worker) {
+    server->AddWorker({.limits = flags.limits});
+  }
   PrintFirstCall(server->options());
 
   int signal = 0;

@@ -1,15 +1,15 @@
 #include "clients/cli/training_input.h"
 
 #include "clients/cli/input.h"
+#include "clients/cli/output.h"
 #include "engine/builtin/builtin.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
-#include "furrow/v1/training_spec.pb.h"
+#include "server/datasets/training_files.h"
+#include "server/jobs/spec.h"
 
 namespace furrow {
-namespace {
 
-// The spec file, with the flags on top.
 absl::StatusOr<v1::TrainingSpec> ReadSpec(const TrainFlags& flags) {
   v1::TrainingSpec spec;
   if (!flags.spec.empty()) {
@@ -36,52 +36,21 @@ absl::StatusOr<v1::TrainingSpec> ReadSpec(const TrainFlags& flags) {
   if (!flags.time.empty()) spec.set_time(flags.time);
   if (!flags.folds.empty()) spec.set_folds(flags.folds);
   if (flags.seed) spec.set_seed(*flags.seed);
+  if (flags.from_scratch) spec.set_from_scratch(true);
   return spec;
 }
-
-TrainingSpec ToEngineSpec(const std::string& task, const v1::TrainingSpec& message) {
-  TrainingSpec spec{.task = task,
-                    .feature_set = message.feature_set(),
-                    .targets = {message.targets().begin(), message.targets().end()},
-                    .ignore = {message.ignore().begin(), message.ignore().end()},
-                    .from_scratch = message.from_scratch(),
-                    .group = message.group(),
-                    .time = message.time(),
-                    .folds = message.folds(),
-                    .description = message.description(),
-                    .limits = {message.limits().begin(), message.limits().end()},
-                    .credits = {message.credits().begin(), message.credits().end()},
-                    .license = message.license()};
-  for (const v1::KeepRange& range : message.keep()) {
-    KeepRange& keep = spec.keep.emplace_back(KeepRange{range.column()});
-    if (range.has_min()) keep.min = range.min();
-    if (range.has_max()) keep.max = range.max();
-  }
-  if (!message.learner().empty()) spec.learner.name = message.learner();
-  for (const auto& [key, value] : message.options()) spec.learner.options[key] = value;
-  if (message.has_seed()) spec.seed = message.seed();
-  return spec;
-}
-
-}  // namespace
 
 absl::StatusOr<TrainingPlan> PlanTraining(const TrainFlags& flags) {
   ASSIGN_OR_RETURN(const v1::TrainingSpec message, ReadSpec(flags));
   TrainingSpec spec = ToEngineSpec(flags.task, message);
   ASSIGN_OR_RETURN(const Task* task, FindTask(spec.task, spec.feature_set));
-
-  // Declaring the named columns has the reader parse them, and name the line of a bad cell.
-  std::vector<const Quantity*> fields = task->TrainingFields();
-  std::vector<Quantity> targets;
-  if (task->targets.empty()) {
-    for (const std::string& name : spec.targets) targets.push_back({name, Kind::kNumber});
-  }
-  for (const Quantity& target : targets) fields.push_back(&target);
-
+  ReadOptions options = flags.read;
+  options.number_columns = spec.targets;
   ASSIGN_OR_RETURN(std::vector<NamedBytes> files, LoadFiles(flags.files));
-  ASSIGN_OR_RETURN(FileTable read, ReadInput(files, {fields, task->inputs.days}, flags.read));
+  ASSIGN_OR_RETURN(FileTable read, ReadTrainingFiles(*task, files, std::move(options)));
   files.clear();
-  return TrainingPlan::Make(std::move(spec), std::move(read.table), BuiltinFileOf(flags.task));
+  for (const std::string& note : read.notes) Tell("note", note);
+  return TrainingPlan::Make(std::move(spec), std::move(read.table), BuiltinFileOf(task->name));
 }
 
 }  // namespace furrow

@@ -2,10 +2,14 @@
 
 #include "clients/cli/commands.h"
 #include "engine/model/training.h"
+#include "furrow/v1/training_spec.pb.h"
 
 namespace furrow {
 
-// Reads the spec and the files that the flags name, and plans the training.
+// The spec file, with the flags on top.
+absl::StatusOr<v1::TrainingSpec> ReadSpec(const TrainFlags& flags);
+
+// Reads the spec and the files that the flags name.
 absl::StatusOr<TrainingPlan> PlanTraining(const TrainFlags& flags);
 
 }  // namespace furrow

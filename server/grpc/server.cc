@@ -8,7 +8,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <limits>
+
 #include <thread>
 
 #include "engine/data/status_macros.h"
@@ -16,6 +16,7 @@
 #include "server/grpc/gate_service.h"
 #include "server/grpc/health.h"
 #include "server/service/limits.h"
+#include "server/threads/periodic.h"
 
 namespace furrow {
 namespace {
@@ -30,6 +31,10 @@ constexpr std::chrono::seconds kReadingTime(1);
 // gRPC holds a whole message before it checks its size. Past this it resets the streams instead.
 constexpr size_t kTransportBytes = size_t{256} << 20;
 
+// Leaves most of the promised 2 s for loading the new version.
+constexpr std::chrono::milliseconds kFollowPause(250);
+constexpr std::chrono::minutes kSweepPause(1);
+
 // The libraries' own lines are about single calls and sockets, and we report what matters of those.
 void SendLibraryLogsToDebug() {
   gpr_set_log_function([](gpr_log_func_args* line) { spdlog::debug("grpc: {}", line->message); });
@@ -42,8 +47,12 @@ void SendLibraryLogsToDebug() {
 
 }  // namespace
 
-Server::Server(const ServerOptions& options)
-    : options_(options), metrics_(options.listed_models), gate_(registry_, metrics_) {
+Server::Server(ServerOptions options, std::unique_ptr<Store> store)
+    : options_(std::move(options)),
+      store_(std::move(store)),
+      registry_(*store_, options_.model_cache_mib << 20),
+      metrics_(options_.listed_models),
+      gate_(*store_, registry_, metrics_) {
   std::set<std::string> names;
   for (const Method& method : gate_.methods()) {
     names.insert(method.descriptor->service()->full_name());
@@ -56,6 +65,7 @@ Server::Server(const ServerOptions& options)
 
 Server::~Server() {
   health_->SetStopping();
+  for (std::jthread& thread : threads_) thread.request_stop();
   const auto deadline = std::chrono::system_clock::now() + kDrainTime;
   const auto since_large_reply = gate_.Close(deadline);
   if (options_.listen) std::this_thread::sleep_for(kReadingTime - since_large_reply);
@@ -65,7 +75,8 @@ Server::~Server() {
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
   SendLibraryLogsToDebug();
-  std::unique_ptr<Server> server(new Server(options));
+  ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::At(options.store));
+  std::unique_ptr<Server> server(new Server(options, std::move(store)));
   RETURN_IF_ERROR(server->Listen());
   if (std::optional<Address>& address = server->options_.metrics) {
     ASSIGN_OR_RETURN(address->port, server->metrics_.Expose(address->ToString()));
@@ -95,14 +106,32 @@ absl::Status Server::Listen() {
       Format("cannot listen on %s; is the port in use? --listen chooses another", address));
 }
 
+void Server::FollowStore() {
+  const absl::Status status = registry_.stored().Follow();
+  if (store_up_ && !status.ok()) {
+    spdlog::error("{}; loaded models go on serving", std::string(status.message()));
+  }
+  if (!store_up_ && status.ok()) spdlog::info("the store answers again");
+  store_up_ = status.ok();
+  metrics_.SetStoreUp(store_up_);
+  metrics_.SetModelCounts(registry_.Counts());
+}
+
 void Server::Open() {
-  const auto versions = registry_.List("", 0, std::numeric_limits<size_t>::max());
-  const size_t serving =
-      std::ranges::count_if(versions, [](const auto& version) { return version->model.ok(); });
-  metrics_.SetModelCounts(serving, versions.size() - serving);
-  spdlog::info("{} model versions loaded, {} refused", serving, versions.size() - serving);
+  const VersionCounts counts = registry_.Counts();
+  spdlog::info("{} model versions loaded, {} refused", counts.serving, counts.refused);
+  metrics_.SetModelCounts(counts);
+  if (options_.listen) {
+    threads_.push_back(Periodically(kFollowPause, [this] { FollowStore(); }));
+    threads_.push_back(
+        Periodically(kSweepPause, [this] { SweepBlobs(store_->database).IgnoreError(); }));
+  }
   gate_.Open();
   health_->SetServing();
+}
+
+void Server::AddWorker(const WorkerOptions& options) {
+  threads_.push_back(StartWorker(*store_, registry_, metrics_, options));
 }
 
 std::shared_ptr<grpc::Channel> Server::InProcessChannel() {

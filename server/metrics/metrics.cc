@@ -8,7 +8,9 @@
 #include <prometheus/text_serializer.h>
 
 #include <algorithm>
+#include <limits>
 #include <mutex>
+#include <set>
 #include <shared_mutex>
 #include <tuple>
 
@@ -26,18 +28,30 @@ const prometheus::Histogram::BucketBoundaries kSecondsBuckets = {
     0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01,
     0.025,   0.05,   0.1,     0.25,   0.5,   1,      2.5};
 
-// The series that every call touches, looked up once: Family::Add takes a lock and hashes labels.
+// A listed model gets a new version with each promotion, and its old series must go.
+constexpr size_t kMostVersionsPerModel = 5;
+
+// The series of one method and version. Those that every call touches are looked up once, since
+// Family::Add takes a lock and hashes labels.
 struct Series {
   Labels labels;
   Counter* calls;
   Counter* rows;
   prometheus::Histogram* seconds;
-};
+  uint64_t order;  // of creation
 
-void CountCode(Family<Counter>& family, Labels labels, const std::string& code, size_t count) {
-  labels["code"] = code;
-  family.Add(labels).Increment(static_cast<double>(count));
-}
+  std::mutex mutex;
+  std::set<std::pair<Family<Counter>*, Counter*>> coded;  // guarded by mutex
+
+  void CountCode(Family<Counter>& family, const std::string& code, size_t count) {
+    Labels with_code = labels;
+    with_code["code"] = code;
+    Counter& counter = family.Add(with_code);
+    counter.Increment(static_cast<double>(count));
+    const std::lock_guard lock(mutex);
+    coded.emplace(&family, &counter);
+  }
+};
 
 }  // namespace
 
@@ -55,19 +69,36 @@ struct Metrics::State {
     return named ? Key(method, model->name, model->number) : Key(method, "custom", 0);
   }
 
-  const Series& SeriesOf(const Key& key) {
-    {
-      const std::shared_lock lock(mutex);
-      if (const auto found = series.find(key); found != series.end()) return found->second;
-    }
-    const auto& [method, model, version] = key;
-    const Labels labels = {{"method", method},
-                           {"model", model},
-                           {"version", version == 0 ? model : std::to_string(version)}};
-    const Series made{labels, &calls.Add(labels), &rows.Add(labels),
-                      &seconds.Add(labels, kSecondsBuckets)};
+  void Add(const Key& key) {
     const std::unique_lock lock(mutex);
-    return series.try_emplace(key, made).first->second;
+    if (series.contains(key)) return;
+    const auto& [method, model, version] = key;
+    const auto first = series.lower_bound({method, model, 0});
+    const auto last = series.upper_bound({method, model, std::numeric_limits<uint32_t>::max()});
+    if (std::distance(first, last) == kMostVersionsPerModel) {
+      Remove(std::ranges::min_element(first, last, {}, [](auto& one) { return one.second.order; }));
+    }
+    Series& made = series[key];
+    made.labels = {{"method", method},
+                   {"model", model},
+                   {"version", version == 0 ? model : std::to_string(version)}};
+    made.calls = &calls.Add(made.labels);
+    made.rows = &rows.Add(made.labels);
+    made.seconds = &seconds.Add(made.labels, kSecondsBuckets);
+    made.order = ++series_made;
+  }
+
+  void Remove(std::map<Key, Series>::iterator place) {
+    const Series& old = place->second;
+    calls.Remove(old.calls);
+    rows.Remove(old.rows);
+    seconds.Remove(old.seconds);
+    for (const auto& [family, counter] : old.coded) family->Remove(counter);
+    series.erase(place);
+  }
+
+  Family<prometheus::Gauge>& Gauges(const std::string& name, const std::string& help) const {
+    return prometheus::BuildGauge().Name(name).Help(help).Register(*registry);
   }
 
   std::vector<std::string> listed_models;
@@ -82,12 +113,16 @@ struct Metrics::State {
                                                .Name("furrow_call_duration_seconds")
                                                .Help("From a request's bytes to its reply's.")
                                                .Register(*registry);
-  Family<prometheus::Gauge>& models = prometheus::BuildGauge()
-                                          .Name("furrow_model_versions")
-                                          .Help("Model versions that are serving, or were refused.")
-                                          .Register(*registry);
+  Family<prometheus::Gauge>& models = Gauges(
+      "furrow_model_versions", "Model versions in memory that are serving, or were refused.");
+  Family<prometheus::Gauge>& store_up =
+      Gauges("furrow_store_up", "1 if the store answered when it was last asked for changes.");
+  Family<Counter>& attempts =
+      Counters("furrow_job_attempts_total", "Attempts at jobs that have ended, by outcome.");
+  // Held while a series is written to, since removing one leaves its pointers dangling.
   std::shared_mutex mutex;
-  std::map<Key, Series> series;  // guarded by mutex; entries are never removed
+  std::map<Key, Series> series;  // guarded by mutex, as is series_made
+  uint64_t series_made = 0;
   std::unique_ptr<prometheus::Exposer> exposer;
 };
 
@@ -98,24 +133,38 @@ Metrics::~Metrics() = default;
 
 void Metrics::RecordCall(std::string_view method, const CallRecord& call, absl::StatusCode code,
                          double seconds) {
-  const Series& series = state_->SeriesOf(state_->KeyOf(method, call.model.get()));
+  const State::Key key = state_->KeyOf(method, call.model.get());
+  std::shared_lock lock(state_->mutex);
+  auto found = state_->series.find(key);
+  while (found == state_->series.end()) {
+    lock.unlock();
+    state_->Add(key);
+    lock.lock();
+    found = state_->series.find(key);
+  }
+  Series& series = found->second;
   series.calls->Increment();
   series.seconds->Observe(seconds);
   if (code != absl::StatusCode::kOk) {
-    CountCode(state_->errors, series.labels, absl::StatusCodeToString(code), 1);
+    series.CountCode(state_->errors, absl::StatusCodeToString(code), 1);
     return;
   }
   series.rows->Increment(static_cast<double>(call.rows));
-  for (const auto& [name, count] : call.warnings)
-    CountCode(state_->warnings, series.labels, name, count);
+  for (const auto& [name, count] : call.warnings) series.CountCode(state_->warnings, name, count);
   for (const auto& [name, count] : call.row_errors) {
-    CountCode(state_->row_errors, series.labels, name, count);
+    series.CountCode(state_->row_errors, name, count);
   }
 }
 
-void Metrics::SetModelCounts(size_t serving, size_t refused) {
-  state_->models.Add({{"state", "serving"}}).Set(static_cast<double>(serving));
-  state_->models.Add({{"state", "refused"}}).Set(static_cast<double>(refused));
+void Metrics::SetModelCounts(VersionCounts counts) {
+  state_->models.Add({{"state", "serving"}}).Set(static_cast<double>(counts.serving));
+  state_->models.Add({{"state", "refused"}}).Set(static_cast<double>(counts.refused));
+}
+
+void Metrics::SetStoreUp(bool up) { state_->store_up.Add({}).Set(up ? 1 : 0); }
+
+void Metrics::RecordAttempt(std::string_view outcome) {
+  state_->attempts.Add({{"outcome", std::string(outcome)}}).Increment();
 }
 
 absl::StatusOr<int> Metrics::Expose(const std::string& address) {

@@ -21,7 +21,7 @@ struct CallRecord {
 
 // The service's Prometheus metrics. Thread-safe. No label takes a value from a request, so the
 // number of series is bounded: a model has its own only if it is built in or the operator listed
-// it.
+// it, and then only for its last few versions.
 class Metrics {
  public:
   explicit Metrics(std::vector<std::string> listed_models);
@@ -29,7 +29,9 @@ class Metrics {
 
   void RecordCall(std::string_view method, const CallRecord& call, absl::StatusCode code,
                   double seconds);
-  void SetModelCounts(size_t serving, size_t refused);
+  void SetModelCounts(VersionCounts counts);
+  void SetStoreUp(bool up);
+  void RecordAttempt(std::string_view outcome);
 
   // Serves /metrics until this object is destroyed. Returns the port, which matters if it was 0.
   absl::StatusOr<int> Expose(const std::string& address);

@@ -1,1 +1,3 @@
-furrow_library(registry PUBLIC furrow::model PRIVATE furrow::builtin spdlog::spdlog)
+furrow_library(registry
+  PUBLIC furrow::model furrow::store
+  PRIVATE furrow::builtin furrow::server_proto spdlog::spdlog)

@@ -19,16 +19,25 @@ bool IsPart(std::string_view part) {
          std::ranges::all_of(part, allowed);
 }
 
-}  // namespace
-
-absl::Status CheckModelName(std::string_view name) {
+absl::Status CheckName(std::string_view kind, std::string_view name) {
   const size_t dot = name.find('.');
   if (IsPart(name.substr(0, dot)) &&
       (dot == std::string_view::npos || IsPart(name.substr(dot + 1)))) {
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(Format(
-      "%s is not a model name; expected [OWNER.]NAME, each part %s", Quoted(name), kPartRule));
+      "%s is not a %s name; expected [OWNER.]NAME, each part %s", Quoted(name), kind, kPartRule));
+}
+
+}  // namespace
+
+absl::Status CheckModelName(std::string_view name) { return CheckName("model", name); }
+absl::Status CheckDatasetName(std::string_view name) { return CheckName("dataset", name); }
+
+absl::Status CheckAlias(std::string_view alias) {
+  if (IsPart(alias)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      Format("%s is not an alias; expected %s", Quoted(alias), kPartRule));
 }
 
 std::optional<uint32_t> ParseVersion(std::string_view text) {

@@ -6,16 +6,18 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "server/store/aliases.h"
 
 namespace furrow {
-
-inline constexpr std::string_view kDefaultAlias = "default";
 
 // NAME, NAME@VERSION or NAME@ALIAS.
 struct ModelRef {
   std::string name;
   std::optional<uint32_t> version;
   std::string alias{kDefaultAlias};  // unless there is a version
+
+  // The part after the "@".
+  std::string Which() const { return version ? std::to_string(*version) : alias; }
 };
 
 absl::StatusOr<ModelRef> ParseModelRef(std::string_view text);
@@ -23,6 +25,8 @@ absl::StatusOr<ModelRef> ParseModelRef(std::string_view text);
 // A name is [OWNER.]NAME, and each part matches [a-z][a-z0-9-]{0,62}. So a name is safe in a path,
 // a log line and a metric label.
 absl::Status CheckModelName(std::string_view name);
+absl::Status CheckDatasetName(std::string_view name);
+absl::Status CheckAlias(std::string_view alias);
 
 // A whole number from 1, with no leading zero.
 std::optional<uint32_t> ParseVersion(std::string_view text);

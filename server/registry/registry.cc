@@ -2,54 +2,93 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <mutex>
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
-#include "server/registry/model_ref.h"
+#include "furrow/artifact/artifact.pb.h"
 
 namespace furrow {
 namespace {
 
+// Kept free for built-ins, since one that took a farm's name would replace its model.
+constexpr std::string_view kReservedNames[] = {"table", "plow-force"};
+
 // The highest version that loaded, or else the highest, so that its error can be told.
 template <typename Versions>
-const std::shared_ptr<const Version>& DefaultOf(const Versions& versions) {
+const VersionPtr& DefaultOf(const Versions& versions) {
   for (auto entry = versions.rbegin(); entry != versions.rend(); ++entry) {
     if (entry->second->model.ok()) return entry->second;
   }
   return versions.rbegin()->second;
 }
 
+std::vector<std::string> PointingAt(uint32_t number, const Aliases& aliases) {
+  std::vector<std::string> names;
+  for (const auto& [alias, versions] : aliases) {
+    if (versions.front() == number) names.push_back(alias);
+  }
+  return names;
+}
+
+template <typename Versions>
+Aliases FixedAliases(const Versions& versions) {
+  const Version& serving = *DefaultOf(versions);
+  if (!serving.model.ok()) return {};
+  return {{std::string(kDefaultAlias), {serving.number}}};
+}
+
 }  // namespace
 
-absl::Status Registry::Add(const std::string& name, uint32_t number, Source source,
-                           absl::StatusOr<std::shared_ptr<const Model>> model) {
+Listing ListingOf(const Version& version, const Aliases& aliases) {
+  Listing listing{version.record, version.source, PointingAt(version.number, aliases),
+                  std::string(version.model.status().message())};
+  listing.record.name = version.name;
+  listing.record.number = version.number;
+  if (version.model.ok()) {
+    listing.record.task = (*version.model)->task().name;
+    listing.record.description = (*version.model)->summary().about().description();
+  }
+  return listing;
+}
+
+absl::Status Registry::Add(Version version) {
+  const std::string name = version.name;
+  const uint32_t number = version.number;
   RETURN_IF_ERROR(CheckModelName(name));
-  auto version = std::make_shared<Version>(Version{name, number, source, std::move(model)});
-  if (!version->model.ok()) {
-    const absl::Status& reason = version->model.status();
+  if (!version.model.ok()) {
+    const absl::Status& reason = version.model.status();
     const std::string message = Format("model %s@%d (%s/%d.furrow) was refused: %s", name, number,
                                        name, number, reason.message());
     spdlog::error("{}", message);
-    version->model = absl::Status(reason.code(), message);
+    version.model = absl::Status(reason.code(), message);
+  }
+  if (version.source == Source::kMounted) {
+    ASSIGN_OR_RETURN(const uint32_t stored, store_.versions.Highest(name));
+    if (stored != 0) {
+      return absl::AlreadyExistsError(
+          Format("the model name %s is found in two places, one of them the store", name));
+    }
   }
 
   const std::unique_lock lock(mutex_);
-  Versions& versions = names_[name];
+  Versions& versions = fixed_[name];
   if (!versions.empty() &&
-      (versions.begin()->second->source != source || versions.contains(number))) {
+      (versions.begin()->second->source != version.source || versions.contains(number))) {
     return absl::AlreadyExistsError(Format(
         "the model name %s is found in two places%s", name,
         versions.begin()->second->source == Source::kBuiltin ? ", one of them built in" : ""));
   }
-  versions[number] = std::move(version);
+  versions[number] = std::make_shared<Version>(std::move(version));
   return absl::OkStatus();
 }
 
 absl::Status Registry::NoSuchName(const std::string& name) const {
   // Only built-in names are suggested: the others may be another farm's.
+  const std::shared_lock lock(mutex_);
   std::vector<std::string_view> builtins;
-  for (const auto& [known, versions] : names_) {
+  for (const auto& [known, versions] : fixed_) {
     if (versions.begin()->second->source == Source::kBuiltin) builtins.push_back(known);
   }
   const std::string_view nearest = Nearest(name, builtins);
@@ -58,42 +97,101 @@ absl::Status Registry::NoSuchName(const std::string& name) const {
              IsNear(name, nearest) ? Format("; did you mean %s?", nearest) : ""));
 }
 
-absl::StatusOr<std::shared_ptr<const Version>> Registry::Resolve(std::string_view ref) const {
-  ASSIGN_OR_RETURN(const ModelRef parsed, ParseModelRef(ref));
+absl::StatusOr<VersionPtr> Registry::ResolveFixed(const ModelRef& ref) const {
   const std::shared_lock lock(mutex_);
-  const auto named = names_.find(parsed.name);
-  if (named == names_.end()) return NoSuchName(parsed.name);
+  const auto named = fixed_.find(ref.name);
+  if (named == fixed_.end()) return nullptr;
   const Versions& versions = named->second;
-  if (parsed.version && !versions.contains(*parsed.version)) {
-    return absl::NotFoundError(Format("model %s has no version %d; its highest is %d", parsed.name,
-                                      *parsed.version, versions.rbegin()->first));
+  if (ref.version && !versions.contains(*ref.version)) {
+    return absl::NotFoundError(Format("model %s has no version %d; its highest is %d", ref.name,
+                                      *ref.version, versions.rbegin()->first));
   }
-  if (!parsed.version && parsed.alias != kDefaultAlias) {
-    return absl::NotFoundError(Format("model %s has no alias %s", parsed.name, parsed.alias));
+  if (!ref.version && ref.alias != kDefaultAlias) {
+    return absl::NotFoundError(Format("model %s has no alias %s", ref.name, ref.alias));
   }
-  const auto& version = parsed.version ? versions.at(*parsed.version) : DefaultOf(versions);
+  return ref.version ? versions.at(*ref.version) : DefaultOf(versions);
+}
+
+absl::StatusOr<VersionPtr> Registry::Resolve(std::string_view ref) const {
+  ASSIGN_OR_RETURN(const ModelRef parsed, ParseModelRef(ref));
+  ASSIGN_OR_RETURN(VersionPtr version, ResolveFixed(parsed));
+  if (version == nullptr) {
+    ASSIGN_OR_RETURN(version, stored_.Resolve(parsed));
+  }
+  if (version == nullptr) return NoSuchName(parsed.name);
   RETURN_IF_ERROR(version->model.status());
   return version;
 }
 
-bool Registry::IsDefault(const Version& version) const {
+absl::Status Registry::CheckWritable(const std::string& name) const {
+  RETURN_IF_ERROR(CheckModelName(name));
   const std::shared_lock lock(mutex_);
-  const auto named = names_.find(version.name);
-  return version.model.ok() && named != names_.end() && DefaultOf(named->second).get() == &version;
+  const auto named = fixed_.find(name);
+  if (named == fixed_.end() && std::ranges::count(kReservedNames, name) == 0) {
+    return absl::OkStatus();
+  }
+  const bool mounted =
+      named != fixed_.end() && named->second.begin()->second->source == Source::kMounted;
+  return absl::FailedPreconditionError(
+      Format("the name %s is %s, and read-only; use one of your own, such as my-%s", name,
+             mounted ? "mounted" : "kept for a built-in", name));
 }
 
-std::vector<std::shared_ptr<const Version>> Registry::List(const std::string& after_name,
-                                                           uint32_t after_number,
-                                                           size_t count) const {
+Listing Registry::Describe(const Version& version) const {
+  if (version.source == Source::kStored) {
+    return ListingOf(version, stored_.cache().Of(version.name).aliases);
+  }
   const std::shared_lock lock(mutex_);
-  std::vector<std::shared_ptr<const Version>> page;
-  for (auto named = names_.lower_bound(after_name); named != names_.end(); ++named) {
-    for (const auto& [number, version] : named->second) {
-      if (page.size() == count) return page;
-      if (named->first != after_name || number > after_number) page.push_back(version);
+  return ListingOf(version, FixedAliases(fixed_.at(version.name)));
+}
+
+absl::StatusOr<std::vector<Listing>> Registry::ListStored(const std::string& after_name,
+                                                          uint32_t after_number,
+                                                          size_t count) const {
+  ASSIGN_OR_RETURN(std::vector<VersionRecord> records,
+                   store_.versions.List(after_name, after_number, count));
+  std::vector<Listing> page;
+  if (records.empty()) return page;
+  ASSIGN_OR_RETURN(auto aliases, store_.aliases.Between(records.front().name, records.back().name));
+  for (VersionRecord& record : records) {
+    Listing listing{.aliases = PointingAt(record.number, aliases[record.name])};
+    for (const auto& [which, held] : stored_.cache().Of(record.name).answers) {
+      if (held->number != record.number) continue;
+      listing.load_error = std::string(held->model.status().message());
     }
+    listing.record = std::move(record);
+    page.push_back(std::move(listing));
   }
   return page;
+}
+
+absl::StatusOr<std::vector<Listing>> Registry::List(const std::string& after_name,
+                                                    uint32_t after_number, size_t count) const {
+  ASSIGN_OR_RETURN(std::vector<Listing> page, ListStored(after_name, after_number, count));
+  const size_t most = page.size() + count;
+  const std::shared_lock lock(mutex_);
+  for (auto named = fixed_.lower_bound(after_name); named != fixed_.end() && page.size() < most;
+       ++named) {
+    for (const auto& [number, version] : named->second) {
+      if (named->first == after_name && number <= after_number) continue;
+      page.push_back(ListingOf(*version, FixedAliases(named->second)));
+    }
+  }
+  std::ranges::sort(
+      page, {}, [](const Listing& one) { return std::tie(one.record.name, one.record.number); });
+  page.resize(std::min(page.size(), count));
+  return page;
+}
+
+VersionCounts Registry::Counts() const {
+  VersionCounts counts = stored_.cache().Counts();
+  const std::shared_lock lock(mutex_);
+  for (const auto& [name, versions] : fixed_) {
+    for (const auto& [number, version] : versions) {
+      ++(version->model.ok() ? counts.serving : counts.refused);
+    }
+  }
+  return counts;
 }
 
 }  // namespace furrow

@@ -1,52 +1,69 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
-#include <memory>
 #include <shared_mutex>
 #include <string>
 #include <vector>
 
-#include "absl/status/statusor.h"
-#include "engine/model/model.h"
+#include "server/registry/stored_models.h"
 
 namespace furrow {
 
-enum class Source { kBuiltin, kMounted };
+inline constexpr size_t kDefaultCacheMib = 512;
 
-// One version of a name: a model that serves, or the reason why its file was refused.
-struct Version {
-  std::string name;
-  uint32_t number = 0;
-  Source source = Source::kMounted;
-  absl::StatusOr<std::shared_ptr<const Model>> model;
+// What can be said of a version without loading it.
+struct Listing {
+  VersionRecord
+      record;  // of a built-in or mounted one, only the name, number, task and description
+  Source source = Source::kStored;
+  std::vector<std::string> aliases;
+  std::string load_error;
 };
 
-// The models that a replica knows, by name and version. Thread-safe. A call holds its Version for
-// as long as it needs, whatever happens to the registry meanwhile.
+Listing ListingOf(const Version& version, const Aliases& aliases);
+
+// The models that a replica serves, by name and version: the built-in and mounted ones, which are
+// fixed once it has started, and those of the store. Thread-safe.
 class Registry {
  public:
-  // A model that failed to load is logged and kept as refused, and is no error here. ALREADY_EXISTS
-  // if the name belongs to another source.
-  absl::Status Add(const std::string& name, uint32_t number, Source source,
-                   absl::StatusOr<std::shared_ptr<const Model>> model);
+  explicit Registry(Store& store, size_t cache_bytes = kDefaultCacheMib << 20)
+      : store_(store), stored_(store, cache_bytes) {}
 
-  // A version that serves. The alias `default` is the name's highest version that loaded.
-  absl::StatusOr<std::shared_ptr<const Version>> Resolve(std::string_view ref) const;
+  StoredModels& stored() const { return stored_; }
 
-  bool IsDefault(const Version& version) const;
+  // Adds a built-in or mounted version. One that failed to load is logged and kept as refused, and
+  // is no error here. ALREADY_EXISTS if the name belongs to another source.
+  absl::Status Add(Version version);
+
+  // A version that serves. For a fixed name the alias `default` is its highest version that loaded.
+  absl::StatusOr<VersionPtr> Resolve(std::string_view ref) const;
+
+  // FAILED_PRECONDITION for a name that is not the store's to change.
+  absl::Status CheckWritable(const std::string& name) const;
+
+  // Never waits on the store.
+  Listing Describe(const Version& version) const;
 
   // Up to `count` versions after the given one, by name and then by number, refused ones included.
-  std::vector<std::shared_ptr<const Version>> List(const std::string& after_name,
-                                                   uint32_t after_number, size_t count) const;
+  absl::StatusOr<std::vector<Listing>> List(const std::string& after_name, uint32_t after_number,
+                                            size_t count) const;
+
+  // Of the versions in memory.
+  VersionCounts Counts() const;
 
  private:
-  using Versions = std::map<uint32_t, std::shared_ptr<const Version>>;
+  using Versions = std::map<uint32_t, VersionPtr>;
 
+  // Null if the name is not a fixed one.
+  absl::StatusOr<VersionPtr> ResolveFixed(const ModelRef& ref) const;
   absl::Status NoSuchName(const std::string& name) const;
+  absl::StatusOr<std::vector<Listing>> ListStored(const std::string& after_name,
+                                                  uint32_t after_number, size_t count) const;
 
+  Store& store_;
+  mutable StoredModels stored_;  // loading on demand changes nothing that a caller can see
   mutable std::shared_mutex mutex_;
-  std::map<std::string, Versions> names_;
+  std::map<std::string, Versions> fixed_;
 };
 
 }  // namespace furrow

@@ -9,28 +9,12 @@
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "engine/model/artifact_file.h"
-#include "server/registry/model_ref.h"
+#include "server/store/digest.h"
 
 namespace furrow {
 namespace {
 
 namespace fs = std::filesystem;
-
-absl::StatusOr<std::string> ReadModelFile(const fs::path& file) {
-  std::error_code error;
-  // This also turns away a pipe or a device, which could block for ever.
-  const uintmax_t size = fs::file_size(file, error);
-  if (error) return absl::FailedPreconditionError("it cannot be read: " + error.message());
-  if (size > kMaxArtifactBytes) {
-    return absl::FailedPreconditionError(Format("it is over %d MiB", kMaxArtifactBytes >> 20));
-  }
-  std::string bytes(size, '\0');
-  if (!std::ifstream(file, std::ios::binary)
-           .read(bytes.data(), static_cast<std::streamsize>(size))) {
-    return absl::FailedPreconditionError("it cannot be read");
-  }
-  return bytes;
-}
 
 // Sorted, and without the hidden entries that editors, file managers and Kubernetes volumes leave.
 absl::StatusOr<std::vector<fs::path>> Entries(const fs::path& folder) {
@@ -65,7 +49,7 @@ absl::Status AddVersions(const fs::path& folder, Registry& registry) {
   for (const fs::path& file : *files) {
     const std::optional<uint32_t> number = ParseVersion(file.stem().string());
     if (file.extension() == kArtifactExtension && number) {
-      RETURN_IF_ERROR(registry.Add(name, *number, Source::kMounted, LoadModelFile(file)));
+      RETURN_IF_ERROR(registry.Add(MountedVersion(name, *number, file)));
     } else {
       Skip(file, "expected VERSION.furrow, such as 1.furrow");
     }
@@ -77,8 +61,9 @@ absl::Status AddVersions(const fs::path& folder, Registry& registry) {
 
 absl::Status AddBuiltins(Registry& registry) {
   for (const BuiltinFile& file : BuiltinFiles()) {
-    RETURN_IF_ERROR(registry.Add(std::string(file.name), file.version, Source::kBuiltin,
-                                 Model::Load(file.bytes)));
+    RETURN_IF_ERROR(
+        registry.Add({std::string(file.name), file.version, Source::kBuiltin,
+                      Model::Load(file.bytes), [file] { return std::string(file.bytes); }}));
     RETURN_IF_ERROR(registry.Resolve(Format("%s@%d", file.name, file.version)).status());
   }
   return absl::OkStatus();
@@ -97,9 +82,31 @@ absl::Status AddFolder(const fs::path& folder, Registry& registry) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::shared_ptr<const Model>> LoadModelFile(const fs::path& file) {
-  ASSIGN_OR_RETURN(const std::string bytes, ReadModelFile(file));
-  return Model::Load(bytes);
+absl::StatusOr<std::string> ReadModelFile(const fs::path& file) {
+  std::error_code error;
+  // This also turns away a pipe or a device, which could block for ever.
+  const uintmax_t size = fs::file_size(file, error);
+  if (error) return absl::FailedPreconditionError("it cannot be read: " + error.message());
+  if (size > kMaxArtifactBytes) {
+    return absl::FailedPreconditionError(Format("it is over %d MiB", kMaxArtifactBytes >> 20));
+  }
+  std::string bytes(size, '\0');
+  if (!std::ifstream(file, std::ios::binary)
+           .read(bytes.data(), static_cast<std::streamsize>(size))) {
+    return absl::FailedPreconditionError("it cannot be read");
+  }
+  return bytes;
+}
+
+Version MountedVersion(const std::string& name, uint32_t number, const fs::path& file) {
+  const absl::StatusOr<std::string> bytes = ReadModelFile(file);
+  if (!bytes.ok()) return {name, number, Source::kMounted, bytes.status()};
+  const auto read_again = [file, sha256 = Sha256(*bytes)]() -> absl::StatusOr<std::string> {
+    absl::StatusOr<std::string> now = ReadModelFile(file);
+    if (now.ok() && Sha256(*now) == sha256) return now;
+    return absl::FailedPreconditionError("the mounted file has changed since it was loaded");
+  };
+  return {name, number, Source::kMounted, Model::Load(*bytes), read_again};
 }
 
 }  // namespace furrow

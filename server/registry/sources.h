@@ -14,6 +14,8 @@ absl::Status AddBuiltins(Registry& registry);
 absl::Status AddFolder(const std::filesystem::path& folder, Registry& registry);
 
 // An error's message says what is wrong with the file, and leaves naming it to the caller.
-absl::StatusOr<std::shared_ptr<const Model>> LoadModelFile(const std::filesystem::path& file);
+absl::StatusOr<std::string> ReadModelFile(const std::filesystem::path& file);
+
+Version MountedVersion(const std::string& name, uint32_t number, const std::filesystem::path& file);
 
 }  // namespace furrow

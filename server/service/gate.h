@@ -1,32 +1,19 @@
 #pragma once
 
-#include <google/protobuf/message.h>
-
 #include <atomic>
-#include <functional>
 #include <string>
 #include <vector>
 
-#include "server/service/call.h"
-#include "server/service/large_calls.h"
+#include "server/service/methods.h"
 
 namespace furrow {
-
-// An RPC and its handler.
-struct Method {
-  const google::protobuf::MethodDescriptor* descriptor;
-  const google::protobuf::Message* request_prototype;
-  const google::protobuf::Message* response_prototype;
-  std::function<absl::Status(Call&, const google::protobuf::Message&, google::protobuf::Message*)>
-      handler;
-};
 
 // The one way in to the handlers, for every transport: it applies the limits, and counts and logs
 // each call. Thread-safe.
 class Gate {
  public:
-  // Both must outlive the gate.
-  Gate(const Registry& registry, Metrics& metrics);
+  // All must outlive the gate.
+  Gate(Store& store, Registry& registry, Metrics& metrics);
 
   const std::vector<Method>& methods() const { return methods_; }
 
@@ -40,13 +27,17 @@ class Gate {
   // Takes and gives messages in Protobuf's wire format.
   absl::StatusOr<std::string> Serve(const Method& method, Call& call, std::string_view request);
 
+  absl::Status ServeStream(const Method& method, Call& call, Channel& channel);
+
  private:
-  absl::StatusOr<std::string> Admit(const Method& method, Call& call, std::string_view request);
+  absl::Status Pass(const Method& method, Call& call, const std::function<absl::Status()>& serve);
 
   Metrics& metrics_;
+  Backstage backstage_;
   std::vector<Method> methods_;
   std::atomic<bool> open_ = false;
   LargeCalls large_calls_;
+  OpenStreams streams_;
   std::atomic<uint64_t> calls_ = 0;
 };
 

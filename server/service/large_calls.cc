@@ -2,7 +2,7 @@
 
 namespace furrow {
 
-absl::Status LargeCalls::Enter(size_t bytes, Deadline deadline) {
+absl::StatusOr<LargeCalls::Turn> LargeCalls::Enter(size_t bytes, Deadline deadline) {
   std::unique_lock lock(mutex_);
   if (bytes_ + bytes > most_bytes_) {
     return absl::ResourceExhaustedError("too many large requests are being served; try again");
@@ -17,7 +17,7 @@ absl::Status LargeCalls::Enter(size_t bytes, Deadline deadline) {
     return absl::DeadlineExceededError("the deadline passed while the call waited for its turn");
   }
   ++running_;
-  return absl::OkStatus();
+  return Turn(this, {bytes});
 }
 
 void LargeCalls::Leave(size_t bytes) {

@@ -2,9 +2,10 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <memory>
 #include <mutex>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 
 namespace furrow {
 
@@ -15,19 +16,27 @@ class LargeCalls {
  public:
   using Deadline = std::chrono::system_clock::time_point;
 
+  // A running call's place, which it leaves when this is destroyed.
+  struct Leaver {
+    size_t bytes;
+    void operator()(LargeCalls* calls) const { calls->Leave(bytes); }
+  };
+  using Turn = std::unique_ptr<LargeCalls, Leaver>;
+
   LargeCalls(size_t most_running, size_t most_bytes)
       : most_running_(most_running), most_bytes_(most_bytes) {}
 
   // Waits for a turn. RESOURCE_EXHAUSTED at once if the running and waiting requests would be too
-  // many bytes. After OK the caller must Leave.
-  absl::Status Enter(size_t bytes, Deadline deadline);
-  void Leave(size_t bytes);
+  // many bytes.
+  absl::StatusOr<Turn> Enter(size_t bytes, Deadline deadline);
 
   // Waits until no call is running or waiting, and returns the time since the last one left. Any
   // still waiting at the deadline, and all later ones, are UNAVAILABLE.
   std::chrono::steady_clock::duration Drain(Deadline deadline);
 
  private:
+  void Leave(size_t bytes);
+
   const size_t most_running_;
   const size_t most_bytes_;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 
 namespace furrow {
@@ -27,5 +28,18 @@ inline constexpr size_t kSmallRequestBytes = 2 * kMaxColumns;
 
 // Of all the requests being served at once.
 inline constexpr size_t kMaxBytesInFlight = size_t{64} << 20;
+
+// Each holds a thread.
+inline constexpr size_t kMaxStreams = 256;
+// How long a stream's caller may leave it waiting.
+inline constexpr std::chrono::seconds kStreamPatience(60);
+// Of the files that the service sends.
+inline constexpr size_t kChunkBytes = size_t{1} << 20;
+
+inline constexpr int kMaxUploadFiles = 4096;
+inline constexpr size_t kMaxUploadBytes = size_t{512} << 20;
+inline constexpr size_t kMaxUploadBytesInFlight = size_t{1} << 30;
+
+inline constexpr size_t kMaxSpecBytes = size_t{256} << 10;
 
 }  // namespace furrow

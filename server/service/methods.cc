@@ -1,7 +1,10 @@
 #include "server/service/methods.h"
 
+#include "server/service/dataset_handlers.h"
+#include "server/service/job_handlers.h"
 #include "server/service/model_handlers.h"
 #include "server/service/prediction_handlers.h"
+#include "server/service/version_handlers.h"
 
 namespace furrow {
 namespace {
@@ -12,27 +15,66 @@ const google::protobuf::MethodDescriptor* Describe(const std::string& name) {
   return google::protobuf::DescriptorPool::generated_pool()->FindMethodByName("furrow.v1." + name);
 }
 
-template <typename Request, typename Response>
-Method Bind(const std::string& name, const Registry& registry,
-            absl::Status (*handler)(const Registry&, Call&, const Request&, Response*)) {
+template <typename Context, typename Request, typename Response>
+Method Bind(const std::string& name, std::type_identity_t<Context>& context,
+            absl::Status (*handler)(Context&, Call&, const Request&, Response*)) {
   return {Describe(name), &Request::default_instance(), &Response::default_instance(),
-          [&registry, handler](Call& call, const Message& request, Message* response) {
-            return handler(registry, call, static_cast<const Request&>(request),
+          [&context, handler](Call& call, const Message& request, Message* response) {
+            return handler(context, call, static_cast<const Request&>(request),
                            static_cast<Response*>(response));
+          }};
+}
+
+Method Bind(const std::string& name, Backstage& backstage,
+            absl::Status (*handler)(Backstage&, Call&, Stream&)) {
+  return {.descriptor = Describe(name),
+          .stream_handler = std::bind_front(handler, std::ref(backstage))};
+}
+
+// For one request and a stream of replies.
+template <typename Request>
+Method Bind(const std::string& name, Backstage& backstage,
+            absl::Status (*handler)(Backstage&, Call&, const Request&, Stream&)) {
+  return {.descriptor = Describe(name),
+          .stream_handler = [&backstage, handler](Call& call, Stream& stream) -> absl::Status {
+            Request request;
+            ASSIGN_OR_RETURN(const bool sent, stream.Read(&request));
+            if (!sent) return absl::InvalidArgumentError("there is no request");
+            return handler(backstage, call, request, stream);
           }};
 }
 
 }  // namespace
 
-std::vector<Method> AllMethods(const Registry& registry) {
+std::vector<Method> AllMethods(Backstage& backstage) {
+  const Registry& registry = backstage.registry;
   return {
       Bind("PredictionService.PredictTraction", registry, PredictTraction),
       Bind("PredictionService.PredictFuel", registry, PredictFuel),
       Bind("PredictionService.PredictSoilTemperature", registry, PredictSoilTemperature),
       Bind("PredictionService.PredictSoilProperties", registry, PredictSoilProperties),
       Bind("PredictionService.PredictTable", registry, PredictTable),
-      Bind("ModelService.ListModels", registry, ListModels),
-      Bind("ModelService.GetModel", registry, GetModel),
+
+      Bind("ModelService.ListModels", backstage, ListModels),
+      Bind("ModelService.GetModel", backstage, GetModel),
+      Bind("ModelService.PromoteModel", backstage, PromoteModel),
+      Bind("ModelService.RollBackModel", backstage, RollBackModel),
+      Bind("ModelService.DeleteAlias", backstage, DeleteAlias),
+      Bind("ModelService.ExportModel", backstage, ExportModel),
+      Bind("ModelService.ImportModel", backstage, ImportModel),
+      Bind("ModelService.DeleteModel", backstage, DeleteModel),
+      Bind("ModelService.ListChanges", backstage, ListChanges),
+
+      Bind("TrainingService.UploadDataset", backstage, UploadDataset),
+      Bind("TrainingService.GetDataset", backstage, GetDataset),
+      Bind("TrainingService.ListDatasets", backstage, ListDatasets),
+      Bind("TrainingService.ExportDataset", backstage, ExportDataset),
+      Bind("TrainingService.DeleteDataset", backstage, DeleteDataset),
+      Bind("TrainingService.CreateJob", backstage, CreateJob),
+      Bind("TrainingService.GetJob", backstage, GetJob),
+      Bind("TrainingService.ListJobs", backstage, ListJobs),
+      Bind("TrainingService.CancelJob", backstage, CancelJob),
+      Bind("TrainingService.WatchJob", backstage, WatchJob),
   };
 }
 

@@ -1,60 +1,96 @@
 #include "server/service/model_handlers.h"
 
-#include <algorithm>
-
-#include "engine/data/status_macros.h"
-#include "engine/data/text.h"
-#include "furrow/artifact/artifact.pb.h"
-#include "server/registry/model_ref.h"
+#include "furrow/server/store.pb.h"
+#include "server/service/fields.h"
 #include "server/service/model_description.h"
 
 namespace furrow {
 namespace {
 
-constexpr int kDefaultPageSize = 100;
-constexpr int kMaxPageSize = 1000;
-
-void Identify(const Registry& registry, const Version& version, v1::Model* message) {
-  message->set_name(version.name);
-  message->set_version(version.number);
-  message->set_source(version.source == Source::kBuiltin ? "built-in" : "mounted");
-  if (registry.IsDefault(version)) message->add_aliases(std::string(kDefaultAlias));
-  if (!version.model.ok()) {
-    message->set_load_error(std::string(version.model.status().message()));
+void Identify(const Listing& listing, v1::Model* message) {
+  const VersionRecord& record = listing.record;
+  message->set_name(record.name);
+  message->set_version(record.number);
+  message->mutable_aliases()->Assign(listing.aliases.begin(), listing.aliases.end());
+  message->set_load_error(listing.load_error);
+  message->set_task(record.task);
+  message->set_description(record.description);
+  if (listing.source != Source::kStored) {
+    message->set_source(listing.source == Source::kBuiltin ? "built-in" : "mounted");
     return;
   }
-  message->set_task(std::string((*version.model)->task().name));
-  message->set_description((*version.model)->summary().about().description());
+  message->set_source("stored");
+  message->set_job(record.job_id);
+  message->set_creator(record.creator);
+  *message->mutable_create_time() = ToTimestamp(record.create_ms);
+}
+
+void DescribeChange(const Change& change, v1::Change* message) {
+  *message->mutable_create_time() = ToTimestamp(change.time_ms);
+  message->set_actor(change.actor);
+  message->set_action(change.action);
+  message->set_name(change.name);
+  message->set_version(change.number);
+  message->set_alias(change.alias);
+  message->set_previous_version(change.previous_number);
+  message->set_note(change.note);
 }
 
 }  // namespace
 
-absl::Status ListModels(const Registry& registry, Call& /*call*/,
-                        const v1::ListModelsRequest& request, v1::ListModelsResponse* response) {
-  if (request.page_size() < 0) return absl::InvalidArgumentError("page_size is negative");
-  const size_t size =
-      request.page_size() == 0 ? kDefaultPageSize : std::min(request.page_size(), kMaxPageSize);
-  // The token is the last version of the page before.
+void DescribeVersion(const Version& version, const Listing& listing, v1::Model* message) {
+  Identify(listing, message);
+  DescribeModel(**version.model, message);
+  stored::AgainstServing against;
+  if (!against.ParseFromString(version.record.against_serving)) return;
+  message->set_compared_version(against.serving_version());
+  for (const artifact::Comparison& comparison : against.comparisons()) {
+    DescribeComparison(comparison, message->mutable_evaluation()->add_comparisons());
+  }
+}
+
+absl::Status ListModels(Backstage& backstage, Call& /*call*/, const v1::ListModelsRequest& request,
+                        v1::ListModelsResponse* response) {
+  ASSIGN_OR_RETURN(const size_t size, PageSize(request.page_size()));
   ModelRef after{.version = 0};
   if (!request.page_token().empty()) {
     after = ParseModelRef(request.page_token()).value_or(ModelRef());
-    if (!after.version)
-      return absl::InvalidArgumentError("page_token is not one that a reply gave");
+    if (!after.version) return BadPageToken();
   }
-  auto versions = registry.List(after.name, *after.version, size + 1);
-  if (versions.size() > size) {
-    versions.pop_back();
-    response->set_next_page_token(Format("%s@%d", versions.back()->name, versions.back()->number));
-  }
-  for (const auto& version : versions) Identify(registry, *version, response->add_models());
+  ASSIGN_OR_RETURN(std::vector<Listing> page,
+                   backstage.registry.List(after.name, *after.version, size + 1));
+  response->set_next_page_token(EndPage(page, size, [](const Listing& last) {
+    return Format("%s@%d", last.record.name, last.record.number);
+  }));
+  for (const Listing& listing : page) Identify(listing, response->add_models());
   return absl::OkStatus();
 }
 
-absl::Status GetModel(const Registry& registry, Call& call, const v1::GetModelRequest& request,
+absl::Status GetModel(Backstage& backstage, Call& call, const v1::GetModelRequest& request,
                       v1::Model* response) {
-  ASSIGN_OR_RETURN(call.record.model, registry.Resolve(request.model()));
-  Identify(registry, *call.record.model, response);
-  DescribeModel(**call.record.model->model, response);
+  ASSIGN_OR_RETURN(call.record.model, backstage.registry.Resolve(request.model()));
+  const Version& version = *call.record.model;
+  DescribeVersion(version, backstage.registry.Describe(version), response);
+  return absl::OkStatus();
+}
+
+absl::Status ExportModel(Backstage& backstage, Call& call, const v1::ExportModelRequest& request,
+                         Stream& stream) {
+  ASSIGN_OR_RETURN(call.record.model, backstage.registry.Resolve(request.model()));
+  ASSIGN_OR_RETURN(const std::string file, call.record.model->read_file());
+  return WriteChunks(stream, file);
+}
+
+absl::Status ListChanges(Backstage& backstage, Call& /*call*/,
+                         const v1::ListChangesRequest& request, v1::ListChangesResponse* response) {
+  ASSIGN_OR_RETURN(const size_t size, PageSize(request.page_size()));
+  ASSIGN_OR_RETURN(const int64_t before, NumberBefore(request.page_token()));
+  if (!request.name().empty()) RETURN_IF_ERROR(CheckModelName(request.name()));
+  ASSIGN_OR_RETURN(std::vector<Change> page,
+                   backstage.store.changes.List(request.name(), before, size + 1));
+  response->set_next_page_token(
+      EndPage(page, size, [](const Change& last) { return std::to_string(last.id); }));
+  for (const Change& change : page) DescribeChange(change, response->add_changes());
   return absl::OkStatus();
 }
 

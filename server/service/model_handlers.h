@@ -1,14 +1,25 @@
 #pragma once
 
 #include "furrow/v1/model_service.pb.h"
-#include "server/service/call.h"
+#include "server/service/backstage.h"
 
 namespace furrow {
 
-absl::Status ListModels(const Registry& registry, Call& call, const v1::ListModelsRequest& request,
+// Looking at versions.
+
+absl::Status ListModels(Backstage& backstage, Call& call, const v1::ListModelsRequest& request,
                         v1::ListModelsResponse* response);
 
-absl::Status GetModel(const Registry& registry, Call& call, const v1::GetModelRequest& request,
+absl::Status GetModel(Backstage& backstage, Call& call, const v1::GetModelRequest& request,
                       v1::Model* response);
+
+absl::Status ExportModel(Backstage& backstage, Call& call, const v1::ExportModelRequest& request,
+                         Stream& stream);
+
+absl::Status ListChanges(Backstage& backstage, Call& call, const v1::ListChangesRequest& request,
+                         v1::ListChangesResponse* response);
+
+// All that GetModel says of a loaded version.
+void DescribeVersion(const Version& version, const Listing& listing, v1::Model* message);
 
 }  // namespace furrow

@@ -80,13 +80,17 @@ class Scanner {
 
 }  // namespace
 
-absl::Status ScanRequest(const Descriptor& type, std::string_view bytes) {
+absl::Status ParseRequest(std::string_view bytes, google::protobuf::Message* request) {
   if (bytes.size() > kMaxRequestBytes) {
     return absl::ResourceExhaustedError(
         Format("the request is over %d MiB", kMaxRequestBytes >> 20));
   }
-  if (bytes.size() <= kSmallRequestBytes) return absl::OkStatus();
-  return Scanner(bytes).Scan(type);
+  if (bytes.size() > kSmallRequestBytes)
+    RETURN_IF_ERROR(Scanner(bytes).Scan(*request->GetDescriptor()));
+  if (request->ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(Format(
+      "the request is not a valid %s, or holds text that is not UTF-8", request->GetTypeName()));
 }
 
 }  // namespace furrow

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <google/protobuf/descriptor.h>
+#include <google/protobuf/message.h>
 
 #include <string_view>
 
@@ -8,9 +8,9 @@
 
 namespace furrow {
 
-// Counts a request's rows, days and fields on the wire, and refuses it if they pass the limits.
-// This must come before parsing: an empty row takes two bytes to send and hundreds to hold, so
-// 4 MiB of them parse into over 700 MB.
-absl::Status ScanRequest(const google::protobuf::Descriptor& type, std::string_view bytes);
+// First counts the request's rows, days and fields on the wire, and refuses it if they pass the
+// limits. An empty row takes two bytes to send and hundreds to hold, so 4 MiB of them would parse
+// into over 700 MB.
+absl::Status ParseRequest(std::string_view bytes, google::protobuf::Message* request);
 
 }  // namespace furrow

@@ -1,5 +1,6 @@
 #include "program.h"
 
+#include <curl/curl.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -24,6 +25,26 @@ std::vector<char*> Pointers(std::vector<std::string>& strings) {
 }
 
 }  // namespace
+
+std::string WordAfter(const std::string& text, const std::string& start) {
+  const size_t from = text.find(start) + start.size();
+  return text.substr(from, text.find_first_of(" \n", from) - from);
+}
+
+std::string HttpGet(const std::string& url) {
+  std::string body;
+  const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
+  const curl_write_callback append = [](char* bytes, size_t /*one*/, size_t count, void* into) {
+    static_cast<std::string*>(into)->append(bytes, count);
+    return count;
+  };
+  curl_easy_setopt(curl.get(), CURLOPT_URL, url.c_str());
+  curl_easy_setopt(curl.get(), CURLOPT_PROXY, "");
+  curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, append);
+  curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, &body);
+  EXPECT_EQ(curl_easy_perform(curl.get()), CURLE_OK);
+  return body;
+}
 
 std::vector<std::string> Outcome::Column(const std::string& name) const {
   const std::vector<std::string> lines = absl::StrSplit(out, '\n', absl::SkipEmpty());

@@ -30,6 +30,7 @@ class Program {
   // Waits for the standard output to hold `text`, and returns all that was written so far.
   Outcome AwaitOutput(const std::string& text) const;
 
+  pid_t pid() const { return pid_; }
   void Signal(int signal) const;
   Outcome Wait();
 
@@ -41,6 +42,9 @@ class Program {
 inline Outcome RunFurrow(const std::vector<std::string>& arguments) {
   return Program(arguments).Wait();
 }
+
+std::string WordAfter(const std::string& text, const std::string& start);
+std::string HttpGet(const std::string& url);
 
 inline std::string Example(const std::string& name) {
   return SourcePath("clients/examples/" + name);

@@ -15,17 +15,17 @@ constexpr LargeCalls::Deadline kPast;
 
 TEST(LargeCallsTest, ACallWaitsForATurnUntilItsDeadline) {
   LargeCalls calls(/*most_running=*/1, /*most_bytes=*/100);
-  ASSERT_THAT(calls.Enter(40, kNever), IsOk());
+  LargeCalls::Turn first = Must(calls.Enter(40, kNever));
 
   EXPECT_THAT(calls.Enter(40, kPast), StatusIs(StatusCode::kDeadlineExceeded, _));
   auto waiting = std::async(std::launch::async, [&] { return calls.Enter(60, kNever); });
-  calls.Leave(40);
+  first.reset();
   EXPECT_THAT(waiting.get(), IsOk());
 }
 
 TEST(LargeCallsTest, ADrainThatRunsOutOfTimeTurnsAwayTheWaiting) {
   LargeCalls calls(/*most_running=*/1, /*most_bytes=*/100);
-  ASSERT_THAT(calls.Enter(40, kNever), IsOk());
+  LargeCalls::Turn first = Must(calls.Enter(40, kNever));
   auto waiting = std::async(std::launch::async, [&] { return calls.Enter(40, kNever); });
 
   calls.Drain(kPast);
@@ -34,7 +34,7 @@ TEST(LargeCallsTest, ADrainThatRunsOutOfTimeTurnsAwayTheWaiting) {
 
 TEST(LargeCallsTest, RefusesMoreBytesThanItsBudgetAtOnce) {
   LargeCalls calls(/*most_running=*/1, /*most_bytes=*/100);
-  ASSERT_THAT(calls.Enter(70, kNever), IsOk());
+  LargeCalls::Turn first = Must(calls.Enter(70, kNever));
 
   EXPECT_THAT(calls.Enter(31, kNever), StatusIs(StatusCode::kResourceExhausted, _));
 }

@@ -119,7 +119,8 @@ TEST(RequestScanTest, RefusesFloodsBeforeTheyAreParsed) {
   const auto scan = [](std::string_view field) {
     std::string bytes;
     for (int i = 0; i < 2000000; ++i) bytes += field;
-    return ScanRequest(*v1::PredictFuelRequest::descriptor(), bytes);
+    v1::PredictFuelRequest request;
+    return ParseRequest(bytes, &request);
   };
 
   EXPECT_THAT(scan({"\x12\x00", 2}), IsRefused("over 5000 rows"));  // empty rows

@@ -25,7 +25,8 @@ class RegistryTest : public testing::Test {
   }
 
   ScratchFolder folder_;
-  Registry registry_;
+  std::unique_ptr<Store> store_ = Must(Store::At(""));
+  Registry registry_{*store_};
 };
 
 TEST_F(RegistryTest, ServesTheHighestVersionByDefault) {
@@ -58,7 +59,7 @@ TEST_F(RegistryTest, SkipsFilesThatAreNotVersions) {
   }
   ASSERT_THAT(Mount(), IsOk());
 
-  EXPECT_TRUE(registry_.List("", 0, 10).empty());
+  EXPECT_TRUE(Must(registry_.List("", 0, 10)).empty());
 }
 
 TEST_F(RegistryTest, ANameInTwoPlacesOrAMissingFolderIsAnError) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <google/protobuf/text_format.h>
 #include <grpcpp/create_channel.h>
 
 #include "furrow/v1/model_service.grpc.pb.h"
@@ -8,6 +7,7 @@
 #include "server/grpc/server.h"
 #include "server/registry/sources.h"
 #include "tests/support/matchers.h"
+#include "tests/support/messages.h"
 #include "tests/support/models/ask.h"
 
 namespace furrow {
@@ -26,7 +26,7 @@ class ServiceTest : public testing::Test {
   }
 
   void Mount(const std::string& name, uint32_t version, std::string_view file) {
-    ASSERT_THAT(server_->registry().Add(name, version, Source::kMounted, Model::Load(file)),
+    ASSERT_THAT(server_->registry().Add({name, version, Source::kMounted, Model::Load(file)}),
                 IsOk());
   }
 
@@ -48,13 +48,6 @@ class ServiceTest : public testing::Test {
                                                              Response*),
                                 const std::string& text) {
     return Call(method, Parse<Request>(text));
-  }
-
-  template <typename Message>
-  static Message Parse(const std::string& text) {
-    Message message;
-    EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &message)) << text;
-    return message;
   }
 
   std::unique_ptr<Server> server_ =

@@ -1,164 +1,264 @@
 #include <unistd.h>
 
-#include <CLI/CLI.hpp>
+#include <csignal>
 #include <iostream>
-#include <map>
 
-#include "clients/cli/commands.h"
+#include "clients/cli/main/flags.h"
 #include "clients/cli/output.h"
+#include "server/jobs/run_job.h"
 
 namespace furrow {
 namespace {
 
 constexpr char kTaskHelp[] = "traction, fuel, soil-temperature, soil-properties or table";
-constexpr char kRefHelp[] = "NAME, NAME@VERSION, NAME@ALIAS, or a .furrow file";
+constexpr char kRefHelp[] = "NAME, NAME@VERSION or NAME@ALIAS";
+constexpr char kRefOrFileHelp[] = "NAME, NAME@VERSION, NAME@ALIAS, or a .furrow file";
+constexpr char kCsvFileHelp[] = "A new file; default: the standard output";
 
-template <typename Enum>
-void AddChoice(CLI::App& command, const std::string& flag, Enum& value,
-               const std::map<std::string, Enum>& choices, const std::string& help) {
-  const auto choose = [&value, choices](const std::string& name) { value = choices.at(name); };
-  command.add_option_function<std::string>(flag, choose, help)->check(CLI::IsMember(choices));
-}
+// Declares the commands, and runs the one that the arguments name.
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", FURROW_VERSION);
+    app_.require_subcommand(1);
+    AddServe();
+    AddPredict();
+    AddTrain();
+    AddModels(*app_.add_subcommand("models", "Look at model versions, and choose which serve"));
+    AddJobs(*app_.add_subcommand("jobs", "Follow training jobs"));
+    AddDatasets(*app_.add_subcommand("datasets", "Keep rows to train on"));
+    AddRunJob();
+  }
 
-// Each use of the flag takes one value, so that it cannot swallow the files after it.
-CLI::Option* AddRepeated(CLI::App& command, const std::string& flag,
-                         std::vector<std::string>& values, const std::string& form,
-                         const std::string& help) {
-  return command.add_option(flag, values, help)->allow_extra_args(false)->type_name(form);
-}
+  int Run(int argc, char** argv) {
+    CLI11_PARSE(app_, argc, argv);
+    absl::Status status = chosen_();
+    if (!std::cout.flush()) status.Update(absl::DataLossError("cannot write to standard output"));
+    if (!status.ok()) Tell("error", std::string(status.message()));
+    return status.ok() ? 0 : 1;
+  }
 
-void AddFormat(CLI::App& command, OutputFormat& format) {
-  using enum OutputFormat;
-  AddChoice(command, "--format", format, {{"table", kTable}, {"csv", kCsv}, {"json", kJson}},
-            "Default: table on a terminal, else csv");
-}
+ private:
+  // A report is no table, so it stays readable in a pipe unless a format is asked for.
+  enum class Output { kRows, kReport, kFile };
 
-void AddModelsFolder(CLI::App& command, std::string& folder) {
-  command.add_option("--models", folder, "A folder of NAME/VERSION.furrow files")
-      ->type_name("DIR")
-      ->envname("FURROW_MODELS");
-}
+  CLI::App& Add(CLI::App& parent, const std::string& name, const std::string& help,
+                const std::function<absl::Status()>& run) {
+    return *parent.require_subcommand(1)->add_subcommand(name, help)->callback([this, run] {
+      chosen_ = run;
+    });
+  }
 
-void AddServiceFlags(CLI::App& command, ServiceFlags& flags) {
-  command
-      .add_option("--server", flags.server,
-                  "A running service; without it, one runs in this process")
-      ->type_name("HOST:PORT")
-      ->envname("FURROW_SERVER");
-  AddModelsFolder(command, flags.models);
-}
+  CLI::App& AddClient(CLI::App& parent, const std::string& name, const std::string& help,
+                      Output output, const std::function<absl::Status(const ManageFlags&)>& run) {
+    using enum OutputFormat;
+    CLI::App& command = Add(parent, name, help, [this, output, run] {
+      const bool csv = output == Output::kRows && isatty(STDOUT_FILENO) == 0;
+      common_.format = format_.value_or(csv ? kCsv : kTable);
+      return run(common_);
+    });
+    AddServiceFlags(command, common_.service);
+    if (output == Output::kFile) return command;
+    AddChoice(
+        command, "--format", format_, {{"table", kTable}, {"csv", kCsv}, {"json", kJson}},
+        output == Output::kRows ? "Default: table on a terminal, else csv" : "Default: table");
+    return command;
+  }
 
-void AddReadFlags(CLI::App& command, ReadOptions& read) {
-  AddRepeated(command, "--map", read.maps, "'HEADER=NAME[:UNIT]'", "Reads a column under our name");
-  AddRepeated(command, "--set", read.sets, "NAME=VALUE", "Gives every row a value");
-  AddChoice(command, "--date-order", read.date_order,
-            {{"dmy", DateOrder::kDayFirst}, {"mdy", DateOrder::kMonthFirst}},
-            "For dates such as 03/04/2024");
-  AddChoice(command, "--decimal", read.decimal,
-            {{"point", DecimalMark::kPoint}, {"comma", DecimalMark::kComma}},
-            "For numbers such as 1,234");
-  command.add_option("--sheet", read.sheet, "The sheet of an xlsx file")->type_name("NAME");
-}
+  CLI::App& About(CLI::App& command, const std::string& what, const std::string& help) {
+    command.add_option(what, common_.subject, help)->required();
+    return command;
+  }
 
-CLI::App* AddServe(CLI::App& app, ServeFlags& flags) {
-  CLI::App* command = app.add_subcommand("serve", "Run the service");
-  command->add_option("--listen", flags.listen, "For gRPC; loopback only")
-      ->type_name("HOST:PORT")
-      ->envname("FURROW_LISTEN")
-      ->capture_default_str();
-  command->add_option("--metrics", flags.metrics, "For Prometheus; loopback only, or off")
-      ->type_name("HOST:PORT")
-      ->envname("FURROW_METRICS")
-      ->capture_default_str();
-  AddModelsFolder(*command, flags.models);
-  AddRepeated(*command, "--metrics-models", flags.metrics_models, "NAME,...",
-              "Mounted models that metrics may name; the rest count as custom")
-      ->delimiter(',')
-      ->envname("FURROW_METRICS_MODELS");
-  command->add_option("--log-level", flags.log_level, "debug logs every call")
-      ->check(CLI::IsMember({"debug", "info", "warn", "error"}))
-      ->envname("FURROW_LOG_LEVEL")
-      ->capture_default_str();
-  return command;
-}
+  void AddServe() {
+    CLI::App& command =
+        Add(app_, "serve", "Run the service", [this] { return RunServe(serve_, common_.service); });
+    AddSetting(command, "--listen", serve_.listen, "HOST:PORT", "For gRPC; loopback only")
+        ->capture_default_str();
+    AddSetting(command, "--metrics", serve_.metrics, "HOST:PORT",
+               "For Prometheus; loopback only, or off")
+        ->capture_default_str();
+    AddSources(command, common_.service);
+    AddSetting(command, "--metrics-models", serve_.metrics_models, "NAME,...",
+               "Mounted and stored models that metrics may name; the rest count as custom")
+        ->allow_extra_args(false)
+        ->delimiter(',');
+    AddCount(command, "--model-cache-mib", serve_.model_cache_mib, 1, 1 << 24,
+             "Memory for stored models; default: 512");
+    AddCount(command, "--workers", serve_.workers, 0, 64, "Jobs to run at once; 0 only serves")
+        ->capture_default_str();
+    AddJobLimits(command, serve_.limits);
+    AddCount(command, "--lease-seconds", serve_.limits.lease_seconds, 1, 3600,
+             "How long a worker may be silent before another takes its job")
+        ->capture_default_str();
+    AddSetting(command, "--log-level", serve_.log_level, "LEVEL", "debug logs every call")
+        ->check(CLI::IsMember({"debug", "info", "warn", "error"}))
+        ->capture_default_str();
+  }
 
-CLI::App* AddPredict(CLI::App& app, PredictFlags& flags) {
-  CLI::App* command = app.add_subcommand("predict", "Predict the rows of files");
-  command->add_option("task", flags.task, kTaskHelp)->required();
-  command->add_option("files", flags.files,
-                      "Tables, station exports or JSON requests; - for standard input. With none, "
-                      "--set makes one row");
-  command->add_option("--model", flags.model, kRefHelp)->type_name("REF");
-  command->add_flag("--allow-partial", flags.allow_partial,
-                    "Answer the good rows and mark the bad");
-  AddReadFlags(*command, flags.read);
-  return command;
-}
+  void AddPredict() {
+    CLI::App& command = AddClient(app_, "predict", "Predict the rows of files", Output::kRows,
+                                  [this](const ManageFlags& common) {
+                                    return RunPredict(predict_, common.service, common.format);
+                                  });
+    command.add_option("task", predict_.task, kTaskHelp)->required();
+    command.add_option("files", predict_.files,
+                       "Tables, station exports or JSON requests; - for standard input. With "
+                       "none, --set makes one row");
+    command.add_option("--model", predict_.model, kRefOrFileHelp)->type_name("REF");
+    command.add_flag("--allow-partial", predict_.allow_partial,
+                     "Answer the good rows and mark the bad");
+    AddReadFlags(command, predict_.read);
+  }
 
-CLI::App* AddTrain(CLI::App& app, TrainFlags& flags) {
-  CLI::App* command = app.add_subcommand("train", "Train a model on files");
-  command->add_option("task", flags.task, kTaskHelp)->required();
-  command->add_option("files", flags.files, "Tables or station exports")->required();
-  command->add_option("--output", flags.output, "The .furrow file to write")
-      ->type_name("FILE")
-      ->required();
-  command->add_option("--spec", flags.spec, "A TrainingSpec as JSON")->type_name("FILE");
-  AddRepeated(*command, "--target", flags.targets, "COL", "A column to predict");
-  AddRepeated(*command, "--ignore", flags.ignore, "COL", "A column to leave out");
-  command->add_option("--learner", flags.learner, "auto, linear, network, xgboost or none");
-  AddRepeated(*command, "--option", flags.options, "KEY=VALUE", "An option of the learner");
-  CLI::Option* group =
-      command->add_option("--group", flags.group, "Hold out together the rows that share COL");
-  CLI::Option* time = command->add_option("--time", flags.time, "Hold out the latest fifth by COL");
-  CLI::Option* folds =
-      command->add_option("--folds", flags.folds, "Hold out each value of COL in turn");
-  for (CLI::Option* option : {group, time, folds}) option->type_name("COL");
-  group->excludes(time, folds);
-  time->excludes(folds);
-  command->add_option("--seed", flags.seed, "Default: 1");
-  AddReadFlags(*command, flags.read);
-  return command;
-}
+  absl::Status Train(const ManageFlags& common) const {
+    if (train_.name.empty() && train_.output.empty()) {
+      return absl::InvalidArgumentError("give --name to store the model, or --output for a file");
+    }
+    if (train_.files.empty() && train_.dataset.empty()) {
+      return absl::InvalidArgumentError("give the files to train on, or a stored --dataset");
+    }
+    return train_.name.empty() ? RunTrainToFile(train_, common.format)
+                               : RunTrainAsJob(train_, common.service, common.format);
+  }
 
-int Main(int argc, char** argv) {
-  CLI::App app("Predicts traction, fuel use, soil temperature and soil properties.", "furrow");
-  app.set_version_flag("--version", FURROW_VERSION);
-  app.require_subcommand(1);
+  void AddTrain() {
+    CLI::App& command = AddClient(app_, "train", "Train a model on files or a dataset",
+                                  Output::kReport, std::bind_front(&CommandLine::Train, this));
+    command.add_option("task", train_.task, kTaskHelp)->required();
+    command.add_option("files", train_.files, "Tables or station exports");
+    CLI::Option* output =
+        command.add_option("--output", train_.output, "Train here, and write this .furrow file")
+            ->type_name("FILE");
+    for (CLI::Option* for_a_job :
+         {command.add_option("--name", train_.name, "Train in a job, as this name's next version"),
+          command.add_option("--dataset", train_.dataset,
+                             "Train on this dataset, after adding any files to it"),
+          command.add_option("--request-id", train_.request_id,
+                             "The same command with the same id makes no second job"),
+          command.add_flag("--promote-if-better", train_.promote_if_better,
+                           "Serve the version if it beats the one serving"),
+          command.add_flag("--no-wait", train_.no_wait, "Print the job's id and return")}) {
+      output->excludes(for_a_job);
+    }
+    AddSpecFlags(command);
+    AddReadFlags(command, train_.read);
+    AddJobLimits(command, train_.limits);
+  }
 
-  ServeFlags serve_flags;
-  PredictFlags predict_flags;
-  TrainFlags train_flags;
-  ServiceFlags service;
-  std::string ref;
-  OutputFormat format = isatty(STDOUT_FILENO) != 0 ? OutputFormat::kTable : OutputFormat::kCsv;
+  void AddSpecFlags(CLI::App& command) {
+    command.add_option("--spec", train_.spec, "A TrainingSpec as JSON")->type_name("FILE");
+    AddRepeated(command, "--target", train_.targets, "COL", "A column to predict");
+    AddRepeated(command, "--ignore", train_.ignore, "COL", "A column to leave out");
+    command.add_option("--learner", train_.learner, "auto, linear, network, xgboost or none");
+    AddRepeated(command, "--option", train_.options, "KEY=VALUE", "An option of the learner");
+    command.add_flag("--from-scratch", train_.from_scratch, "Do not start from the built-in model");
+    CLI::Option* group =
+        command.add_option("--group", train_.group, "Hold out together the rows that share COL");
+    CLI::Option* time =
+        command.add_option("--time", train_.time, "Hold out the latest fifth by COL");
+    CLI::Option* folds =
+        command.add_option("--folds", train_.folds, "Hold out each value of COL in turn");
+    for (CLI::Option* option : {group, time, folds}) option->type_name("COL");
+    group->excludes(time, folds);
+    time->excludes(folds);
+    command.add_option("--seed", train_.seed, "Default: 1");
+  }
 
-  CLI::App* serve = AddServe(app, serve_flags);
-  CLI::App* predict = AddPredict(app, predict_flags);
-  CLI::App* train = AddTrain(app, train_flags);
-  CLI::App* models = app.add_subcommand("models", "Look at models")->require_subcommand(1);
-  CLI::App* list = models->add_subcommand("list", "List every version");
-  CLI::App* show = models->add_subcommand("show", "Show a model's scores, limits and data credit");
-  show->add_option("ref", ref, kRefHelp)->required();
-  for (CLI::App* command : {predict, list, show}) AddServiceFlags(*command, service);
-  for (CLI::App* command : {predict, train, list, show}) AddFormat(*command, format);
-  CLI11_PARSE(app, argc, argv);
+  void AddModels(CLI::App& models) {
+    using enum Output;
+    AddClient(models, "list", "List every version", kRows, RunModelsList);
+    About(AddClient(models, "show", "Show a version's scores, limits and data credit", kReport,
+                    RunModelsShow),
+          "ref", kRefOrFileHelp);
+    CLI::App& promote = About(
+        AddClient(models, "promote", "Point an alias at a version", kReport, RunModelsPromote),
+        "ref", "NAME@VERSION or NAME@ALIAS");
+    promote.add_flag("--force", common_.force, "Even if it scored worse than the one serving");
+    CLI::App& rollback = About(AddClient(models, "rollback", "Point an alias back where it was",
+                                         kReport, RunModelsRollback),
+                               "name", "The model's name");
+    for (CLI::App* move : {&promote, &rollback}) {
+      move->add_option("--alias", common_.alias, "Default: default");
+    }
+    About(AddClient(models, "unalias", "Remove an alias", kReport, RunModelsUnalias), "name",
+          "The model's name")
+        .add_option("--alias", common_.alias, "The alias to remove")
+        ->required();
+    About(AddClient(models, "export", "Write a version's file", kFile, RunModelsExport), "ref",
+          kRefHelp)
+        .add_option("file", common_.file, "The .furrow file to write; - for the standard output")
+        ->required();
+    CLI::App& import = AddClient(models, "import", "Store a file as a name's next version", kReport,
+                                 RunModelsImport);
+    import.add_option("file", common_.file, "A .furrow file")->required();
+    import.add_option("--name", common_.subject,
+                      "Default: as in NAME.furrow or NAME/VERSION.furrow");
+    About(AddClient(models, "delete", "Delete a version that no alias points at", kReport,
+                    RunModelsDelete),
+          "ref", "NAME@VERSION");
+    AddClient(models, "history", "List who changed what", kRows, RunModelsHistory)
+        .add_option("name", common_.subject, "Only this model's changes");
+  }
 
-  // A model's report is no table, so it stays readable in a pipe unless a format is asked for.
-  const auto report_format = [&](const CLI::App* command) {
-    return command->count("--format") > 0 ? format : OutputFormat::kTable;
-  };
-  absl::Status status;
-  if (serve->parsed()) status = RunServe(serve_flags);
-  if (predict->parsed()) status = RunPredict(predict_flags, service, format);
-  if (train->parsed()) status = RunTrain(train_flags, report_format(train));
-  if (list->parsed()) status = RunModelsList(service, format);
-  if (show->parsed()) status = RunModelsShow(ref, service, report_format(show));
-  if (!std::cout.flush()) status.Update(absl::DataLossError("cannot write to standard output"));
-  if (!status.ok()) Tell("error", std::string(status.message()));
-  return status.ok() ? 0 : 1;
-}
+  void AddJobs(CLI::App& jobs) {
+    using enum Output;
+    const std::string id = "The job's id";
+    AddClient(jobs, "list", "List jobs, the latest first", kRows, RunJobsList)
+        .add_option("name", common_.subject, "Only this model's jobs");
+    About(AddClient(jobs, "show", "Show a job as it is now", kReport, RunJobsShow), "id", id);
+    About(AddClient(jobs, "watch", "Follow a job to its end", kReport, RunJobsWatch), "id", id);
+    About(AddClient(jobs, "cancel", "Stop a job", kReport, RunJobsCancel), "id", id);
+    About(AddClient(jobs, "export", "Write the rows that a job was given, as CSV", kFile,
+                    RunJobsExport),
+          "id", id)
+        .add_option("file", common_.file, kCsvFileHelp);
+  }
+
+  void AddDatasets(CLI::App& datasets) {
+    using enum Output;
+    const std::string name = "The dataset's name";
+    AddClient(datasets, "list", "List every dataset", kRows, RunDatasetsList);
+    CLI::App& upload = AddClient(datasets, "upload", "Make a dataset from files, or add to one",
+                                 kReport, std::bind_front(RunDatasetsUpload, std::cref(upload_)));
+    upload.add_option("name", upload_.dataset, name)->required();
+    upload.add_option("files", upload_.files, "Tables or station exports; - for standard input")
+        ->required();
+    upload.add_option("--task", upload_.task, std::string("For a new dataset: ") + kTaskHelp);
+    upload.add_option("--request-id", upload_.request_id,
+                      "Tells a retry from new rows that happen to be the same");
+    AddReadFlags(upload, upload_.read);
+    About(AddClient(datasets, "export", "Write a dataset as CSV", kFile, RunDatasetsExport), "name",
+          name)
+        .add_option("file", common_.file, kCsvFileHelp);
+    About(AddClient(datasets, "delete", "Delete a dataset", kReport, RunDatasetsDelete), "name",
+          name);
+  }
+
+  void AddRunJob() {
+    CLI::App& command = Add(app_, kRunJobCommand, "", [this] {
+      return RunJobProcess(common_.service.store, common_.subject, train_.limits);
+    });
+    About(*command.group(""), "id", "");
+    AddSources(command, common_.service);
+    AddJobLimits(command, train_.limits);
+  }
+
+  CLI::App app_{"Predicts traction, fuel use, soil temperature and soil properties.", "furrow"};
+  std::function<absl::Status()> chosen_;
+  std::optional<OutputFormat> format_;
+  ManageFlags common_;
+  ServeFlags serve_;
+  PredictFlags predict_;
+  TrainFlags train_;
+  UploadFlags upload_;
+};
 
 }  // namespace
 }  // namespace furrow
 
-int main(int argc, char** argv) { return furrow::Main(argc, argv); }
+int main(int argc, char** argv) {
+  // A file past the size limit is then an error like a full disk, not the end of the process.
+  std::signal(SIGXFSZ, SIG_IGN);
+  return furrow::CommandLine().Run(argc, argv);
+}

@@ -106,8 +106,12 @@ class ColumnReader {
 
  private:
   absl::StatusOr<Cells> ReadUndeclared(const Binding& binding, NumberColumn& numbers) {
+    if (std::ranges::count(options_.text_columns, binding.name) > 0) {
+      return ReadDatesOrTexts(binding, /*used=*/false);
+    }
     absl::StatusOr<std::vector<double>> values = numbers.Finish(marks_);
     if (values.ok()) return *std::move(values);
+    if (std::ranges::count(options_.number_columns, binding.name) > 0) return values.status();
     // A task with no numbers of its own trains on these columns, so a doubt must stop it.
     const bool used = std::ranges::none_of(options_.vocabulary, &Quantity::numeric);
     if (used && numbers.status().ok()) return values.status();
@@ -115,7 +119,11 @@ class ColumnReader {
       notes_.push_back(Format("%s The column was read as text.", values.status().message()));
       return ReadTexts(sheet_, binding.column);
     }
-    // Dates are respelled so that they sort by time.
+    return ReadDatesOrTexts(binding, used);
+  }
+
+  // Dates are respelled so that they sort by time.
+  Texts ReadDatesOrTexts(const Binding& binding, bool used) {
     const absl::StatusOr<DateCells> dates = ReadDates(sheet_, binding, date_order_, notes_);
     if (dates.ok()) {
       return Spelled(*dates, std::ranges::any_of(*dates, [](const auto& cell) {

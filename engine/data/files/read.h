@@ -27,6 +27,9 @@ struct ReadOptions {
   DateOrder date_order = DateOrder::kUnknown;   // --date-order dmy|mdy
   DecimalMark decimal = DecimalMark::kUnknown;  // --decimal point|comma
   std::string sheet;                            // --sheet NAME
+  // Columns outside the vocabulary whose type is settled already, by their exact names.
+  std::vector<std::string> number_columns;
+  std::vector<std::string> text_columns;
 };
 
 // Where a row came from, for error messages.

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <map>
+
+#include "clients/cli/commands.h"
+
+namespace furrow {
+
+// The flags that several commands share.
+
+template <typename Enum>
+void AddChoice(CLI::App& command, const std::string& flag, Enum& value,
+               const std::map<std::string, Enum>& choices, const std::string& help) {
+  const auto choose = [&value, choices](const std::string& name) { value = choices.at(name); };
+  command.add_option_function<std::string>(flag, choose, help)->check(CLI::IsMember(choices));
+}
+
+// Each use of the flag takes one value, so that it cannot swallow the files after it.
+inline CLI::Option* AddRepeated(CLI::App& command, const std::string& flag,
+                                std::vector<std::string>& values, const std::string& form,
+                                const std::string& help) {
+  return command.add_option(flag, values, help)->allow_extra_args(false)->type_name(form);
+}
+
+// A flag that can also come from the environment: --job-threads from FURROW_JOB_THREADS.
+template <typename T>
+CLI::Option* AddSetting(CLI::App& command, const std::string& flag, T& value,
+                        const std::string& form, const std::string& help) {
+  std::string variable = "FURROW_";
+  for (const char letter : flag.substr(2)) {
+    variable += letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
+  }
+  return command.add_option(flag, value, help)->type_name(form)->envname(variable);
+}
+
+template <typename T>
+CLI::Option* AddCount(CLI::App& command, const std::string& flag, T& value, int least, int most,
+                      const std::string& help) {
+  return AddSetting(command, flag, value, "N", help)
+      ->check(CLI::Range(least, most).description(""));
+}
+
+inline void AddSources(CLI::App& command, ServiceFlags& flags) {
+  AddSetting(command, "--models", flags.models, "DIR", "A folder of NAME/VERSION.furrow files");
+  AddSetting(command, "--store", flags.store, "PATH|URL",
+             "An SQLite file or postgresql://...; default: ~/.local/share/furrow/store.db");
+}
+
+inline void AddServiceFlags(CLI::App& command, ServiceFlags& flags) {
+  AddSetting(command, "--server", flags.server, "HOST:PORT",
+             "A running service; without it, one runs in this process");
+  AddSources(command, flags);
+}
+
+inline void AddJobLimits(CLI::App& command, JobLimits& limits) {
+  AddCount(command, "--job-threads", limits.threads, 1, 256, "Threads of each job")
+      ->capture_default_str();
+  AddCount(command, "--job-memory-mib", limits.memory_mib, 32, 1 << 24, "Memory of each job")
+      ->capture_default_str();
+  AddCount(command, "--job-seconds", limits.seconds, 1, 1 << 24, "Time of each attempt at a job")
+      ->capture_default_str();
+}
+
+inline void AddReadFlags(CLI::App& command, ReadOptions& read) {
+  AddRepeated(command, "--map", read.maps, "'HEADER=NAME[:UNIT]'", "Reads a column under our name");
+  AddRepeated(command, "--set", read.sets, "NAME=VALUE", "Gives every row a value");
+  AddChoice(command, "--date-order", read.date_order,
+            {{"dmy", DateOrder::kDayFirst}, {"mdy", DateOrder::kMonthFirst}},
+            "For dates such as 03/04/2024");
+  AddChoice(command, "--decimal", read.decimal,
+            {{"point", DecimalMark::kPoint}, {"comma", DecimalMark::kComma}},
+            "For numbers such as 1,234");
+  command.add_option("--sheet", read.sheet, "The sheet of an xlsx file")->type_name("NAME");
+}
+
+}  // namespace furrow

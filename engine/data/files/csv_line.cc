@@ -1,0 +1,31 @@
+#include "engine/data/files/csv_line.h"
+
+#include <cmath>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
+
+namespace furrow {
+namespace {
+
+std::string CsvCell(std::string cell) {
+  double number = 0;
+  if (cell.find_first_of("=+-@\t\r") == 0 &&
+      !(absl::SimpleAtod(cell, &number) && std::isfinite(number))) {
+    cell.insert(cell.begin(), '\'');
+  }
+  // A spreadsheet may split on semicolons and tabs too.
+  if (cell.find_first_of(",;\t\"\r\n") == std::string::npos) return cell;
+  return '"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"';
+}
+
+}  // namespace
+
+std::string CsvLine(std::span<const std::string> cells) {
+  std::string line;
+  for (size_t i = 0; i < cells.size(); ++i)
+    line.append(i == 0 ? "" : ",").append(CsvCell(cells[i]));
+  return line + '\n';
+}
+
+}  // namespace furrow

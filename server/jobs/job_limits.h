@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+
+namespace furrow {
+
+// What one job may use.
+struct JobLimits {
+  size_t threads = 2;  // each running fit holds its own copy of the rows
+  size_t memory_mib = 4096;
+  size_t seconds = 3600;
+  // How long its worker may be silent before another takes it over.
+  size_t lease_seconds = 15;
+};
+
+// The program's hidden command that runs one job.
+inline constexpr char kRunJobCommand[] = "run-job";
+
+// How a job's process says that it ran out of memory, when it has none left to write an event.
+inline constexpr int kOutOfMemoryExit = 75;
+
+}  // namespace furrow

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "furrow/server/job_process.pb.h"
+#include "server/jobs/job_limits.h"
+
+namespace furrow {
+
+// A job's process, as its worker sees it. It is killed with this object, and by the kernel if the
+// thread that started it ends first.
+class JobProcess {
+ public:
+  static absl::StatusOr<std::unique_ptr<JobProcess>> Start(const std::string& program,
+                                                           const std::string& store_location,
+                                                           const std::string& job_id,
+                                                           const JobLimits& limits);
+  JobProcess(const JobProcess&) = delete;
+  JobProcess& operator=(const JobProcess&) = delete;
+  ~JobProcess();
+
+  // The next event, or none if `patience` passes first. If the process has ended without its last
+  // event, the error says how: RESOURCE_EXHAUSTED for its memory limit, and otherwise ABORTED.
+  absl::StatusOr<std::optional<job_process::Event>> Next(std::chrono::milliseconds patience);
+
+ private:
+  JobProcess(int pipe, size_t memory_mib) : pipe_(pipe), memory_mib_(memory_mib) {}
+
+  std::optional<job_process::Event> TakeEvent();
+  int Reap();
+  absl::Status CauseOfEnd();
+
+  int pipe_;
+  size_t memory_mib_;
+  pid_t pid_ = 0;
+  std::string received_;
+};
+
+}  // namespace furrow

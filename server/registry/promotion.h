@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "engine/model/verdict.h"
+#include "server/registry/registry.h"
+
+namespace furrow {
+
+// How a loaded version stands against another of its name: on the same held-out rows if either was
+// trained while the other served, and otherwise by the held-out scores that each carries.
+Verdict JudgeVersions(const Version& candidate, const Version& serving);
+
+// The same against the version that an alias points at; unknown if that one does not load.
+absl::StatusOr<Verdict> JudgeAgainstStored(Registry& registry, const Version& candidate,
+                                           uint32_t serving_number);
+
+struct AliasRequest {
+  std::string name;
+  std::string alias;
+  std::string actor;
+};
+
+// Both load the version first, so that an alias never moves to one that this replica refuses. They
+// return the move that was made, and this replica has then followed it.
+
+// FAILED_PRECONDITION if the version scored worse than the alias's present one, unless forced.
+absl::StatusOr<AliasMove> Promote(Store& store, Registry& registry, const AliasRequest& request,
+                                  uint32_t number, bool force);
+
+// Unless `from` is 0, the alias must point at it.
+absl::StatusOr<AliasMove> RollBack(Store& store, Registry& registry, const AliasRequest& request,
+                                   uint32_t from);
+
+}  // namespace furrow

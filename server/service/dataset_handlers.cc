@@ -1,0 +1,159 @@
+#include "server/service/dataset_handlers.h"
+
+#include "engine/data/check.h"
+#include "server/datasets/append.h"
+#include "server/datasets/scan.h"
+#include "server/datasets/training_files.h"
+#include "server/service/fields.h"
+#include "server/service/limits.h"
+
+namespace furrow {
+namespace {
+
+void Identify(const DatasetRecord& dataset, v1::Dataset* message) {
+  message->set_name(dataset.name);
+  message->set_task(dataset.task);
+  message->set_rows(dataset.rows);
+  message->set_size_bytes(dataset.bytes);
+  *message->mutable_create_time() = ToTimestamp(dataset.create_ms);
+  *message->mutable_update_time() = ToTimestamp(dataset.update_ms);
+}
+
+absl::Status Describe(const DatasetRecord& dataset, v1::Dataset* message) {
+  Identify(dataset, message);
+  ASSIGN_OR_RETURN(const Table sample, SampleOf(dataset));
+  for (const Column& column : sample.columns()) message->add_columns(column.name);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<size_t>> FileSizes(const v1::UploadHeader& header) {
+  if (header.files().empty() || header.files_size() > kMaxUploadFiles) {
+    return absl::InvalidArgumentError(Format("the header lists %d files; expected 1 to %d",
+                                             header.files_size(), kMaxUploadFiles));
+  }
+  std::vector<size_t> sizes;
+  size_t room = kMaxUploadBytes;
+  for (const v1::UploadFile& file : header.files()) {
+    if (file.size_bytes() > room) return UploadTooLarge();
+    room -= sizes.emplace_back(file.size_bytes());
+  }
+  return sizes;
+}
+
+absl::Status CheckWord(std::string_view field, const std::string& word,
+                       std::initializer_list<std::string_view> choices) {
+  if (word.empty() || std::ranges::count(choices, word) > 0) return absl::OkStatus();
+  return UnknownChoice(field, word, choices);
+}
+
+// A column keeps the type that the dataset gave it, so a stray word is refused with its line.
+absl::StatusOr<ReadOptions> ToReadOptions(const v1::ReadSettings& settings,
+                                          const DatasetRecord& dataset) {
+  RETURN_IF_ERROR(CheckWord("read.date_order", settings.date_order(), {"dmy", "mdy"}));
+  RETURN_IF_ERROR(CheckWord("read.decimal", settings.decimal(), {"point", "comma"}));
+  ReadOptions options{
+      .maps = {settings.map().begin(), settings.map().end()},
+      .sets = {settings.set().begin(), settings.set().end()},
+      .sheet = settings.sheet(),
+      .number_columns = {settings.number_columns().begin(), settings.number_columns().end()}};
+  if (settings.date_order() == "dmy") options.date_order = DateOrder::kDayFirst;
+  if (settings.date_order() == "mdy") options.date_order = DateOrder::kMonthFirst;
+  if (settings.decimal() == "point") options.decimal = DecimalMark::kPoint;
+  if (settings.decimal() == "comma") options.decimal = DecimalMark::kComma;
+  ASSIGN_OR_RETURN(const Table sample, SampleOf(dataset));
+  for (const Column& column : sample.columns()) {
+    if (!column.Has(0)) continue;
+    const bool numbers = std::holds_alternative<std::vector<double>>(column.cells);
+    (numbers ? options.number_columns : options.text_columns).push_back(column.name);
+  }
+  return options;
+}
+
+absl::StatusOr<FileTable> ReadUpload(const Task& task, const v1::UploadHeader& header,
+                                     std::vector<std::string> bytes, const ReadOptions& options) {
+  std::vector<NamedBytes> files;
+  for (const v1::UploadFile& file : header.files()) {
+    files.push_back({file.name(), std::move(bytes[files.size()])});
+  }
+  return ReadTrainingFiles(task, files, options);
+}
+
+absl::StatusOr<DatasetRecord> RowsToExport(Store& store, const v1::ExportDatasetRequest& request) {
+  if (!request.has_job()) {
+    RETURN_IF_ERROR(CheckDatasetName(request.dataset()));
+    return store.datasets.Get(request.dataset());
+  }
+  RETURN_IF_ERROR(CheckId("job", request.job()));
+  ASSIGN_OR_RETURN(const JobRecord job, store.jobs.Get(request.job()));
+  return job.dataset;
+}
+
+}  // namespace
+
+absl::Status UploadDataset(Backstage& backstage, Call& call, Stream& stream) {
+  ASSIGN_OR_RETURN(const auto first, ReadOpening<v1::UploadDatasetRequest>(stream));
+  const v1::UploadHeader& header = first.header();
+  DatasetStore& store = backstage.store.datasets;
+  // All that can be refused is refused before the bytes are sent.
+  RETURN_IF_ERROR(CheckDatasetName(header.dataset()));
+  RETURN_IF_ERROR(CheckId("request_id", header.request_id()));
+  ASSIGN_OR_RETURN(const std::vector<size_t> sizes, FileSizes(header));
+  ASSIGN_OR_RETURN(const DatasetRecord dataset,
+                   DatasetToAppendTo(store, header.dataset(), header.task()));
+  ASSIGN_OR_RETURN(const Task* task, FindTask(dataset.task));
+  ASSIGN_OR_RETURN(const ReadOptions options, ToReadOptions(header.read(), dataset));
+
+  ASSIGN_OR_RETURN(Upload upload, backstage.uploads.Receive(call, stream, first, sizes));
+  ASSIGN_OR_RETURN(const FileTable read,
+                   ReadUpload(*task, header, std::move(upload.files), options));
+  const auto place_of = [&](size_t row) {
+    const Origin origin = read.origins[row];
+    return Format("%s line %d", header.files(static_cast<int>(origin.file)).name(), origin.line);
+  };
+  ASSIGN_OR_RETURN(
+      const Appended appended,
+      AppendRows(store, {dataset.name, dataset.task, header.request_id(), read.table, place_of}));
+  call.record.rows = appended.added;
+  v1::UploadDatasetResponse reply;
+  RETURN_IF_ERROR(Describe(appended.dataset, reply.mutable_dataset()));
+  reply.set_rows_added(appended.added);
+  reply.set_rows_repeated(read.table.size() - appended.added);
+  reply.mutable_notes()->Assign(read.notes.begin(), read.notes.end());
+  return stream.Write(reply);
+}
+
+absl::Status GetDataset(Backstage& backstage, Call& /*call*/, const v1::GetDatasetRequest& request,
+                        v1::Dataset* response) {
+  RETURN_IF_ERROR(CheckDatasetName(request.dataset()));
+  ASSIGN_OR_RETURN(const DatasetRecord dataset, backstage.store.datasets.Get(request.dataset()));
+  return Describe(dataset, response);
+}
+
+absl::Status ListDatasets(Backstage& backstage, Call& /*call*/,
+                          const v1::ListDatasetsRequest& request,
+                          v1::ListDatasetsResponse* response) {
+  ASSIGN_OR_RETURN(const size_t size, PageSize(request.page_size()));
+  const std::string& after = request.page_token();
+  if (!after.empty() && !CheckDatasetName(after).ok()) return BadPageToken();
+  ASSIGN_OR_RETURN(std::vector<DatasetRecord> page, backstage.store.datasets.List(after, size + 1));
+  response->set_next_page_token(
+      EndPage(page, size, [](const DatasetRecord& last) { return last.name; }));
+  for (const DatasetRecord& dataset : page) Identify(dataset, response->add_datasets());
+  return absl::OkStatus();
+}
+
+absl::Status ExportDataset(Backstage& backstage, Call& /*call*/,
+                           const v1::ExportDatasetRequest& request, Stream& stream) {
+  ASSIGN_OR_RETURN(const DatasetRecord dataset, RowsToExport(backstage.store, request));
+  return WriteDatasetCsv(backstage.store.datasets, dataset,
+                         [&](std::string_view text) { return WriteChunks(stream, text); });
+}
+
+absl::Status DeleteDataset(Backstage& backstage, Call& /*call*/,
+                           const v1::DeleteDatasetRequest& request,
+                           google::protobuf::Empty* /*response*/) {
+  RETURN_IF_ERROR(CheckDatasetName(request.dataset()));
+  return backstage.store.datasets.Delete(request.dataset());
+}
+
+}  // namespace furrow

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <google/protobuf/message.h>
+
+#include <atomic>
+#include <chrono>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "absl/status/statusor.h"
+
+namespace furrow {
+
+// A streaming call's messages, as a transport carries them.
+class Channel {
+ public:
+  virtual ~Channel() = default;
+
+  // Both block, and return false once the caller has finished sending or has gone.
+  virtual bool Read(std::string* message) = 0;
+  virtual bool Write(const std::string& message) = 0;
+
+  virtual bool IsBroken() const = 0;
+
+  // Makes a blocked Read or Write return. Called from another thread.
+  virtual void Break() = 0;
+};
+
+class OpenStreams;
+
+// A streaming call, as its handler sees it.
+class Stream {
+ public:
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream();
+
+  // False at the end. A caller that breaks off looks the same, so a handler that must have all of
+  // its input needs to be told how much there is.
+  absl::StatusOr<bool> Read(google::protobuf::Message* message);
+
+  size_t bytes_read() const { return bytes_read_; }
+
+  absl::Status Write(const google::protobuf::Message& message);
+
+  // Sleeps, and then fails if the caller has gone or the service is stopping.
+  absl::Status Pause(std::chrono::milliseconds time);
+
+ private:
+  friend class OpenStreams;
+  using Clock = std::chrono::steady_clock;
+
+  Stream(OpenStreams& owner, Channel& channel) : owner_(owner), channel_(channel) {}
+
+  template <typename Transfer>
+  bool WhileWatched(const Transfer& transfer);
+
+  OpenStreams& owner_;
+  Channel& channel_;
+  size_t bytes_read_ = 0;
+  std::atomic<Clock::time_point> blocked_since_ = Clock::time_point::max();
+};
+
+// Bounds the streams, each of which holds a thread, and breaks those whose caller has stalled.
+// Thread-safe.
+class OpenStreams {
+ public:
+  OpenStreams(size_t most, std::chrono::milliseconds patience);
+
+  // RESOURCE_EXHAUSTED if too many are open. This object and `channel` must outlive the stream.
+  absl::StatusOr<std::unique_ptr<Stream>> Open(Channel& channel);
+
+  // Ends the streams that only wait for news. Those that move data are left to finish.
+  void Stop() { stopping_ = true; }
+
+ private:
+  friend class Stream;
+
+  void BreakStalled(std::chrono::milliseconds patience);
+
+  const size_t most_;
+  std::atomic<bool> stopping_ = false;
+  std::mutex mutex_;
+  std::set<Stream*> streams_;  // guarded by mutex_
+  std::jthread watchdog_;
+};
+
+}  // namespace furrow

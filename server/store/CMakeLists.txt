@@ -1,0 +1,1 @@
+furrow_library(store PUBLIC furrow::sql PRIVATE OpenSSL::Crypto)

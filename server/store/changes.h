@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "server/store/sql/database.h"
+
+namespace furrow {
+
+// Something that was done to a model.
+struct Change {
+  std::string name;
+  std::string action;  // "train", "import", "promote", "rollback", "unalias" or "delete"
+  std::string alias;
+  uint32_t number = 0;
+  uint32_t previous_number = 0;  // where the alias pointed before
+  std::string actor;
+  std::string note;
+
+  // Set by the store. Writes take turns, so ids rise in the order of their commits, without gaps.
+  int64_t id = 0;
+  int64_t time_ms = 0;
+};
+
+absl::Status RecordChange(sql::Transaction& transaction, const Change& change);
+
+// The record of changes, which is only ever added to. Thread-safe.
+class ChangeLog {
+ public:
+  explicit ChangeLog(sql::Database& database) : database_(database) {}
+
+  // The latest first, from before the given id. An empty name means every model.
+  absl::StatusOr<std::vector<Change>> List(const std::string& name, int64_t before_id,
+                                           size_t count);
+
+ private:
+  sql::Database& database_;
+};
+
+}  // namespace furrow

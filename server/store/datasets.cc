@@ -1,0 +1,152 @@
+#include "server/store/datasets.h"
+
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+#include "server/store/digest.h"
+
+namespace furrow {
+namespace {
+
+constexpr char kSelect[] =
+    "SELECT name, id, task, sample, row_count, byte_count, create_ms, update_ms "
+    "FROM furrow_datasets %s";
+
+// With the bound on rows, a page holds a few MiB of keys at most.
+constexpr size_t kSegmentsPerPage = 2000;
+constexpr size_t kRowsPerPage = 100000;
+
+DatasetRecord ToRecord(const sql::Row& row) {
+  return {row.Text(0),
+          row.Text(1),
+          row.Text(2),
+          row.Text(3),
+          static_cast<size_t>(row.Int(4)),
+          static_cast<size_t>(row.Int(5)),
+          row.Int(6),
+          row.Int(7)};
+}
+
+absl::StatusOr<std::string> UploadDigestIn(sql::Session& session, const DatasetRecord& dataset,
+                                           const std::string& request_id) {
+  ASSIGN_OR_RETURN(
+      const sql::Rows rows,
+      session.Query("SELECT digest FROM furrow_uploads WHERE dataset_id = $1 AND request_id = $2",
+                    {dataset.id, request_id}));
+  return rows.empty() ? "" : rows[0].Text(0);
+}
+
+absl::Status CheckUnchanged(sql::Session& session, const DatasetRecord& seen,
+                            const UploadRecord& upload) {
+  absl::StatusOr<DatasetRecord> now = GetDatasetIn(session, seen.name);
+  if (absl::IsNotFound(now.status())) now = DatasetRecord();
+  RETURN_IF_ERROR(now.status());
+  ASSIGN_OR_RETURN(const std::string digest, UploadDigestIn(session, seen, upload.request_id));
+  if (now->id == seen.id && now->rows == seen.rows && digest.empty()) return absl::OkStatus();
+  return absl::AbortedError(Format("dataset %s was changed by another call meanwhile", seen.name));
+}
+
+}  // namespace
+
+absl::StatusOr<DatasetRecord> GetDatasetIn(sql::Session& session, const std::string& name) {
+  ASSIGN_OR_RETURN(const sql::Rows rows, session.Query(Format(kSelect, "WHERE name = $1"), {name}));
+  if (rows.empty()) return absl::NotFoundError(Format("there is no dataset %s", name));
+  return ToRecord(rows[0]);
+}
+
+absl::StatusOr<DatasetRecord> DatasetStore::Get(const std::string& name) {
+  return GetDatasetIn(database_, name);
+}
+
+absl::StatusOr<std::vector<DatasetRecord>> DatasetStore::List(const std::string& after_name,
+                                                              size_t count) {
+  ASSIGN_OR_RETURN(const sql::Rows rows,
+                   database_.Query(Format(kSelect, "WHERE name > $1 ORDER BY name LIMIT $2"),
+                                   {after_name, count}));
+  return sql::Convert(rows, ToRecord);
+}
+
+absl::StatusOr<std::vector<Segment>> DatasetStore::Segments(const DatasetRecord& dataset,
+                                                            size_t first_row) {
+  ASSIGN_OR_RETURN(
+      const sql::Rows rows,
+      database_.Query("SELECT first_row, row_count, table_blob, row_keys FROM furrow_segments "
+                      "WHERE dataset_id = $1 AND first_row >= $2 AND first_row < $3 "
+                      "ORDER BY first_row LIMIT $4",
+                      {dataset.id, first_row, std::min(dataset.rows, first_row + kRowsPerPage),
+                       kSegmentsPerPage}));
+  if (rows.empty()) return absl::NotFoundError(Format("dataset %s was deleted", dataset.name));
+  return sql::Convert(rows, [](const sql::Row& row) {
+    return Segment{static_cast<size_t>(row.Int(0)), static_cast<size_t>(row.Int(1)), row.Text(2),
+                   row.Text(3)};
+  });
+}
+
+absl::StatusOr<std::string> DatasetStore::ReadTable(const Segment& segment) {
+  return ReadBlob(database_, segment.table_blob);
+}
+
+absl::StatusOr<std::string> DatasetStore::UploadDigest(const DatasetRecord& dataset,
+                                                       const std::string& request_id) {
+  return UploadDigestIn(database_, dataset, request_id);
+}
+
+absl::StatusOr<StagedSegment> DatasetStore::Stage(size_t rows, std::string row_keys,
+                                                  std::string_view table) {
+  StagedSegment staged{rows, std::move(row_keys)};
+  ASSIGN_OR_RETURN(staged.table, StagedBlob::Write(database_, table));
+  return staged;
+}
+
+absl::StatusOr<DatasetRecord> DatasetStore::Append(DatasetRecord dataset,
+                                                   const UploadRecord& upload,
+                                                   const std::vector<StagedSegment>& segments) {
+  RETURN_IF_ERROR(database_.Write([&](sql::Transaction& transaction) -> absl::Status {
+    sql::Session& sql = transaction.sql;
+    RETURN_IF_ERROR(CheckUnchanged(sql, dataset, upload));
+    dataset.update_ms = transaction.now_ms;
+    if (dataset.id.empty()) {
+      dataset.id = RandomHex(32);
+      dataset.create_ms = transaction.now_ms;
+    }
+    for (const StagedSegment& segment : segments) {
+      RETURN_IF_ERROR(segment.table->Keep(transaction));
+      RETURN_IF_ERROR(sql.Run("INSERT INTO furrow_segments VALUES ($1, $2, $3, $4, $5)",
+                              {dataset.id, dataset.rows, segment.rows, segment.table->id(),
+                               sql::Bytes{segment.row_keys}}));
+      dataset.rows += segment.rows;
+      dataset.bytes += segment.table->size();
+    }
+    RETURN_IF_ERROR(sql.Run("INSERT INTO furrow_uploads VALUES ($1, $2, $3)",
+                            {dataset.id, upload.request_id, upload.digest}));
+    return sql.Run(
+        "INSERT INTO furrow_datasets VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (name) "
+        "DO UPDATE SET sample = $4, row_count = $5, byte_count = $6, update_ms = $8",
+        {dataset.name, dataset.id, dataset.task, sql::Bytes{dataset.sample}, dataset.rows,
+         dataset.bytes, dataset.create_ms, dataset.update_ms});
+  }));
+  return dataset;
+}
+
+absl::Status DatasetStore::Delete(const std::string& name) {
+  RETURN_IF_ERROR(database_.Write([&](sql::Transaction& transaction) -> absl::Status {
+    sql::Session& sql = transaction.sql;
+    ASSIGN_OR_RETURN(const DatasetRecord dataset, GetDatasetIn(sql, name));
+    ASSIGN_OR_RETURN(const sql::Rows jobs,
+                     sql.Query("SELECT id FROM furrow_jobs WHERE state IN ('queued', 'running') "
+                               "AND dataset_id = $1 LIMIT 1",
+                               {dataset.id}));
+    if (!jobs.empty()) {
+      return absl::FailedPreconditionError(
+          Format("%s still needs dataset %s; wait for it, or cancel it", jobs[0].Text(0), name));
+    }
+    RETURN_IF_ERROR(ReleaseBlobs(
+        transaction, "SELECT table_blob FROM furrow_segments WHERE dataset_id = $1", {dataset.id}));
+    RETURN_IF_ERROR(sql.Run("DELETE FROM furrow_segments WHERE dataset_id = $1", {dataset.id}));
+    RETURN_IF_ERROR(sql.Run("DELETE FROM furrow_uploads WHERE dataset_id = $1", {dataset.id}));
+    return sql.Run("DELETE FROM furrow_datasets WHERE id = $1", {dataset.id});
+  }));
+  SweepBlobs(database_).IgnoreError();  // a later sweep finishes the work
+  return absl::OkStatus();
+}
+
+}  // namespace furrow

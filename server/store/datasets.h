@@ -1,0 +1,77 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/store/blobs.h"
+
+namespace furrow {
+
+// Rows are only ever added to a dataset, so its id and a count name an exact set of them.
+struct DatasetRecord {
+  std::string name;
+  std::string id;  // tells it from an earlier dataset of the same name; empty until it is stored
+  std::string task;
+  std::string sample;  // a store.Table of one row, with a value of each column that has any
+  size_t rows = 0;
+  size_t bytes = 0;
+  int64_t create_ms = 0;
+  int64_t update_ms = 0;
+};
+
+// A run of a dataset's rows.
+struct Segment {
+  size_t first_row = 0;
+  size_t rows = 0;
+  std::string table_blob;
+  std::string row_keys;  // see server/datasets/row_keys.h
+};
+
+struct StagedSegment {
+  size_t rows = 0;
+  std::string row_keys;
+  std::unique_ptr<StagedBlob> table;
+};
+
+// What identifies an upload, and what it held.
+struct UploadRecord {
+  std::string request_id;
+  std::string digest;
+};
+
+// Thread-safe.
+class DatasetStore {
+ public:
+  explicit DatasetStore(sql::Database& database) : database_(database) {}
+
+  // NOT_FOUND if there is none.
+  absl::StatusOr<DatasetRecord> Get(const std::string& name);
+  absl::StatusOr<std::vector<DatasetRecord>> List(const std::string& after_name, size_t count);
+
+  // The next few segments from `first_row` on. NOT_FOUND if there are none, which for a row that
+  // the dataset had means that it has been deleted.
+  absl::StatusOr<std::vector<Segment>> Segments(const DatasetRecord& dataset, size_t first_row);
+  absl::StatusOr<std::string> ReadTable(const Segment& segment);
+
+  // The digest of an earlier upload; empty if the dataset has not seen this request.
+  absl::StatusOr<std::string> UploadDigest(const DatasetRecord& dataset,
+                                           const std::string& request_id);
+
+  absl::StatusOr<StagedSegment> Stage(size_t rows, std::string row_keys, std::string_view table);
+
+  // Adds the segments to `dataset`, making it if it has no id, and stores its `sample`. The caller
+  // has compared the new rows with the dataset's, so this is ABORTED if it has changed since.
+  absl::StatusOr<DatasetRecord> Append(DatasetRecord dataset, const UploadRecord& upload,
+                                       const std::vector<StagedSegment>& segments);
+
+  // FAILED_PRECONDITION while a job still needs it.
+  absl::Status Delete(const std::string& name);
+
+ private:
+  sql::Database& database_;
+};
+
+absl::StatusOr<DatasetRecord> GetDatasetIn(sql::Session& session, const std::string& name);
+
+}  // namespace furrow

@@ -1,0 +1,121 @@
+#include "server/store/jobs.h"
+
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+#include "server/store/digest.h"
+#include "server/store/versions.h"
+
+namespace furrow {
+namespace {
+
+constexpr char kSelect[] =
+    "SELECT request_id, request_digest, model, dataset, dataset_id, task, dataset_rows, %s, "
+    "promote_if_better, creator, id, position, state, attempts, lease, progress, error_code, "
+    "remark, version, promoted, create_ms, start_ms, end_ms FROM furrow_jobs %s";
+
+JobRecord ToRecord(const sql::Row& row) {
+  return {.request_id = row.Text(0),
+          .request_digest = row.Text(1),
+          .model = row.Text(2),
+          .dataset = {.name = row.Text(3),
+                      .id = row.Text(4),
+                      .task = row.Text(5),
+                      .rows = static_cast<size_t>(row.Int(6))},
+          .spec = row.Text(7),
+          .promote_if_better = row.Int(8) != 0,
+          .creator = row.Text(9),
+          .id = row.Text(10),
+          .position = row.Int(11),
+          .state = row.Text(12),
+          .attempts = static_cast<int>(row.Int(13)),
+          .lease = row.Text(14),
+          .progress = row.Text(15),
+          .error_code = static_cast<absl::StatusCode>(row.Int(16)),
+          .remark = row.Text(17),
+          .version = static_cast<uint32_t>(row.Int(18)),
+          .promoted = row.Int(19) != 0,
+          .create_ms = row.Int(20),
+          .start_ms = row.Int(21),
+          .end_ms = row.Int(22)};
+}
+
+absl::StatusOr<std::optional<JobRecord>> FindRequestIn(sql::Session& session,
+                                                       const JobRecord& asked) {
+  ASSIGN_OR_RETURN(
+      const sql::Rows rows,
+      session.Query(Format(kSelect, "spec", "WHERE request_id = $1"), {asked.request_id}));
+  if (rows.empty()) return std::nullopt;
+  JobRecord earlier = ToRecord(rows[0]);
+  if (earlier.request_digest == asked.request_digest) return earlier;
+  return absl::AlreadyExistsError(Format("request_id %s already made %s, from a different request",
+                                         Quoted(asked.request_id), earlier.id));
+}
+
+absl::Status Insert(sql::Transaction& transaction, const std::string& id, const JobRecord& asked) {
+  const DatasetRecord& dataset = asked.dataset;
+  RETURN_IF_ERROR(CheckSameTask(transaction.sql, asked.model, dataset.task));
+  ASSIGN_OR_RETURN(const DatasetRecord now, GetDatasetIn(transaction.sql, dataset.name));
+  if (now.id != dataset.id) {
+    return absl::AbortedError(Format("dataset %s was replaced meanwhile", dataset.name));
+  }
+  return transaction.sql.Run(
+      "INSERT INTO furrow_jobs (id, position, request_id, request_digest, model, task, dataset, "
+      "dataset_id, dataset_rows, spec, promote_if_better, creator, create_ms) "
+      "SELECT $1, COALESCE(MAX(position), 0) + 1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12 "
+      "FROM furrow_jobs",
+      {id, asked.request_id, asked.request_digest, asked.model, dataset.task, dataset.name,
+       dataset.id, dataset.rows, sql::Bytes{asked.spec}, asked.promote_if_better,
+       sql::Bytes{asked.creator}, transaction.now_ms});
+}
+
+}  // namespace
+
+absl::StatusOr<JobRecord> GetJobIn(sql::Session& session, const std::string& id) {
+  ASSIGN_OR_RETURN(const sql::Rows rows,
+                   session.Query(Format(kSelect, "spec", "WHERE id = $1"), {id}));
+  if (rows.empty()) return absl::NotFoundError(Format("there is no job %s", Quoted(id)));
+  return ToRecord(rows[0]);
+}
+
+absl::StatusOr<std::optional<JobRecord>> JobStore::FindRequest(const JobRecord& asked) {
+  return FindRequestIn(database_, asked);
+}
+
+absl::StatusOr<JobRecord> JobStore::Create(const JobRecord& asked) {
+  std::optional<JobRecord> job;
+  RETURN_IF_ERROR(database_.Write([&](sql::Transaction& transaction) -> absl::Status {
+    ASSIGN_OR_RETURN(job, FindRequestIn(transaction.sql, asked));
+    if (job) return absl::OkStatus();
+    const std::string id = "job-" + RandomHex(16);
+    RETURN_IF_ERROR(Insert(transaction, id, asked));
+    ASSIGN_OR_RETURN(job, GetJobIn(transaction.sql, id));
+    return absl::OkStatus();
+  }));
+  return *std::move(job);
+}
+
+absl::StatusOr<std::vector<JobRecord>> JobStore::List(const std::string& model,
+                                                      int64_t before_position, size_t count) {
+  const std::string where =
+      Format("WHERE %s = $1 AND position < $2 ORDER BY position DESC LIMIT $3",
+             model.empty() ? "''" : "model");
+  ASSIGN_OR_RETURN(const sql::Rows rows,
+                   database_.Query(Format(kSelect, "''", where), {model, before_position, count}));
+  return sql::Convert(rows, ToRecord);
+}
+
+absl::StatusOr<JobRecord> JobStore::Cancel(const std::string& id, const std::string& actor) {
+  JobRecord job;
+  RETURN_IF_ERROR(database_.Write([&](sql::Transaction& transaction) -> absl::Status {
+    RETURN_IF_ERROR(transaction.sql.Run(
+        "UPDATE furrow_jobs SET state = 'cancelled', lease = '', remark = $2, end_ms = $3 "
+        "WHERE id = $1 AND state IN ('queued', 'running')",
+        {id, sql::Bytes{"cancelled by " + actor}, transaction.now_ms}));
+    ASSIGN_OR_RETURN(job, GetJobIn(transaction.sql, id));
+    return absl::OkStatus();
+  }));
+  if (job.state == job_state::kCancelled) return job;
+  return absl::FailedPreconditionError(Format("%s has already %s", job.id, job.state));
+}
+
+}  // namespace furrow

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "server/store/datasets.h"
+
+namespace furrow {
+
+namespace job_state {
+inline constexpr std::string_view kQueued = "queued";
+inline constexpr std::string_view kRunning = "running";
+inline constexpr std::string_view kSucceeded = "succeeded";
+inline constexpr std::string_view kFailed = "failed";
+inline constexpr std::string_view kCancelled = "cancelled";
+}  // namespace job_state
+
+struct JobRecord {
+  // What was asked.
+  std::string request_id;
+  std::string request_digest;
+  std::string model;
+  DatasetRecord dataset;  // its name, id, task and rows, as they were when the job was made
+  std::string spec;       // a v1.TrainingSpec; left out of lists
+  bool promote_if_better = false;
+  std::string creator;
+
+  // Set by the store.
+  std::string id;
+  int64_t position = 0;  // in the order of creation
+  std::string state;
+  int attempts = 0;
+  std::string lease;     // known only to the worker that runs it now
+  std::string progress;  // a store.Progress
+  absl::StatusCode error_code = absl::StatusCode::kOk;
+  // Why it failed, why it is being retried, or why its version serves or does not.
+  std::string remark;
+  uint32_t version = 0;
+  bool promoted = false;
+  int64_t create_ms = 0;
+  int64_t start_ms = 0;
+  int64_t end_ms = 0;
+
+  bool ended() const { return state != job_state::kQueued && state != job_state::kRunning; }
+};
+
+absl::StatusOr<JobRecord> GetJobIn(sql::Session& session, const std::string& id);
+
+// Jobs as their callers see them; workers use Leases. Thread-safe.
+class JobStore {
+ public:
+  explicit JobStore(sql::Database& database) : database_(database) {}
+
+  // The job that this request made before, if any. ALREADY_EXISTS if its id made another.
+  absl::StatusOr<std::optional<JobRecord>> FindRequest(const JobRecord& asked);
+
+  // Queues the job, unless its request has made one before, which it then returns.
+  absl::StatusOr<JobRecord> Create(const JobRecord& asked);
+
+  absl::StatusOr<JobRecord> Get(const std::string& id) { return GetJobIn(database_, id); }
+
+  // The latest first, from before the given position. An empty model means all.
+  absl::StatusOr<std::vector<JobRecord>> List(const std::string& model, int64_t before_position,
+                                              size_t count);
+
+  // From this moment the job can publish nothing. FAILED_PRECONDITION if it has ended otherwise.
+  absl::StatusOr<JobRecord> Cancel(const std::string& id, const std::string& actor);
+
+ private:
+  sql::Database& database_;
+};
+
+}  // namespace furrow

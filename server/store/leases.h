@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "server/store/jobs.h"
+#include "server/store/versions.h"
+
+namespace furrow {
+
+inline constexpr int kMostAttempts = 3;
+
+// Whether a job's version should take the default alias, and why.
+struct Promotion {
+  uint32_t serving = 0;  // the version that it was judged against; 0 if there was none
+  bool wanted = false;
+  std::string reason;
+};
+
+// Whether a call failed since the job is no longer the caller's: it was cancelled, or taken over.
+bool IsLeaseLost(const absl::Status& status);
+
+// Jobs as their workers see them. A claim gives the job a new lease, and each later call is checked
+// against it in the same transaction, so a worker that wakes up after a takeover can change
+// nothing. Thread-safe.
+class Leases {
+ public:
+  explicit Leases(sql::Database& database) : database_(database) {}
+
+  // The oldest job that is queued, or whose lease has run out; only `only_id`, if that is given.
+  // One that has had all its attempts fails instead.
+  absl::StatusOr<std::optional<JobRecord>> Claim(std::chrono::milliseconds term,
+                                                 const std::string& only_id = "");
+
+  absl::Status Renew(const JobRecord& job, std::chrono::milliseconds term,
+                     std::string_view progress);
+
+  // Adds the version, promotes it if wanted, and ends the job: all or nothing. ABORTED if the
+  // default alias has moved since `promotion` was decided.
+  absl::Status Publish(const JobRecord& job, const StagedVersion& version,
+                       const Promotion& promotion);
+
+  absl::Status Fail(const JobRecord& job, const absl::Status& cause);
+
+  // Queues the job again, or fails it if this was its last attempt.
+  absl::Status Retry(const JobRecord& job, const absl::Status& cause);
+
+  // Queues the job again without counting the attempt, for a worker that is stopping.
+  absl::Status HandBack(const JobRecord& job);
+
+ private:
+  absl::Status WriteIfHeld(const JobRecord& job,
+                           const std::function<absl::Status(sql::Transaction&)>& body);
+  absl::Status Requeue(const JobRecord& job, int attempts, const std::string& remark);
+
+  sql::Database& database_;
+};
+
+}  // namespace furrow

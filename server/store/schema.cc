@@ -1,0 +1,115 @@
+#include "server/store/schema.h"
+
+namespace furrow {
+namespace {
+
+// Times are milliseconds since 1970. Where a value can be lacking it is 0 or empty, never NULL.
+// proto/furrow/store/store.proto describes the columns that hold messages.
+const std::vector<std::string> kVersion1 = {
+    // Anything large, in parts. A blob is loose while nothing refers to it.
+    R"(CREATE TABLE furrow_blobs (
+         id {name} NOT NULL,
+         part BIGINT NOT NULL,
+         bytes {bytes} NOT NULL,
+         PRIMARY KEY (id, part)))",
+    R"(CREATE TABLE furrow_loose_blobs (
+         id {name} NOT NULL PRIMARY KEY,
+         keep_until_ms BIGINT NOT NULL))",
+
+    // A name outlives its versions, so that no number is used twice.
+    R"(CREATE TABLE furrow_models (
+         name {name} NOT NULL PRIMARY KEY,
+         last_number BIGINT NOT NULL))",
+    R"(CREATE TABLE furrow_versions (
+         name {name} NOT NULL,
+         number BIGINT NOT NULL,
+         task TEXT NOT NULL,
+         description {bytes} NOT NULL,
+         file_blob {name} NOT NULL,
+         file_sha256 TEXT NOT NULL,
+         held_out_blob {name} NOT NULL,
+         against_serving {bytes} NOT NULL,
+         job_id TEXT NOT NULL,
+         request_id TEXT NOT NULL,
+         creator {bytes} NOT NULL,
+         create_ms BIGINT NOT NULL,
+         PRIMARY KEY (name, number)))",
+    // A stack for each alias: it points at the version with the highest position.
+    R"(CREATE TABLE furrow_aliases (
+         name {name} NOT NULL,
+         alias {name} NOT NULL,
+         position BIGINT NOT NULL,
+         number BIGINT NOT NULL,
+         PRIMARY KEY (name, alias, position)))",
+    // Both the record of who did what, and the feed that replicas follow.
+    R"(CREATE TABLE furrow_changes (
+         id BIGINT NOT NULL PRIMARY KEY,
+         name {name} NOT NULL,
+         action TEXT NOT NULL,
+         alias TEXT NOT NULL,
+         number BIGINT NOT NULL,
+         previous_number BIGINT NOT NULL,
+         actor {bytes} NOT NULL,
+         note {bytes} NOT NULL,
+         time_ms BIGINT NOT NULL))",
+    "CREATE INDEX furrow_changes_by_name ON furrow_changes (name, id)",
+
+    R"(CREATE TABLE furrow_datasets (
+         name {name} NOT NULL PRIMARY KEY,
+         id {name} NOT NULL UNIQUE,
+         task TEXT NOT NULL,
+         sample {bytes} NOT NULL,
+         row_count BIGINT NOT NULL,
+         byte_count BIGINT NOT NULL,
+         create_ms BIGINT NOT NULL,
+         update_ms BIGINT NOT NULL))",
+    R"(CREATE TABLE furrow_segments (
+         dataset_id {name} NOT NULL,
+         first_row BIGINT NOT NULL,
+         row_count BIGINT NOT NULL,
+         table_blob {name} NOT NULL,
+         row_keys {bytes} NOT NULL,
+         PRIMARY KEY (dataset_id, first_row)))",
+    R"(CREATE TABLE furrow_uploads (
+         dataset_id {name} NOT NULL,
+         request_id {name} NOT NULL,
+         digest TEXT NOT NULL,
+         PRIMARY KEY (dataset_id, request_id)))",
+
+    R"(CREATE TABLE furrow_jobs (
+         id {name} NOT NULL PRIMARY KEY,
+         position BIGINT NOT NULL UNIQUE,
+         request_id {name} NOT NULL UNIQUE,
+         request_digest TEXT NOT NULL,
+         model {name} NOT NULL,
+         task TEXT NOT NULL,
+         dataset TEXT NOT NULL,
+         dataset_id {name} NOT NULL,
+         dataset_rows BIGINT NOT NULL,
+         spec {bytes} NOT NULL,
+         promote_if_better BIGINT NOT NULL,
+         creator {bytes} NOT NULL,
+         create_ms BIGINT NOT NULL,
+         state {name} NOT NULL DEFAULT 'queued',
+         attempts BIGINT NOT NULL DEFAULT 0,
+         lease TEXT NOT NULL DEFAULT '',
+         lease_end_ms BIGINT NOT NULL DEFAULT 0,
+         progress {bytes} NOT NULL DEFAULT '',
+         error_code BIGINT NOT NULL DEFAULT 0,
+         remark {bytes} NOT NULL DEFAULT '',
+         version BIGINT NOT NULL DEFAULT 0,
+         promoted BIGINT NOT NULL DEFAULT 0,
+         start_ms BIGINT NOT NULL DEFAULT 0,
+         end_ms BIGINT NOT NULL DEFAULT 0))",
+    "CREATE INDEX furrow_jobs_by_state ON furrow_jobs (state, position)",
+    "CREATE INDEX furrow_jobs_by_model ON furrow_jobs (model, position)",
+};
+
+}  // namespace
+
+const sql::Migrations& StoreMigrations() {
+  static const sql::Migrations migrations = {kVersion1};
+  return migrations;
+}
+
+}  // namespace furrow

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <chrono>
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace furrow::sql {
+
+// How long a statement may take, its wait for a lock included. None moves more than a few MiB.
+inline constexpr std::chrono::seconds kPatience(10);
+
+// Any bytes. Plain text must be UTF-8 without NUL, so whatever a user wrote freely goes as this.
+struct Bytes {
+  std::string_view data;
+};
+
+// A value for $1, $2 and so on. Values never enter a statement's text.
+struct Parameter {
+  // NOLINTBEGIN(google-explicit-constructor): a call lists its values as they are.
+  Parameter(std::integral auto number) : value(static_cast<int64_t>(number)) {}
+  Parameter(const std::convertible_to<std::string_view> auto& text)
+      : value(std::string_view(text)) {}
+  Parameter(Bytes bytes) : value(bytes) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  std::variant<int64_t, std::string_view, Bytes> value;
+};
+
+using Parameters = std::initializer_list<Parameter>;
+
+// One row of a result. NULL reads as zero or as empty.
+struct Row {
+  struct Cell {
+    int64_t number = 0;
+    std::string text;  // or bytes
+  };
+
+  int64_t Int(size_t column) const { return cells[column].number; }
+  const std::string& Text(size_t column) const { return cells[column].text; }
+
+  std::vector<Cell> cells;
+};
+
+using Rows = std::vector<Row>;
+
+template <typename ToRecord>
+auto Convert(const Rows& rows, const ToRecord& to_record) {
+  std::vector<decltype(to_record(rows[0]))> records;
+  records.reserve(rows.size());
+  for (const Row& row : rows) records.push_back(to_record(row));
+  return records;
+}
+
+// Runs one statement at a time, in the SQL that SQLite and PostgreSQL share. An error is
+// UNAVAILABLE if trying again later may help, and RESOURCE_EXHAUSTED for a full disk.
+class Session {
+ public:
+  virtual ~Session() = default;
+
+  virtual absl::StatusOr<Rows> Query(const std::string& statement, Parameters parameters) = 0;
+
+  absl::Status Run(const std::string& statement, Parameters parameters = {}) {
+    return Query(statement, parameters).status();
+  }
+};
+
+// All that differs between the databases' SQL.
+struct Dialect {
+  // Opens a transaction that holds the store's one write lock.
+  std::vector<std::string> begin_writing;
+  // An expression for the database's own clock, in milliseconds since 1970.
+  std::string now_ms;
+  // Gives the name of each table that is, or would be, in the way of ours.
+  std::string list_tables;
+  // Run once the schema is known to be ours, since they may change the database.
+  std::vector<std::string> adopt;
+  // Column types: text that sorts by its bytes, and bytes.
+  std::string name_type;
+  std::string bytes_type;
+};
+
+// One database, and how to reach it.
+struct Backend {
+  std::string description;  // for messages; never holds a password
+  Dialect dialect;
+  // Whether there is anything to read yet.
+  std::function<bool()> exists;
+  // Makes the database if need be. A session is for one thread at a time.
+  std::function<absl::StatusOr<std::unique_ptr<Session>>()> connect;
+};
+
+Backend SqliteBackend(const std::string& path);
+absl::StatusOr<Backend> PostgresBackend(const std::string& url);
+
+}  // namespace furrow::sql

@@ -1,0 +1,144 @@
+#include <fcntl.h>
+#include <sqlite3.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <mutex>
+
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+#include "server/store/sql/connection.h"
+
+namespace furrow::sql {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Handle = std::unique_ptr<sqlite3, decltype(&sqlite3_close)>;
+using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
+
+absl::Status LastError(sqlite3* handle) {
+  const std::string message = sqlite3_errmsg(handle);
+  switch (sqlite3_errcode(handle)) {
+    case SQLITE_FULL:
+      return absl::ResourceExhaustedError("its disk is full");
+    case SQLITE_BUSY:
+    case SQLITE_PROTOCOL:
+    case SQLITE_IOERR:
+    case SQLITE_CANTOPEN:
+      return absl::UnavailableError(message);
+    case SQLITE_CORRUPT:
+      return absl::DataLossError(message);
+    case SQLITE_NOTADB:
+    case SQLITE_READONLY:
+      return absl::FailedPreconditionError(message);
+    default:
+      return absl::InternalError(message);
+  }
+}
+
+int Bind(sqlite3_stmt* statement, int place, const Parameter& parameter) {
+  // A null pointer would bind NULL.
+  const auto start = [](std::string_view text) { return text.empty() ? "" : text.data(); };
+  if (const auto* text = std::get_if<std::string_view>(&parameter.value)) {
+    return sqlite3_bind_text64(statement, place, start(*text), text->size(), SQLITE_STATIC,
+                               SQLITE_UTF8);
+  }
+  if (const auto* bytes = std::get_if<Bytes>(&parameter.value)) {
+    return sqlite3_bind_blob64(statement, place, start(bytes->data), bytes->data.size(),
+                               SQLITE_STATIC);
+  }
+  return sqlite3_bind_int64(statement, place, std::get<int64_t>(parameter.value));
+}
+
+Row ReadRow(sqlite3_stmt* statement) {
+  Row row;
+  for (int column = 0; column < sqlite3_column_count(statement); ++column) {
+    Row::Cell& cell = row.cells.emplace_back();
+    if (sqlite3_column_type(statement, column) == SQLITE_INTEGER) {
+      cell.number = sqlite3_column_int64(statement, column);
+    } else if (const void* bytes = sqlite3_column_blob(statement, column)) {
+      cell.text.assign(static_cast<const char*>(bytes), sqlite3_column_bytes(statement, column));
+    }
+  }
+  return row;
+}
+
+class SqliteSession final : public Session {
+ public:
+  explicit SqliteSession(Handle handle) : handle_(std::move(handle)) {}
+
+  absl::StatusOr<Rows> Query(const std::string& text, Parameters parameters) override {
+    sqlite3_stmt* prepared = nullptr;
+    sqlite3_prepare_v2(handle_.get(), text.c_str(), -1, &prepared, nullptr);
+    const Statement statement(prepared, sqlite3_finalize);
+    if (!statement) return LastError(handle_.get());
+    int number = 0;
+    for (const Parameter& parameter : parameters) {
+      // To SQLite "$2" is a name, and names are numbered as they first appear.
+      const int place = sqlite3_bind_parameter_index(prepared, Format("$%d", ++number).c_str());
+      if (Bind(prepared, place, parameter) != SQLITE_OK) return LastError(handle_.get());
+    }
+    Rows rows;
+    int step = SQLITE_ROW;
+    while ((step = sqlite3_step(prepared)) == SQLITE_ROW) rows.push_back(ReadRow(prepared));
+    if (step != SQLITE_DONE) return LastError(handle_.get());
+    return rows;
+  }
+
+ private:
+  Handle handle_;
+};
+
+// A farm's data is for its owner alone, and SQLite would make the file readable by all.
+absl::Status MakePrivateFile(const fs::path& path) {
+  // Closing any descriptor of a file drops the process's locks on it, so no session may open the
+  // new file until this one is closed.
+  static std::mutex making;
+  const std::lock_guard lock(making);
+  std::error_code error;
+  if (fs::exists(path, error)) return absl::OkStatus();
+  fs::create_directories(path.parent_path(), error);
+  if (!error) {
+    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file < 0 || close(file) != 0) error.assign(errno, std::generic_category());
+  }
+  return error ? absl::FailedPreconditionError("it cannot be made: " + error.message())
+               : absl::OkStatus();
+}
+
+absl::StatusOr<std::unique_ptr<Session>> Connect(const fs::path& path) {
+  RETURN_IF_ERROR(MakePrivateFile(path));
+  sqlite3* opened = nullptr;
+  const int result = sqlite3_open_v2(path.c_str(), &opened, SQLITE_OPEN_READWRITE, nullptr);
+  Handle handle(opened, sqlite3_close);
+  if (result != SQLITE_OK) return absl::FailedPreconditionError(sqlite3_errmsg(opened));
+  sqlite3_busy_timeout(opened, std::chrono::milliseconds(kPatience).count());
+  auto session = std::make_unique<SqliteSession>(std::move(handle));
+  // A large upload must not leave a log of its size behind.
+  RETURN_IF_ERROR(session->Run("PRAGMA journal_size_limit = 16777216"));
+  return session;
+}
+
+}  // namespace
+
+Backend SqliteBackend(const std::string& path) {
+  std::error_code ignored;
+  // As an absolute path, no name has a special meaning to SQLite, as ":memory:" would.
+  const fs::path file = fs::absolute(path, ignored);
+  return {
+      .description = file.string(),
+      .dialect = {.begin_writing = {"BEGIN IMMEDIATE"},
+                  .now_ms = "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)",
+                  .list_tables = "SELECT name FROM sqlite_schema WHERE type = 'table'",
+                  // With a write-ahead log, readers never wait for the writer.
+                  .adopt = {"PRAGMA journal_mode = WAL"},
+                  .name_type = "TEXT",
+                  .bytes_type = "BLOB"},
+      .exists = [file] { return access(file.c_str(), F_OK) == 0; },
+      .connect = [file] { return Connect(file); },
+  };
+}
+
+}  // namespace furrow::sql

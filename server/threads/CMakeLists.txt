@@ -1,0 +1,1 @@
+furrow_library(threads)

@@ -1,0 +1,112 @@
+#include "replica.h"
+
+#include <fstream>
+#include <sstream>
+
+#include "clients/cli/job_report.h"
+#include "clients/cli/upload.h"
+#include "engine/data/text.h"
+
+namespace furrow {
+namespace {
+
+std::vector<std::string> ServeWith(std::vector<std::string> flags) {
+  flags.insert(flags.begin(), {"serve", "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"});
+  return flags;
+}
+
+pid_t ChildOf(pid_t parent) {
+  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+    const pid_t pid = std::atoi(entry.path().filename().c_str());
+    if (pid != 0 && ProcNumber(pid, "status", "PPid:") == parent) return pid;
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::string PlaneCsv(int rows, double offset) {
+  std::string csv = "a,b,y\n";
+  for (int row = 0; row < rows; ++row) {
+    const int a = row % 17;
+    const int b = row % 23;
+    csv += Format("%d,%d,%.1f\n", a, b, 3 * a - 2 * b + offset + 0.1 * (row * row % 7));
+  }
+  return csv;
+}
+
+int64_t ProcNumber(pid_t pid, const std::string& file, const std::string& key) {
+  std::stringstream stream;
+  stream << std::ifstream(Format("/proc/%d/%s", pid, file)).rdbuf();
+  const std::string text = stream.str();
+  const size_t at = text.find(key);
+  return at == std::string::npos ? 0 : std::atoll(text.c_str() + at + key.size());
+}
+
+Replica::Replica(const std::string& store, const std::vector<std::string>& flags)
+    : process_(ServeWith(flags), {"FURROW_STORE=" + store}),
+      start_(process_.AwaitOutput("speed_km_per_h=7.5")),
+      address_(WordAfter(start_.err, "gRPC on ")),
+      connection_(Must(Connection::Open({.server = address_}))) {}
+
+std::string Replica::Metrics() const { return HttpGet(WordAfter(start_.err, "metrics on ")); }
+
+absl::StatusOr<v1::UploadDatasetResponse> Replica::Upload(const std::string& dataset,
+                                                          const std::string& csv,
+                                                          const std::string& task) const {
+  const std::vector<NamedBytes> files = {{"rows.csv", csv}};
+  return UploadFiles(connection_, UploadOpening({dataset, task}, files), files);
+}
+
+std::string Replica::StartJob(const std::string& model, const std::string& spec,
+                              const std::string& more) const {
+  if (!Call(&TrainingStub::GetDataset, "dataset: 'plane'").ok())
+    Must(Upload("plane", PlaneCsv(60)));
+  return Must(Call(&TrainingStub::CreateJob,
+                   Format("model: '%s' dataset: 'plane' spec { %s } %s", model, spec, more)))
+      .id();
+}
+
+v1::Job Replica::Job(const std::string& id) const {
+  return Must(Call(&TrainingStub::GetJob, Format("id: '%s'", id)));
+}
+
+v1::Job Replica::Finish(const std::string& id) const { return Must(AwaitJob(connection_, id)); }
+
+pid_t Replica::AwaitFitting(const std::string& id, uint32_t attempt) const {
+  pid_t child = 0;
+  Await("a job to begin fitting", [&] {
+    const v1::Job job = Job(id);
+    return job.attempts() == attempt && job.progress().has_loss() &&
+           (child = ChildOf(process_.pid())) != 0;
+  });
+  return child;
+}
+
+absl::StatusOr<uint32_t> Replica::Serving(const std::string& ref) const {
+  ASSIGN_OR_RETURN(
+      const v1::PredictTableResponse reply,
+      Call(&v1::PredictionService::Stub::PredictTable,
+           Format("model: '%s' columns { name: 'a' numbers: 1 } columns { name: 'b' numbers: 2 }",
+                  ref)));
+  return reply.model().version();
+}
+
+Load::Load(const Replica& replica, const std::string& ref) {
+  constexpr int kThreads = 2;
+  for (int i = 0; i < kThreads; ++i) {
+    threads_.emplace_back([this, &replica, ref](const std::stop_token& stop) {
+      while (!stop.stop_requested()) {
+        if (!replica.Serving(ref).ok()) ++failed_;
+        ++calls_;
+      }
+    });
+  }
+  AwaitMore();
+}
+
+void Load::AwaitMore() const {
+  Await("more predictions", [this, goal = calls_ + 200] { return calls_ >= goal; });
+}
+
+}  // namespace furrow

@@ -1,0 +1,156 @@
+#include <algorithm>
+
+#include "absl/strings/str_split.h"
+#include "contract.h"
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+#include "engine/stats/random.h"
+#include "server/datasets/append.h"
+#include "server/datasets/scan.h"
+#include "server/datasets/training_files.h"
+
+namespace furrow {
+namespace {
+
+using absl::StatusCode;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+// Appends to the dataset that is named for the task, and returns how many rows were new.
+absl::StatusOr<size_t> Add(Store& store, const std::string& task, const std::string& csv,
+                           const std::string& request_id = "") {
+  const std::vector<NamedBytes> files = {{"new.csv", csv}};
+  const FileTable read = Must(ReadTrainingFiles(*Must(FindTask(task)), files, {}));
+  const auto place_of = [&](size_t row) { return Format("line %d", read.origins[row].line); };
+  ASSIGN_OR_RETURN(const Appended appended,
+                   AppendRows(store.datasets, {task, task, request_id, read.table, place_of}));
+  return appended.added;
+}
+
+std::string Csv(Store& store, const DatasetRecord& dataset) {
+  std::string csv;
+  const auto write = [&](std::string_view text) {
+    csv += text;
+    return absl::OkStatus();
+  };
+  EXPECT_THAT(WriteDatasetCsv(store.datasets, dataset, write), IsOk());
+  return csv;
+}
+
+std::string Csv(Store& store, const std::string& name) {
+  return Csv(store, Must(store.datasets.Get(name)));
+}
+
+constexpr char kJobs[] = "machine_id,job_id,start_time,fuel_l\n";
+
+TEST_P(StoreTest, AJobIsKnownByItsMachineJobAndStartTogether) {
+  const std::string header = kJobs;
+  ASSERT_EQ(Must(Add(*store_, "fuel", header + "a,7,2024-05-01,10\n")), 1);
+
+  EXPECT_EQ(Must(Add(*store_, "fuel",
+                     "fuel_l,empty,start_time,job_id,machine_id\n"
+                     "10.0,,2024-05-01T00:00:00,7,a\n"
+                     "11,,2024-05-01T00:00:00,7,b\n"
+                     "12,,2024-05-01T00:00:00,007,a\n"
+                     "13,,2024-05-01T09:30:00,7,a\n"
+                     "13,,2024-05-01T09:30:00,7,a\n")),
+            3);
+  EXPECT_EQ(Must(store_->datasets.Get("fuel")).rows, 4);
+}
+
+TEST_P(StoreTest, TheSameKeyWithOtherValuesIsAnErrorAndAddsNothing) {
+  const std::string header = kJobs;
+  ASSERT_THAT(Add(*store_, "fuel", header + "a,1,2024-05-01,10\n"), IsOk());
+
+  EXPECT_THAT(Add(*store_, "fuel", header + "a,2,2024-05-02,20\na,1,2024-05-01,11\n"),
+              StatusIs(StatusCode::kAlreadyExists,
+                       AllOf(HasSubstr("line 3"), HasSubstr("job_id \"1\""),
+                             HasSubstr("\"fuel_l\" is \"11\" here and \"10\" there"))));
+  EXPECT_THAT(Add(*store_, "fuel", header + "a,2,2024-05-02,20\na,2,2024-05-02,21\n"),
+              IsRefused("is also on line 2"));
+  EXPECT_EQ(Csv(*store_, "fuel"), header + "a,1,2024-05-01,10\n");
+}
+
+TEST_P(StoreTest, RowsWithoutAWholeKeyAreKnownByTheirUpload) {
+  // Neither an id nor a machine and an id make a key, and equal rows of one upload both stay.
+  const std::string rows = "machine_id,id,fuel_l\na,1,10\na,1,10\n";
+  EXPECT_EQ(Must(Add(*store_, "fuel", rows, "monday")), 2);
+  EXPECT_EQ(Must(Add(*store_, "fuel", rows, "monday")), 0);
+  EXPECT_EQ(Must(Add(*store_, "fuel", rows, "tuesday")), 2);
+  EXPECT_THAT(Add(*store_, "fuel", rows + "a,2,30\n", "monday"),
+              StatusIs(StatusCode::kAlreadyExists, HasSubstr("monday")));
+
+  const std::string other = "machine_id,id,fuel_l\na,1,99\n";
+  EXPECT_EQ(Must(Add(*store_, "fuel", other)), 1);
+  EXPECT_EQ(Must(Add(*store_, "fuel", other)), 0);
+}
+
+TEST_P(StoreTest, DaysAppendedInAnyOrderAndOverlapGiveTheSameSeries) {
+  Random random(5);
+  const auto upload = [&](int site, int first, int last) {
+    std::string csv = "id,date,air_temp_mean_c\n";
+    for (int day = first; day <= last; ++day)
+      csv += Format("s%d,2024-01-%02d,%d\n", site, day, day);
+    return Must(Add(*store_, "soil-temperature", csv));
+  };
+  std::vector<size_t> starts = {1, 5, 9, 13, 17};
+  size_t added = 0;
+  for (int site = 0; site < 2; ++site) {
+    random.Shuffle(starts);
+    for (const size_t start : starts) added += upload(site, start, start + 7);
+  }
+
+  EXPECT_EQ(added, 48);
+  const Table table =
+      Must(ReadDataset(store_->datasets, Must(store_->datasets.Get("soil-temperature"))));
+  for (size_t row = 0; row < 48; ++row) {
+    EXPECT_EQ(table.Get<double>("air_temp_mean_c")[row], row % 24 + 1);
+  }
+}
+
+TEST_P(StoreTest, ReplicasThatAppendAtOnceStoreEachRowOnce) {
+  Race(4, [](Store& store, int replica) {
+    for (int job = 0; job < 10; ++job) {
+      const std::string rows =
+          Format("%sshared,%d,2024-05-01,1\nown%d,%d,2024-05-01,1\n", kJobs, job, replica, job);
+      EXPECT_THAT(Add(store, "fuel", rows), IsOk());
+    }
+  });
+
+  const std::vector<std::string> lines =
+      absl::StrSplit(Csv(*store_, "fuel"), '\n', absl::SkipEmpty());
+  EXPECT_EQ(lines.size(), 1 + 50);
+  EXPECT_EQ(std::set(lines.begin(), lines.end()).size(), lines.size());
+  EXPECT_EQ(CountRows(*store_, "furrow_loose_blobs"), 0);
+}
+
+TEST_P(StoreTest, AnEarlierCountOfRowsStillNamesExactlyThoseRows) {
+  ASSERT_THAT(Add(*store_, "table", "x,soil\n0.1,\n1e-300,\n"), IsOk());
+  const DatasetRecord then = Must(store_->datasets.Get("table"));
+  ASSERT_THAT(Add(*store_, "table", "y,soil\n2,clay\n"), IsOk());
+  ASSERT_THAT(Add(*store_, "table", "y,soil\n3,\n"), IsOk());
+
+  EXPECT_EQ(Csv(*store_, then), "x,soil\n0.1,\n1e-300,\n");
+  const Table all = Must(ReadDataset(store_->datasets, Must(store_->datasets.Get("table"))));
+  EXPECT_THAT(all.Get<std::string>("soil"), ElementsAre("", "", "clay", ""));
+  EXPECT_THAT(Add(*store_, "table", "y\nmany\n"), IsRefused("numbers or text, not both"));
+}
+
+TEST_P(StoreTest, ALargeUploadComesBackWhole) {
+  std::string csv = "x,y\n";
+  for (int row = 0; row < 99000; ++row) csv += Format("%d,%d\n", row, -row - 1);
+  ASSERT_THAT(Add(*store_, "table", csv), IsOk());
+
+  EXPECT_GT(CountRows(*store_, "furrow_segments"), 1);
+  EXPECT_TRUE(Csv(*store_, "table") == csv);
+}
+
+TEST_P(StoreTest, ExportedTextCannotRunAsAFormula) {
+  ASSERT_THAT(Add(*store_, "table", "=head,n\n=1+1,-1\n@a,2\n\"+b,c\",3\n-d,4\n"), IsOk());
+
+  EXPECT_EQ(Csv(*store_, "table"), "'=head,n\n'=1+1,-1\n'@a,2\n\"'+b,c\",3\n'-d,4\n");
+}
+
+}  // namespace
+}  // namespace furrow
