@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <set>
+
 #include "clients/cli/exchange.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
@@ -23,7 +25,7 @@ void ListColumns(const Descriptor& type, int first_number, std::vector<std::stri
                  Answers& answers) {
   for (int i = 0; i < type.field_count(); ++i) {
     const FieldDescriptor& field = *type.field(i);
-    if (field.number() < first_number) continue;
+    if (field.number() < first_number || field.is_map()) continue;
     if (field.name() == "days") {
       ListColumns(*field.message_type(), 1, answers.day_columns, answers);
       continue;
@@ -31,6 +33,17 @@ void ListColumns(const Descriptor& type, int first_number, std::vector<std::stri
     names.push_back(field.name());
     if (field.message_type() == v1::Estimate::descriptor())
       answers.estimates.push_back(field.name());
+  }
+}
+
+// A trained model's further results follow the task's own, as columns like any other.
+void ListExtraResults(Answers& answers) {
+  Rows& values = answers.results.values;
+  for (const Column& column : values.extra.columns()) {
+    std::erase(answers.columns, column.name);
+    answers.columns.push_back(column.name);
+    answers.estimates.push_back(column.name);
+    values.fields.Put(column);
   }
 }
 
@@ -78,6 +91,7 @@ class RowExchange : public Exchange {
     ListColumns(*Response::descriptor()->FindFieldByName("results")->message_type(),
                 kFirstValueField, answers.columns, answers);
     ASSIGN_OR_RETURN(answers.results.values, ReadRows(ElementsOf(response_, "results")));
+    ListExtraResults(answers);
     Messages assumed;
     for (const auto& result : response_.results()) {
       answers.ids.push_back(result.id());
@@ -98,11 +112,15 @@ class RowExchange : public Exchange {
     Request call;
     size_t days = 0;
     size_t bytes = 0;
+    std::set<std::string> keys;
     for (; next < request_.rows_size() && call.rows_size() < kRowsPerCall; ++next) {
       auto& row = *request_.mutable_rows(next);
       if constexpr (requires { row.days(); }) days += row.days_size();
       bytes += row.ByteSizeLong();
-      if (call.rows_size() > 0 && (days > kDaysPerCall || bytes > kBytesPerCall)) break;
+      for (const auto& entry : row.extra()) keys.insert(entry.first);
+      const bool full = days > kDaysPerCall || bytes > kBytesPerCall ||
+                        keys.size() * (call.rows_size() + 1) > kMaxExtraCells;
+      if (call.rows_size() > 0 && full) break;
       *call.add_rows() = std::move(row);
     }
     return call;

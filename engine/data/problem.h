@@ -29,6 +29,7 @@ inline constexpr std::string_view kDateOrder = "date_order";
 // Warnings.
 inline constexpr std::string_view kOutsideTraining = "outside_training_range";
 inline constexpr std::string_view kUnusedInput = "unused_input";
+inline constexpr std::string_view kMissingInput = "missing_input";
 inline constexpr std::string_view kResultOmitted = "result_omitted";
 inline constexpr std::string_view kNearLimit = "near_limit";
 inline constexpr std::string_view kBraking = "braking";

@@ -25,6 +25,11 @@ struct Rows {
 
   size_t size() const { return fields.size(); }
 
+  // A field or extra column; empty if there is none that holds numbers.
+  std::span<const double> Numbers(std::string_view name) const {
+    return (fields.Find(name) != nullptr ? fields : extra).Get<double>(name);
+  }
+
   Table fields;
   Table extra;  // columns outside the schema
   // For a series: the days of all sites, one site after another. Row i has the days from

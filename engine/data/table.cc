@@ -57,6 +57,12 @@ void Table::Remove(std::string_view name) {
   if (found != columns_.end()) columns_.erase(found);
 }
 
+Column Table::Take(std::string_view name) {
+  Column taken{std::string(name), std::move(FindOrAdd(name).cells)};
+  Remove(taken.name);
+  return taken;
+}
+
 void Table::Resize(size_t rows) {
   rows_ = rows;
   for (Column& column : columns_) ResizeCells(column.cells, rows);

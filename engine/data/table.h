@@ -76,6 +76,9 @@ class Table {
   void Put(Column column);
   void Remove(std::string_view name);
 
+  // Removes and returns a column, which must be there.
+  Column Take(std::string_view name);
+
   // New rows are absent in every column.
   void Resize(size_t rows);
 

@@ -42,9 +42,15 @@ absl::Status CheckSet(const TrainingSet& set) {
 
 }  // namespace
 
-absl::Status FitControl::Report(double fraction) const {
-  if (progress && !progress(fraction)) return absl::CancelledError("the fit was canceled");
+absl::Status FitControl::Report(double fraction, double loss) const {
+  if (progress && !progress(fraction, loss)) return absl::CancelledError("the fit was canceled");
   return absl::OkStatus();
+}
+
+FitControl FitControl::Step(double from, double to) const {
+  return {seed, [whole = *this, from, to](double fraction, double loss) {
+            return whole.Report(std::lerp(from, to, fraction), loss).ok();
+          }};
 }
 
 absl::Status Learner::Fit(const TrainingSet& set, const FitControl& control,

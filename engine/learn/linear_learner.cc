@@ -48,6 +48,15 @@ NormalEquations Accumulate(const TrainingSet& set, const Scaler& scaler, size_t 
   return equations;
 }
 
+// Σ (y - w·z)² = Σ y² - 2 w·moments + w·gram·w, over the target's own variation.
+double Loss(const NormalEquations& equations, const VectorXd& weights, const Spread& target) {
+  const double variance = target.deviation * target.deviation;
+  const double mean_square =
+      variance + target.mean * target.mean +
+      weights.dot(equations.gram * weights - 2 * equations.moments) / target.count;
+  return std::max(0.0, mean_square) / (variance > 0 ? variance : 1);
+}
+
 // Projected coordinate descent, which converges on any convex quadratic with simple bounds.
 VectorXd SolveNonNegative(const MatrixXd& gram, const VectorXd& moments) {
   constexpr int kMaxSweeps = 100000;
@@ -70,6 +79,10 @@ class LinearLearner : public Learner {
  public:
   explicit LinearLearner(const LinearOptions& options) : options_(options) {}
 
+  double Work(double rows, double features, double outputs) const override {
+    return outputs * features * features * (rows + features / 3);
+  }
+
  private:
   absl::Status AddPredictors(const TrainingSet& set, const FitControl& control,
                              artifact::Stage* stage) const override {
@@ -77,13 +90,19 @@ class LinearLearner : public Learner {
     artifact::Predictor* predictor = stage->add_predictors();
     scaler.Store(predictor->mutable_scaler());
     for (size_t output = 0; output < set.outputs.size(); ++output) {
-      Solve(Accumulate(set, scaler, output), predictor->mutable_linear());
-      RETURN_IF_ERROR(control.Report((output + 1.0) / set.outputs.size()));
+      const NormalEquations equations = Accumulate(set, scaler, output);
+      const VectorXd weights = Solve(equations);
+      predictor->mutable_linear()->mutable_weights()->Add(weights.begin(), weights.end() - 1);
+      predictor->mutable_linear()->add_biases(weights[weights.size() - 1]);
+      RETURN_IF_ERROR(control.Report(
+          (output + 1.0) / set.outputs.size(),
+          Loss(equations, weights, ColumnSpread(set.y, set.outputs.size(), output))));
     }
     return absl::OkStatus();
   }
 
-  void Solve(const NormalEquations& equations, artifact::Layer* layer) const {
+  // The weights, and after them the intercept.
+  VectorXd Solve(const NormalEquations& equations) const {
     const Index width = equations.moments.size() - 1;
     const double rows = equations.gram(width, width);
     MatrixXd gram = equations.gram.topLeftCorner(width, width);
@@ -99,8 +118,9 @@ class LinearLearner : public Learner {
     gram.diagonal().array() += std::max(options_.lambda, 1e-10 * rows);
     const VectorXd weights =
         options_.nonnegative ? SolveNonNegative(gram, moments) : gram.ldlt().solve(moments);
-    layer->mutable_weights()->Add(weights.begin(), weights.end());
-    layer->add_biases(options_.intercept ? target_mean - weights.dot(means) : 0);
+    VectorXd all(width + 1);
+    all << weights, options_.intercept ? target_mean - weights.dot(means) : 0;
+    return all;
   }
 
   LinearOptions options_;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/data/status_macros.h"
+#include "engine/data/text.h"
 #include "engine/learn/network.h"
 #include "engine/learn/scaler.h"
 #include "furrow/artifact/artifact.pb.h"
@@ -17,6 +18,13 @@ namespace {
 using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
+
+constexpr int kMostLayers = 8;
+constexpr int kMostUnits = 2048;      // in all layers together
+constexpr double kMostWeights = 4e6;  // in all members together: 32 MB of a model's file
+
+// Answering the mean has a loss of 1, so a fit that ends this far above has run away.
+constexpr double kDivergedLoss = 10;
 
 struct NetworkOptions {
   std::vector<int> layers;
@@ -107,9 +115,30 @@ class NetworkLearner : public Learner {
  public:
   explicit NetworkLearner(NetworkOptions options) : options_(std::move(options)) {}
 
+  // A step goes forward once and backward twice, and a tanh takes about as long as 20 products.
+  double Work(double rows, double features, double outputs) const override {
+    const double units = std::reduce(options_.layers.begin(), options_.layers.end());
+    return (3 * Weights(features, outputs) + 20 * units + 10 * features) * options_.members *
+           options_.steps * std::min<double>(rows, options_.batch);
+  }
+
  private:
+  double Weights(double features, double outputs) const {
+    double count = 0;
+    double inputs = features;
+    for (const int units : options_.layers) count += std::exchange(inputs, units) * units;
+    return count + inputs * outputs;
+  }
+
   absl::Status AddPredictors(const TrainingSet& set, const FitControl& control,
                              artifact::Stage* stage) const override {
+    const double weights = options_.members * Weights(set.features.size(), set.outputs.size());
+    if (weights > kMostWeights) {
+      return absl::InvalidArgumentError(
+          Format("the network would have %.0f weights; it may have %.0f. Use smaller layers or "
+                 "fewer members",
+                 weights, kMostWeights));
+    }
     Random random(control.seed);
     Batches batches(set, options_.batch);
     std::vector<Index> widths = {batches.x().rows()};
@@ -119,10 +148,9 @@ class NetworkLearner : public Learner {
     stage->set_combine(artifact::Stage::COMBINE_MEAN);
     for (int member = 0; member < options_.members; ++member) {
       Network network(widths, random);
-      const auto report = [&](double done) {
-        return control.Report((member + done) / options_.members);
-      };
-      RETURN_IF_ERROR(Train(network, batches, random, report));
+      const double share = 1.0 / options_.members;
+      RETURN_IF_ERROR(
+          Train(network, batches, random, control.Step(member * share, (member + 1) * share)));
       artifact::Predictor* predictor = stage->add_predictors();
       network.Store(predictor->mutable_network());
       batches.StoreScaling(predictor);
@@ -131,23 +159,28 @@ class NetworkLearner : public Learner {
   }
 
   absl::Status Train(Network& network, Batches& batches, Random& random,
-                     const std::function<absl::Status(double)>& report) const {
+                     const FitControl& control) const {
     VectorXd& parameters = network.parameters();
     const VectorXd decay = options_.weight_decay * network.WeightMask();
     Adam adam(parameters.size());
     VectorXd gradient;
+    // Huber's loss is half the squared error, summed over the outputs.
+    const auto batch_loss = [&] {
+      return 2 * network.Loss(batches.x(), batches.y(), options_.huber, gradient) /
+             batches.y().rows();
+    };
     for (int step = 0; step < options_.steps; ++step) {
       const double done = static_cast<double>(step) / options_.steps;
       const double rate = options_.learning_rate * (1 + std::cos(std::numbers::pi * done)) / 2;
       batches.Deal(random);
-      if (!std::isfinite(network.Loss(batches.x(), batches.y(), options_.huber, gradient))) {
-        return absl::InvalidArgumentError("the network diverged; lower its learning_rate");
-      }
+      const double loss = batch_loss();
+      if (!std::isfinite(loss)) break;
       parameters.array() *= 1 - rate * decay.array();
       adam.Step(gradient, rate, parameters);
-      RETURN_IF_ERROR(report(done));
+      RETURN_IF_ERROR(control.Report(done, loss));
     }
-    return absl::OkStatus();
+    if (batch_loss() < kDivergedLoss) return absl::OkStatus();
+    return absl::InvalidArgumentError("the network diverged; lower its learning_rate");
   }
 
   NetworkOptions options_;
@@ -157,8 +190,13 @@ class NetworkLearner : public Learner {
 
 std::unique_ptr<Learner> MakeNetworkLearner(OptionReader& options) {
   options.Choice("trainer", {"adam"});
+  std::vector<int> layers = options.Counts("layers", {32}, 1, 1024);
+  if (layers.size() > kMostLayers || std::reduce(layers.begin(), layers.end()) > kMostUnits) {
+    options.Refuse("layers",
+                   Format("at most %d layers, with %d units in all", kMostLayers, kMostUnits));
+  }
   return std::make_unique<NetworkLearner>(NetworkOptions{
-      .layers = options.Counts("layers", {32}, 1, 1024),
+      .layers = std::move(layers),
       .members = options.Count("members", 1, 1, 32),
       .steps = options.Count("steps", 5000, 1, 10000000),
       .batch = options.Count("batch", 128, 1, 65536),

@@ -27,11 +27,13 @@ class OptionReader {
   // Whole numbers separated by commas.
   std::vector<int> Counts(std::string_view key, std::vector<int> fallback, int min, int max);
 
+  // For a given value that breaks a rule of the learner's own.
+  void Refuse(std::string_view key, std::string_view expected);
+
   absl::Status Finish() const;
 
  private:
   const std::string* Ask(std::string_view key);
-  void Refuse(std::string_view key, std::string_view expected);
 
   std::string_view learner_;
   const Options& options_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,6 +15,8 @@ struct TrainingSet {
   std::vector<std::string> outputs;
   std::vector<double> x;  // row after row
   std::vector<double> y;
+  // For each row, or empty. A learner that holds rows out keeps those of one group together.
+  std::vector<uint32_t> groups;
 
   size_t size() const { return y.size() / outputs.size(); }
 

@@ -5,43 +5,20 @@
 #include <xgboost/c_api.h>
 
 #include <cmath>
+#include <cstring>
 #include <deque>
 #include <utility>
 
+#include "absl/strings/numbers.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
-#include "engine/learn/scaler.h"
+#include "engine/learn/xgboost_matrix.h"
 #include "furrow/artifact/artifact.pb.h"
 
 namespace furrow {
 namespace {
 
 using google::protobuf::Struct;
-using Handle = std::unique_ptr<void, int (*)(void*)>;
-
-absl::Status Checked(int result) {
-  if (result == 0) return absl::OkStatus();
-  const std::string_view error = XGBGetLastError();
-  // A stack trace follows the first line.
-  return absl::InvalidArgumentError(Format("XGBoost: %s", error.substr(0, error.find('\n'))));
-}
-
-// The rows that have `output`. Targets are standardized, as floats would blur a large mean.
-absl::StatusOr<Handle> MakeMatrix(const TrainingSet& set, size_t output, const Spread& spread) {
-  std::vector<float> x;
-  std::vector<float> y;
-  for (size_t row = 0; row < set.size(); ++row) {
-    if (std::isnan(set.Target(row, output))) continue;
-    x.insert(x.end(), set.FeaturesOf(row).begin(), set.FeaturesOf(row).end());
-    y.push_back(static_cast<float>((set.Target(row, output) - spread.mean) / spread.deviation));
-  }
-  DMatrixHandle raw = nullptr;
-  RETURN_IF_ERROR(Checked(XGDMatrixCreateFromMat_omp(x.data(), y.size(), set.features.size(), NAN,
-                                                     &raw, /*nthread=*/1)));
-  Handle matrix(raw, XGDMatrixFree);
-  RETURN_IF_ERROR(Checked(XGDMatrixSetFloatInfo(raw, "label", y.data(), y.size())));
-  return matrix;
-}
 
 // Appends one tree of XGBoost's JSON dump, breadth first so that siblings are neighbors.
 void AppendTree(const Struct& root, size_t output, double leaf_scale, artifact::Trees* trees) {
@@ -71,7 +48,7 @@ absl::Status AppendTrees(BoosterHandle booster, size_t output, double leaf_scale
                          artifact::Trees* trees) {
   bst_ulong count = 0;
   const char** dumps = nullptr;
-  RETURN_IF_ERROR(Checked(XGBoosterDumpModelEx(booster, "", 0, "json", &count, &dumps)));
+  RETURN_IF_ERROR(XgboostStatus(XGBoosterDumpModelEx(booster, "", 0, "json", &count, &dumps)));
   for (const char* dump : std::span(dumps, count)) {
     Struct root;
     if (!google::protobuf::util::JsonStringToMessage(dump, &root).ok()) {
@@ -82,40 +59,68 @@ absl::Status AppendTrees(BoosterHandle booster, size_t output, double leaf_scale
   return absl::OkStatus();
 }
 
+// The library's line of metrics ends in ":" and the RMSE.
+absl::StatusOr<double> MeanSquaredError(BoosterHandle booster, int round, DMatrixHandle matrix) {
+  const char* name = "training";
+  const char* line = nullptr;
+  RETURN_IF_ERROR(XgboostStatus(XGBoosterEvalOneIter(booster, round, &matrix, &name, 1, &line)));
+  const char* colon = std::strrchr(line, ':');
+  double rmse = 0;
+  return colon != nullptr && absl::SimpleAtod(colon + 1, &rmse) ? rmse * rmse : kAbsent;
+}
+
 class XgboostLearner : public Learner {
  public:
   XgboostLearner(int rounds, Options parameters)
       : rounds_(rounds), parameters_(std::move(parameters)) {}
 
+  // As timed beside the other learners. A tree has a fixed cost, and one for each feature's bins.
+  double Work(double rows, double features, double outputs) const override {
+    return outputs * rounds_ *
+           (5e5 + 300 * features * std::min(rows, 256.0) + 25 * rows * features);
+  }
+
  private:
   absl::Status AddPredictors(const TrainingSet& set, const FitControl& control,
                              artifact::Stage* stage) const override {
     // The library prints to the console unless told not to, thread by thread.
-    RETURN_IF_ERROR(Checked(XGBSetGlobalConfig(R"({"verbosity": 0})")));
+    RETURN_IF_ERROR(XgboostStatus(XGBSetGlobalConfig(R"({"verbosity": 0})")));
     artifact::Trees* trees = stage->add_predictors()->mutable_trees();
     for (size_t output = 0; output < set.outputs.size(); ++output) {
       Spread spread = ColumnSpread(set.y, set.outputs.size(), output);
       if (spread.deviation == 0) spread.deviation = 1;
       trees->add_bases(spread.mean);
-      ASSIGN_OR_RETURN(const Handle matrix, MakeMatrix(set, output, spread));
-      ASSIGN_OR_RETURN(const Handle booster, MakeBooster(matrix.get(), control.seed));
-      for (int round = 0; round < rounds_; ++round) {
-        RETURN_IF_ERROR(Checked(XGBoosterUpdateOneIter(booster.get(), round, matrix.get())));
-        RETURN_IF_ERROR(control.Report((output + (round + 1.0) / rounds_) / set.outputs.size()));
-      }
+      ASSIGN_OR_RETURN(const XgboostHandle matrix, MakeXgboostMatrix(set, output, spread));
+      ASSIGN_OR_RETURN(const XgboostHandle booster, MakeBooster(matrix.get(), control.seed));
+      const double share = 1.0 / set.outputs.size();
+      RETURN_IF_ERROR(
+          Boost(booster.get(), matrix.get(), control.Step(output * share, (output + 1) * share)));
       RETURN_IF_ERROR(AppendTrees(booster.get(), output, spread.deviation, trees));
     }
     return absl::OkStatus();
   }
 
-  absl::StatusOr<Handle> MakeBooster(DMatrixHandle matrix, uint64_t seed) const {
+  absl::Status Boost(BoosterHandle booster, DMatrixHandle matrix, const FitControl& control) const {
+    constexpr int kRoundsPerLoss = 5;
+    double loss = kAbsent;
+    for (int round = 0; round < rounds_; ++round) {
+      RETURN_IF_ERROR(XgboostStatus(XGBoosterUpdateOneIter(booster, round, matrix)));
+      if (round % kRoundsPerLoss == 0) {
+        ASSIGN_OR_RETURN(loss, MeanSquaredError(booster, round, matrix));
+      }
+      RETURN_IF_ERROR(control.Report((round + 1.0) / rounds_, loss));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<XgboostHandle> MakeBooster(DMatrixHandle matrix, uint64_t seed) const {
     BoosterHandle raw = nullptr;
-    RETURN_IF_ERROR(Checked(XGBoosterCreate(&matrix, 1, &raw)));
-    Handle booster(raw, XGBoosterFree);
+    RETURN_IF_ERROR(XgboostStatus(XGBoosterCreate(&matrix, 1, &raw)));
+    XgboostHandle booster(raw, XGBoosterFree);
     Options parameters = parameters_;
     parameters["seed"] = std::to_string(seed % (1U << 31));
     for (const auto& [key, value] : parameters) {
-      RETURN_IF_ERROR(Checked(XGBoosterSetParam(raw, key.c_str(), value.c_str())));
+      RETURN_IF_ERROR(XgboostStatus(XGBoosterSetParam(raw, key.c_str(), value.c_str())));
     }
     return booster;
   }

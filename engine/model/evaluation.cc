@@ -32,35 +32,58 @@ std::vector<Pool> Pools(std::span<const Trials* const> folds) {
   return pools;
 }
 
-// Nullopt if there are too few errors.
-std::optional<double> HalfWidth(const Pool& pool, const TrialSet* except = nullptr) {
-  std::vector<std::span<const double>> folds;
-  for (const TrialSet* set : pool) {
-    if (set != except) folds.emplace_back(set->errors);
-  }
-  return GroupedHalfWidth(folds);
+using Errors = std::vector<std::span<const double>>;
+
+Errors ErrorsOf(const Pool& pool) {
+  Errors errors;
+  for (const TrialSet* set : pool) errors.emplace_back(set->errors);
+  return errors;
 }
 
-double LargestError(const Pool& pool) {
+// The width that these errors give for the pool's condition.
+artifact::Calibration Calibrate(const Pool& pool, const Errors& errors, const Fitted* base) {
+  const std::optional<double> own = GroupedHalfWidth(errors);
   double largest = 0;
-  for (const TrialSet* set : pool) largest = std::max(largest, std::ranges::max(set->errors));
-  return largest;
+  for (const auto fold : errors) largest = std::max(largest, std::ranges::max(fold));
+  double breadth = 0;
+  for (const TrialSet* set : pool) breadth = std::max(breadth, own ? set->breadth : 0);
+
+  artifact::Calibration calibration;
+  calibration.set_target(pool.front()->target);
+  calibration.set_condition(pool.front()->condition);
+  calibration.set_half_width(own.value_or(kFewErrorsMargin * largest));
+  calibration.set_nominal(!own);
+  const std::optional<Width> theirs =
+      base == nullptr ? std::nullopt
+                      : base->FindWidth(calibration.target(), calibration.condition());
+  if (!theirs || breadth >= 1) return calibration;
+  const double half = calibration.half_width();
+  calibration.set_half_width(std::lerp(std::max(half, theirs->half), half, breadth));
+  calibration.set_nominal(true);
+  calibration.set_inherited(true);
+  return calibration;
 }
 
-double CoveragePct(const Pool& pool) {
+double CoveragePct(const Pool& pool, const Fitted* base) {
+  Errors parts = ErrorsOf(pool);
+  if (parts.size() == 1) {
+    const std::span<const double> lone = parts.front();
+    if (lone.size() < 2) return kAbsent;
+    parts = {lone.first(lone.size() / 2), lone.subspan(lone.size() / 2)};
+  }
   double covered = 0;
   double total = 0;
-  for (const TrialSet* fold : pool) {
-    const std::optional<double> half = HalfWidth(pool, fold);
-    if (!half) return kAbsent;
-    const std::vector<double>& errors = fold->errors;
-    covered += std::ranges::count_if(errors, [&](double error) { return error <= *half; });
-    total += errors.size();
+  for (size_t part = 0; part < parts.size(); ++part) {
+    Errors others = parts;
+    others.erase(others.begin() + static_cast<ptrdiff_t>(part));
+    const double half = Calibrate(pool, others, base).half_width();
+    covered += std::ranges::count_if(parts[part], [&](double error) { return error <= half; });
+    total += parts[part].size();
   }
   return 100 * covered / total;
 }
 
-void Score(const Pool& pool, artifact::Score* score) {
+void Score(const Pool& pool, const Fitted* base, artifact::Score* score) {
   std::vector<double> measured;
   std::vector<double> predicted;
   for (const TrialSet* set : pool) {
@@ -74,7 +97,7 @@ void Score(const Pool& pool, artifact::Score* score) {
     if (std::isfinite(value)) (*score->mutable_metrics())[metric] = value;
   };
   add("rmse", RootMeanSquaredError(measured, predicted));
-  add("coverage_pct", CoveragePct(pool));
+  add("coverage_pct", CoveragePct(pool, base));
   const Scale scale = pool.front()->scale;
   if (scale == Scale::kLog) {
     add("relative_error_pct", RelativeErrorPct(measured, predicted));
@@ -87,28 +110,25 @@ void Score(const Pool& pool, artifact::Score* score) {
 
 }  // namespace
 
-void AddCalibrations(std::span<const Trials* const> folds, artifact::Artifact* stored) {
+void AddCalibrations(std::span<const Trials* const> folds, const Fitted* base,
+                     artifact::Artifact* stored) {
   for (const Pool& pool : Pools(folds)) {
-    const std::optional<double> half = HalfWidth(pool);
-    artifact::Calibration* calibration = stored->add_calibrations();
-    calibration->set_target(pool.front()->target);
-    calibration->set_condition(pool.front()->condition);
-    calibration->set_half_width(half.value_or(kFewErrorsMargin * LargestError(pool)));
-    calibration->set_nominal(!half);
+    *stored->add_calibrations() = Calibrate(pool, ErrorsOf(pool), base);
   }
 }
 
-void AddScores(std::span<const Trials* const> folds, artifact::Artifact* stored) {
+void AddScores(std::span<const Trials* const> folds, const Fitted* base,
+               artifact::Artifact* stored) {
   std::vector<Pool> pools = Pools(folds);
   std::erase_if(pools, [](const Pool& pool) { return !pool.front()->headline; });
   // A score from a handful of rows is luck, and is shown only where there is nothing better.
-  const auto thin = [](const Pool& pool) { return !HalfWidth(pool); };
+  const auto thin = [](const Pool& pool) { return !GroupedHalfWidth(ErrorsOf(pool)); };
   for (const Pool& pool : pools) {
     const auto better = [&](const Pool& other) {
       return other.front()->target == pool.front()->target && !thin(other);
     };
     if (thin(pool) && std::ranges::any_of(pools, better)) continue;
-    Score(pool, stored->mutable_evaluation()->add_scores());
+    Score(pool, base, stored->mutable_evaluation()->add_scores());
   }
 }
 

@@ -65,7 +65,9 @@ absl::StatusOr<Table> LoadInputs(const artifact::Examples& examples) {
 
 // A result that is no target, such as drawbar power, is compared on its own size.
 bool Matches(const Model& model, const Column& answer, const artifact::ExampleColumn& stored) {
-  const ColumnRange* target = model.fitted().Target(answer.name);
+  const std::vector<ColumnRange> targets = model.fitted().AllTargets();
+  const auto found = std::ranges::find(targets, answer.name, &ColumnRange::name);
+  const ColumnRange* target = found == targets.end() ? nullptr : &*found;
   const auto close = [target](double got, double want) {
     if (!IsPresent(got) || !IsPresent(want)) return IsPresent(got) == IsPresent(want);
     const bool ranged = target != nullptr && target->max > target->min;

@@ -64,6 +64,18 @@ absl::StatusOr<std::shared_ptr<const Model>> Model::Load(std::string_view file_b
   return model;
 }
 
+std::vector<std::string> Model::AnsweredTargets() const {
+  std::vector<std::string> names;
+  if (!task_->has_equations) {
+    for (const ColumnRange& target : fitted_.AllTargets()) names.push_back(target.name);
+    return names;
+  }
+  // The equations give all that the task's newest feature set can correct.
+  for (const Quantity* target : FeatureSetsOf(task_->name).front()->targets)
+    names.emplace_back(target->name);
+  return names;
+}
+
 Results Model::Predict(const Rows& rows) const {
   Results results(rows.size());
   CheckFields(task_->inputs, rows, results);

@@ -28,6 +28,9 @@ class Model {
   // The artifact's description and evaluation, without its weights.
   const artifact::Artifact& summary() const { return *summary_; }
 
+  // The targets that it answers: those that it learned, its base's, and its equations'.
+  std::vector<std::string> AnsweredTargets() const;
+
   // Checks and answers the rows. A bad row gets an error in its report and spares the others.
   Results Predict(const Rows& rows) const;
 

@@ -6,201 +6,125 @@
 #include <numeric>
 #include <thread>
 
-#include "absl/strings/match.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "engine/model/artifact_file.h"
-#include "engine/model/evaluation.h"
-#include "engine/model/examples.h"
+#include "engine/model/comparison.h"
 
 namespace furrow {
 namespace {
 
-// A column called `fold` is never an input, and gives the folds unless the spec says otherwise.
-void UseFoldColumn(const Table& table, TrainingSpec& spec) {
-  for (const Column& column : table.columns()) {
-    const std::string& name = column.name;
-    const std::string split = spec.group + spec.time + spec.folds;
-    if (!absl::EqualsIgnoreCase(name, "fold") || name == split ||
-        std::ranges::count(spec.targets, name) + std::ranges::count(spec.ignore, name) > 0) {
-      continue;
-    }
-    if (split.empty()) {
-      spec.folds = name;
-    } else {
-      spec.ignore.push_back(name);
-    }
+// The fits' share of the progress; the comparisons take the rest.
+constexpr double kFittingShare = 0.96;
+
+// Gathers what the fits report, from any thread, and tells of the earliest that is still running.
+class FitTracker {
+ public:
+  FitTracker(size_t fits, const Progress& progress)
+      : progress_(progress), done_(fits), losses_(fits, kAbsent) {}
+
+  // False if the fit should stop.
+  bool Report(size_t index, double fraction, double loss) {
+    const std::lock_guard lock(mutex_);
+    done_[index] = std::clamp(fraction, done_[index], kNearlyDone);
+    if (IsPresent(loss)) losses_[index] = loss;
+    if (!failure_.ok() || !progress_) return failure_.ok();
+    const size_t shown =
+        std::ranges::find_if(done_, [](double done) { return done < 1; }) - done_.begin();
+    now_.stage = shown + 1 == done_.size() ? "final fit"
+                                           : Format("fold %d of %d", shown + 1, done_.size() - 1);
+    now_.fraction = kFittingShare * std::accumulate(done_.begin(), done_.end(), 0.0) / done_.size();
+    if (IsPresent(losses_[shown])) now_.loss = losses_[shown];
+    if (!progress_(now_)) failure_ = absl::CancelledError("the training was canceled");
+    return failure_.ok();
   }
+
+  // False if any fit has failed.
+  bool Finish(size_t index, const absl::Status& status) {
+    const std::lock_guard lock(mutex_);
+    done_[index] = 1;
+    failure_.Update(status);
+    return failure_.ok();
+  }
+
+  // Once every thread has ended.
+  const absl::Status& failure() const { return failure_; }
+
+ private:
+  static constexpr double kNearlyDone = 0.999;
+
+  const Progress& progress_;
+  std::mutex mutex_;  // guards all below
+  std::vector<double> done_;
+  std::vector<double> losses_;
+  TrainingProgress now_;
+  absl::Status failure_;
+};
+
+absl::StatusOr<std::string> EncodeWithinLimit(const artifact::Artifact& stored) {
+  if (stored.ByteSizeLong() <= kMaxArtifactBytes) return EncodeArtifact(stored);
+  return absl::InvalidArgumentError(Format("the model would take %d MiB; a model may take %d",
+                                           stored.ByteSizeLong() >> 20, kMaxArtifactBytes >> 20));
 }
 
 }  // namespace
 
 absl::Status CheckSpec(const TrainingSpec& spec, const Table& columns) {
-  RETURN_IF_ERROR(FindTask(spec.task, spec.feature_set).status());
-  for (const std::string& name : spec.targets) {
-    if (columns.Find(name) == nullptr) return NoSuchColumn(columns, "the target", name);
-  }
-  if (spec.learner.name == "auto" || spec.learner.name == "none") return absl::OkStatus();
-  return MakeLearner(spec.learner).status();
-}
-
-absl::StatusOr<TrainingPlan> TrainingPlan::Make(TrainingSpec spec, Table table,
-                                                std::string_view /*builtin_file*/) {
-  TrainingPlan plan;
-  ASSIGN_OR_RETURN(plan.task_, FindTask(spec.task, spec.feature_set));
-  plan.spec_ = std::move(spec);
-  UseFoldColumn(table, plan.spec_);
-  const TrainingSpec& chosen = plan.spec_;
-  ASSIGN_OR_RETURN(plan.rows_, CheckTrainingRows(*plan.task_, chosen, std::move(table)));
-  ASSIGN_OR_RETURN(plan.split_, SplitRows(*plan.task_, chosen, plan.rows_));
-  RETURN_IF_ERROR(plan.ChooseLearner());
-  for (const std::string& name : {chosen.group, chosen.time, chosen.folds}) {
-    if (plan.task_->inputs.Find(name) == nullptr) plan.rows_.table.Remove(name);
-  }
-  return plan;
-}
-
-// The user's options go on top of those that the task uses for the same learner.
-absl::Status TrainingPlan::ChooseLearner() {
-  LearnerChoice& choice = spec_.learner;
-  LearnerChoice usual = task_->default_learner(rows_.table.size());
-  if (choice.name == "auto" || choice.name == usual.name) {
-    choice.name = usual.name;
-    choice.options.merge(usual.options);
-  }
-  if (choice.name != "none") {
-    ASSIGN_OR_RETURN(learner_, MakeLearner(choice));
-    return absl::OkStatus();
-  }
-  if (!task_->has_equations) {
-    return absl::InvalidArgumentError(
-        Format("%s cannot answer with nothing fitted; choose a learner", task_->feature_set));
-  }
-  return OptionReader(choice.name, choice.options).Finish();
-}
-
-absl::StatusOr<Rows> TrainingPlan::Gather(int fold, bool inside) const {
-  const std::vector<const Quantity*> fields = task_->TrainingFields();
-  const Schema schema{fields, task_->inputs.days};
-  const auto wanted = [&](size_t line) { return (split_.fold_of_line[line] == fold) == inside; };
-  std::vector<std::vector<size_t>> lines = LinesOfRows(rows_.table, schema);
-  std::erase_if(lines, [&](const auto& row) { return std::ranges::none_of(row, wanted); });
-  ASSIGN_OR_RETURN(Rows rows, GatherRows(rows_.table, schema, lines));
-
-  for (const Quantity* target : task_->targets) {
-    if (rows.days.Find(target->name) == nullptr) continue;
-    const bool chosen = std::ranges::count(rows_.targets, target->name) > 0;
-    double* cell = rows.days.Edit<double>(target->name).data();
-    for (const std::vector<size_t>& row : lines) {
-      for (const size_t line : row) {
-        if (!chosen || !wanted(line)) *cell = kAbsent;
-        ++cell;
-      }
-    }
-  }
-  return rows;
-}
-
-artifact::Artifact TrainingPlan::Uncalibrated(const artifact::Parameters& parameters) const {
-  artifact::Artifact stored;
-  stored.set_task(std::string(task_->name));
-  stored.set_feature_set(std::string(task_->feature_set));
-  *stored.mutable_parameters() = parameters;
-  return stored;
-}
-
-absl::StatusOr<FitResult> TrainingPlan::Fit(size_t index,
-                                            const std::function<bool(double)>& progress) const {
-  // No line is in the fold that the last index names.
-  const int fold = static_cast<int>(index);
-  FitResult result;
-  {
-    ASSIGN_OR_RETURN(const Rows rows, Gather(fold, /*inside=*/false));
-    RETURN_IF_ERROR(task_->fit(
-        {rows, rows_.targets, learner_.get(), {spec_.seed, progress}, &result.parameters}));
-  }
-  if (fold == split_.folds) return result;
-  ASSIGN_OR_RETURN(const auto model, Model::Wire(Uncalibrated(result.parameters)));
-  ASSIGN_OR_RETURN(const Rows held_out, Gather(fold, /*inside=*/true));
-  model->estimator().Try(held_out, result.trials);
-  return result;
-}
-
-absl::StatusOr<artifact::Artifact> TrainingPlan::Assemble(
-    const artifact::Parameters& parameters, std::span<const Trials* const> trials) const {
-  artifact::Artifact stored = Uncalibrated(parameters);
-  artifact::About& about = *stored.mutable_about();
-  about.set_description(spec_.description);
-  about.mutable_limits()->Assign(spec_.limits.begin(), spec_.limits.end());
-  about.mutable_credits()->Assign(spec_.credits.begin(), spec_.credits.end());
-  about.set_license(spec_.license);
-  about.set_learner(spec_.learner.ToString());
-
-  artifact::Evaluation& evaluation = *stored.mutable_evaluation();
-  evaluation.set_method(learner_ ? split_.method : "nothing fitted, so every row is unseen");
-  evaluation.set_rows(rows_.table.size());
-  evaluation.mutable_notes()->Assign(rows_.notes.begin(), rows_.notes.end());
-  AddCalibrations(trials, &stored);
-  AddScores(trials, &stored);
-  for (const artifact::ColumnRange& target : parameters.targets()) {
-    if (std::ranges::count(stored.calibrations(), target.name(), &artifact::Calibration::target) ==
-        0) {
-      return absl::InvalidArgumentError(Format(
-          "no held-out row could test %s, so its error is unknown; add rows, or leave it out",
-          Quoted(target.name())));
-    }
-  }
-  ASSIGN_OR_RETURN(const auto model, Model::Wire(stored));
-  RETURN_IF_ERROR(RecordExamples(*model, stored.mutable_examples()));
-  return stored;
+  return MakeRecipe(spec, columns).status();
 }
 
 absl::StatusOr<std::vector<FitResult>> RunFits(const TrainingPlan& plan, size_t threads,
                                                const Progress& progress) {
   std::vector<FitResult> results(plan.fit_count());
+  FitTracker tracker(results.size(), progress);
   std::atomic<size_t> next = 0;
-  std::mutex mutex;
-  std::vector<double> done(results.size());  // guarded by mutex, as is failure
-  absl::Status failure;
-  const auto report = [&](size_t index, double fraction) {
-    const std::lock_guard lock(mutex);
-    done[index] = std::max(done[index], fraction);
-    const size_t folds = done.size() - 1;
-    return failure.ok() &&
-           (!progress ||
-            progress({index == folds ? "final fit" : Format("fold %d of %d", index + 1, folds),
-                      std::reduce(done.begin(), done.end()) / done.size()}));
-  };
   const auto work = [&] {
     for (size_t index = next++; index < results.size(); index = next++) {
-      auto result = plan.Fit(index, [&](double fraction) { return report(index, fraction); });
-      const std::lock_guard lock(mutex);
-      failure.Update(result.status());
-      if (!failure.ok()) return;
+      auto result = plan.Fit(index, [&](double fraction, double loss) {
+        return tracker.Report(index, fraction, loss);
+      });
+      if (!tracker.Finish(index, result.status())) return;
       results[index] = *std::move(result);
     }
   };
   {
+    const size_t workers = std::min({threads, results.size(), plan.MostFitsAtOnce()});
     std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min(threads, results.size())) helpers.emplace_back(work);
+    while (helpers.size() + 1 < workers) helpers.emplace_back(work);
     work();
   }
-  RETURN_IF_ERROR(failure);
+  RETURN_IF_ERROR(tracker.failure());
   return results;
 }
 
 absl::StatusOr<Trained> Train(const TrainingPlan& plan, size_t threads, const Progress& progress,
-                              const Serving* /*serving*/) {
-  ASSIGN_OR_RETURN(const std::vector<FitResult> fits, RunFits(plan, threads, progress));
+                              const Serving* serving) {
+  double loss = kAbsent;
+  const Progress fitting = [&](const TrainingProgress& now) {
+    loss = now.loss;
+    return progress(now);
+  };
+  ASSIGN_OR_RETURN(const std::vector<FitResult> fits,
+                   RunFits(plan, threads, progress ? fitting : nullptr));
   std::vector<const Trials*> trials;
   trials.reserve(fits.size());
   for (const FitResult& fit : fits) trials.push_back(&fit.trials);
-  ASSIGN_OR_RETURN(const artifact::Artifact stored, plan.Assemble(fits.back().parameters, trials));
-  if (stored.ByteSizeLong() > kMaxArtifactBytes) {
-    return absl::InvalidArgumentError(Format("the model would take %d MiB; a model may take %d",
-                                             stored.ByteSizeLong() >> 20, kMaxArtifactBytes >> 20));
+  ASSIGN_OR_RETURN(artifact::Artifact stored, plan.Assemble(fits.back(), trials));
+
+  const FitControl comparing{.progress = [&](double fraction, double /*loss*/) {
+    return !progress || progress({"comparing", std::lerp(kFittingShare, 1, fraction), loss});
+  }};
+  const Comparer comparer(plan, fits);
+  RETURN_IF_ERROR(comparer.AddComparisons(comparing.Step(0, 0.5), stored.mutable_evaluation()));
+  Trained trained{.held_out = comparer.Record()};
+  ASSIGN_OR_RETURN(trained.file, EncodeWithinLimit(stored));
+  if (serving != nullptr) {
+    ASSIGN_OR_RETURN(trained.against_serving,
+                     comparer.AgainstServing(serving->file, serving->held_out, stored.evaluation(),
+                                             comparing.Step(0.5, 1)));
   }
-  return Trained{EncodeArtifact(stored)};
+  RETURN_IF_ERROR(comparing.Report(1));
+  return trained;
 }
 
 }  // namespace furrow

@@ -6,6 +6,8 @@
 #include "engine/data/check.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "engine/model/column_roles.h"
+#include "engine/tasks/free_inputs.h"
 
 namespace furrow {
 namespace {
@@ -32,14 +34,15 @@ class Checker {
   }
 
   absl::StatusOr<TrainingRows> Run() && {
-    RETURN_IF_ERROR(RemoveColumns());
-    RETURN_IF_ERROR(SettleTargets());
-    for (const KeepRange& range : spec_.keep) RETURN_IF_ERROR(Keep(range));
+    rows_.targets = spec_.targets;
+    RETURN_IF_ERROR(SetColumnsAside(task_, spec_, rows_));
+    for (const KeepRange& range : spec_.keep) Keep(range);
     for (const Quantity* quantity : schema_.All()) RETURN_IF_ERROR(CheckColumn(*quantity));
     if (!schema_.series()) DropUnmeasured();
     RemoveDropped();
-    RETURN_IF_ERROR(CheckWholeRows());
+    if (task_.check_row != nullptr) RETURN_IF_ERROR(CheckWholeRows());
     RemoveDropped();
+    if (table().size() > 0) RETURN_IF_ERROR(CheckEnough());
     for (const std::string& target : rows_.targets) RETURN_IF_ERROR(CheckVaries(target));
     for (const Column& column : table().columns()) NoteLoneCategories(column);
     return std::move(rows_);
@@ -53,48 +56,9 @@ class Checker {
     rows_.notes.push_back(Format("%d %s left out: %s", count, count == 1 ? "row" : "rows", reason));
   }
 
-  absl::Status RemoveColumns() {
-    for (const std::string& name : spec_.ignore) {
-      if (table().Find(name) == nullptr) return NoSuchColumn(table(), "the ignored column", name);
-    }
-    for (const std::string& name : spec_.ignore) table().Remove(name);
-    for (const Quantity* unread : task_.unread_inputs) table().Remove(unread->name);
-    if (task_.targets.empty()) return absl::OkStatus();
-    std::vector<std::string> unused;
-    for (const Column& column : table().columns()) {
-      const std::string& name = column.name;
-      const bool splits = name == spec_.group || name == spec_.time || name == spec_.folds;
-      if (schema_.Find(name) == nullptr && !splits) unused.push_back(Quoted(name));
-    }
-    if (!unused.empty()) rows_.notes.push_back("columns not used: " + Listed(unused));
-    return absl::OkStatus();
-  }
-
-  absl::Status SettleTargets() {
-    std::vector<std::string_view> possible;
-    for (const Quantity* target : task_.targets) possible.push_back(target->name);
-    for (const std::string& name : spec_.targets) {
-      if (!possible.empty() && std::ranges::count(possible, name) == 0) {
-        return UnknownChoice("the target", name, possible);
-      }
-      if (table().Find(name) == nullptr) return NoSuchColumn(table(), "the target", name);
-      if (std::ranges::count(rows_.targets, name) == 0) rows_.targets.push_back(name);
-    }
-    for (const std::string_view name : possible) {
-      const Column* column = table().Find(name);
-      if (spec_.targets.empty() && column != nullptr && !ColumnRange::Of(*column).empty()) {
-        rows_.targets.emplace_back(name);
-      }
-    }
-    if (!rows_.targets.empty()) return absl::OkStatus();
-    return absl::InvalidArgumentError(
-        possible.empty() ? "name the column to predict, with --target"
-                         : Format("the table has nothing to learn; it needs %s", Listed(possible)));
-  }
-
-  absl::Status Keep(const KeepRange& range) {
-    const std::span<const double> values = table().Get<double>(range.column);
-    if (values.empty()) return NoSuchColumn(table(), "the numeric column to keep by", range.column);
+  void Keep(const KeepRange& range) {
+    const bool read = table().Find(range.column) != nullptr;
+    const std::span<const double> values = (read ? table() : rows_.aside).Get<double>(range.column);
     size_t count = 0;
     for (size_t line = 0; line < values.size(); ++line) {
       if (!dropped_[line] && (values[line] < range.min || values[line] > range.max)) {
@@ -106,7 +70,6 @@ class Checker {
     if (std::isinf(range.min)) bounds = Format("above %g", range.max);
     if (std::isinf(range.max)) bounds = Format("below %g", range.min);
     NoteDropped(count, Format("%s is %s", range.column, bounds));
-    return absl::OkStatus();
   }
 
   // A series keeps the line and loses only the value, as the day's other values are still good.
@@ -183,7 +146,10 @@ class Checker {
     for (size_t line = 0; line < dropped_.size(); ++line) {
       if (!dropped_[line]) kept.push_back(line);
     }
-    if (kept.size() < table().size()) table() = table().Select(kept);
+    if (kept.size() < table().size()) {
+      table() = table().Select(kept);
+      rows_.aside = rows_.aside.Select(kept);
+    }
     dropped_.assign(kept.size(), false);
   }
 
@@ -191,7 +157,7 @@ class Checker {
   // own.
   void NoteLoneCategories(const Column& column) {
     const Quantity* quantity = schema_.Find(column.name);
-    if (quantity == nullptr ? !task_.targets.empty() : quantity->kind != Kind::kChoice) return;
+    if (quantity != nullptr && quantity->kind != Kind::kChoice) return;
     std::map<std::string_view, size_t> counts;
     for (const std::string& word : table().Get<std::string>(column.name)) ++counts[word];
     counts.erase("");
@@ -204,12 +170,20 @@ class Checker {
         column.name, Quoted(lone.front()), Quoted(Nearest(lone.front(), usual))));
   }
 
+  // One row must be held out, and a model with no built-in to lean on needs two more to fit.
+  absl::Status CheckEnough() {
+    const size_t least = spec_.from_scratch || task_.start == Start::kScratch ? 3 : 2;
+    if (table().size() >= least) return absl::OkStatus();
+    return absl::InvalidArgumentError(
+        Format("training needs at least %d usable rows, and has %d", least, table().size()));
+  }
+
   absl::Status CheckVaries(const std::string& target) {
     const ColumnRange range = ColumnRange::Of(*table().Find(target));
-    if (!range.categories.empty()) {
+    if (std::max(-range.min, range.max) > kLargestValue) {
       return absl::InvalidArgumentError(
-          Format("the target %s holds text, such as %s; expected numbers", Quoted(target),
-                 Quoted(range.categories.back())));
+          Format("the target %s has a value that is NaN, infinite or beyond %g", Quoted(target),
+                 kLargestValue));
     }
     if (range.max > range.min) return absl::OkStatus();
     return absl::InvalidArgumentError(
@@ -229,16 +203,13 @@ class Checker {
 
 }  // namespace
 
-absl::Status NoSuchColumn(const Table& table, std::string_view role, std::string_view name) {
-  std::vector<std::string_view> names;
-  for (const Column& column : table.columns()) names.push_back(column.name);
-  return absl::InvalidArgumentError(Format("%s %s is not in the table; the nearest is %s", role,
-                                           Quoted(name), Quoted(Nearest(name, names))));
+const Column* TrainingRows::Find(std::string_view name) const {
+  const Column* column = table.Find(name);
+  return column != nullptr ? column : aside.Find(name);
 }
 
 absl::StatusOr<TrainingRows> CheckTrainingRows(const Task& task, const TrainingSpec& spec,
                                                Table table) {
-  if (table.size() == 0) return absl::InvalidArgumentError("the table has no rows");
   return Checker(task, spec, std::move(table)).Run();
 }
 

@@ -11,18 +11,19 @@ namespace furrow {
 
 // A training table after its checks.
 struct TrainingRows {
-  Table table;
+  Table table;  // the columns that the model may read or learn
+  Table aside;  // the others, with the same lines
   std::vector<std::string> targets;
   std::vector<std::string> notes;  // what was left out, and why
+
+  // In either table; null if in neither.
+  const Column* Find(std::string_view name) const;
 };
 
-// Settles the targets, and leaves out ignored columns and rows that cannot be used. A few bad
+// Leaves out the columns and rows that cannot be used. `spec` is a Recipe's. A few bad
 // values are dropped and noted. Many in one column are an error, since they point to a wrong unit,
 // which would spoil the values that happen to be in range too.
 absl::StatusOr<TrainingRows> CheckTrainingRows(const Task& task, const TrainingSpec& spec,
                                                Table table);
-
-// The error for a column that the table lacks, naming the nearest. `role` is such as "the target".
-absl::Status NoSuchColumn(const Table& table, std::string_view role, std::string_view name);
 
 }  // namespace furrow

@@ -36,6 +36,8 @@ struct TrainingSpec {
   std::vector<std::string> limits;
   std::vector<std::string> credits;
   std::string license;
+
+  std::string SplitColumn() const { return group + time + folds; }
 };
 
 }  // namespace furrow

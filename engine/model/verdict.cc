@@ -14,6 +14,7 @@ namespace {
 
 using artifact::Comparison;
 
+constexpr std::string_view kUnanswered = "unanswered";
 constexpr double kLevelRatio = 1.01;
 
 // Above zero if the model is the worse. Two errors of zero are level.
@@ -67,7 +68,20 @@ std::optional<Comparison> CompareScores(const artifact::Score& own, const artifa
   return std::nullopt;
 }
 
+std::set<std::string> AnsweredTargets(const artifact::Evaluation& evaluation) {
+  std::set<std::string> targets(evaluation.answers().begin(), evaluation.answers().end());
+  for (const artifact::Score& score : evaluation.scores()) targets.insert(score.target());
+  return targets;
+}
+
 }  // namespace
+
+Comparison Unanswered(std::string_view target) {
+  Comparison comparison;
+  comparison.set_target(std::string(target));
+  comparison.set_metric(std::string(kUnanswered));
+  return comparison;
+}
 
 Verdict Judge(std::span<const Comparison> comparisons) {
   return Pooled(comparisons, [](const Comparison& one) {
@@ -78,14 +92,13 @@ Verdict Judge(std::span<const Comparison> comparisons) {
 Verdict JudgeByOwnScores(const artifact::Evaluation& candidate,
                          const artifact::Evaluation& serving) {
   std::vector<Comparison> comparisons;
+  const std::set<std::string> answered = AnsweredTargets(candidate);
+  for (const std::string& target : AnsweredTargets(serving)) {
+    if (!answered.contains(target)) comparisons.push_back(Unanswered(target));
+  }
   // A target's scores run from the best-informed condition down, and the first shared one counts.
   std::set<std::string> settled;
   for (const artifact::Score& rival : serving.scores()) {
-    if (std::ranges::count(candidate.scores(), rival.target(), &artifact::Score::target) == 0) {
-      Comparison& missing = comparisons.emplace_back();
-      missing.set_target(rival.target());
-      missing.set_metric(std::string(kUnanswered));
-    }
     for (const artifact::Score& own : candidate.scores()) {
       const std::optional<Comparison> comparison = CompareScores(own, rival);
       if (comparison && settled.insert(own.target()).second) comparisons.push_back(*comparison);

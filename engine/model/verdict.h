@@ -11,8 +11,8 @@ class Comparison;
 class Evaluation;
 }  // namespace artifact
 
-// The metric of a comparison on a target that only the rival answers.
-inline constexpr std::string_view kUnanswered = "unanswered";
+// The comparison on a target that only the rival answers.
+artifact::Comparison Unanswered(std::string_view target);
 
 enum class Standing { kBetter, kLevel, kWorse, kUnknown };
 

@@ -18,7 +18,7 @@ std::optional<double> GroupedHalfWidth(const std::vector<std::span<const double>
   std::vector<double> errors;
   for (const auto group : groups) errors.insert(errors.end(), group.begin(), group.end());
   const std::optional<double> pooled = ConformalHalfWidth(errors);
-  if (!pooled || groups.size() < 2) return pooled;
+  if (!pooled || groups.size() < 2 || groups.size() == errors.size()) return pooled;
 
   const auto covered = [&](std::span<const double> some) -> double {
     return std::ranges::count_if(some, [&](double error) { return error <= *pooled; });

@@ -40,4 +40,25 @@ double RelativeErrorPct(std::span<const double> measured, std::span<const double
   return total > 0 ? 100 * error / total : kAbsent;
 }
 
+double Correlation(std::span<const double> first, std::span<const double> second) {
+  // Welford's update, as coordinates and times have means far larger than their spread.
+  double count = 0;
+  double mean_x = 0;
+  double mean_y = 0;
+  double xx = 0;
+  double yy = 0;
+  double xy = 0;
+  for (size_t i = 0; i < first.size(); ++i) {
+    if (std::isnan(first[i]) || std::isnan(second[i])) continue;
+    const double dx = first[i] - mean_x;
+    const double dy = second[i] - mean_y;
+    mean_x += dx / ++count;
+    mean_y += dy / count;
+    xx += dx * (first[i] - mean_x);
+    yy += dy * (second[i] - mean_y);
+    xy += dx * (second[i] - mean_y);
+  }
+  return xx > 0 && yy > 0 ? xy / std::sqrt(xx * yy) : kAbsent;
+}
+
 }  // namespace furrow

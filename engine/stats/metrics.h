@@ -16,4 +16,7 @@ double RSquared(std::span<const double> measured, std::span<const double> predic
 // percentages it weighs a long job more than a short one.
 double RelativeErrorPct(std::span<const double> measured, std::span<const double> predicted);
 
+// Pearson's, over the pairs in which neither value is absent.
+double Correlation(std::span<const double> first, std::span<const double> second);
+
 }  // namespace furrow

@@ -45,6 +45,17 @@ void ColumnRange::Store(artifact::ColumnRange* stored) const {
   stored->set_sometimes_missing(sometimes_missing);
 }
 
+ColumnRange ColumnRange::JoinedWith(const ColumnRange* other) const {
+  if (other == nullptr) return *this;
+  std::set<std::string> both(categories.begin(), categories.end());
+  both.insert(other->categories.begin(), other->categories.end());
+  return {name,
+          std::fmin(min, other->min),
+          std::fmax(max, other->max),
+          {both.begin(), both.end()},
+          sometimes_missing || other->sometimes_missing};
+}
+
 bool ColumnRange::Knows(std::string_view category) const {
   return std::ranges::find(categories, category) != categories.end();
 }

@@ -26,6 +26,9 @@ struct ColumnRange {
   static ColumnRange Load(const artifact::ColumnRange& stored);
   void Store(artifact::ColumnRange* stored) const;
 
+  // What either took. `other` may be null.
+  ColumnRange JoinedWith(const ColumnRange* other) const;
+
   bool empty() const { return !IsPresent(min) && categories.empty(); }
   bool Knows(std::string_view category) const;
 

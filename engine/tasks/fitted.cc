@@ -27,23 +27,76 @@ std::vector<ColumnRange> LoadRanges(const Stored& stored) {
 
 absl::StatusOr<Fitted> Fitted::Load(const artifact::Artifact& stored) {
   Fitted fitted;
-  fitted.inputs_ = LoadRanges(stored.parameters().inputs());
-  fitted.targets_ = LoadRanges(stored.parameters().targets());
-  fitted.derived_ = LoadRanges(stored.parameters().derived());
-  for (const artifact::Stage& stage : stored.parameters().stages()) {
-    ASSIGN_OR_RETURN(fitted.stages_.emplace_back(), Stage::Load(stage));
-  }
-  for (const artifact::Calibration& calibration : stored.calibrations()) {
-    const double half = calibration.half_width();
-    if (!std::isfinite(half) || half < 0) {
-      return absl::DataLossError("an interval's width is negative or not finite");
-    }
-    Widths& widths = fitted.widths_[calibration.target()];
-    widths.widest = std::max(widths.widest, half);
-    widths.by_condition[calibration.condition()] = {
-        half, calibration.nominal() ? Basis::kNominal : Basis::kCalibrated};
-  }
+  RETURN_IF_ERROR(fitted.LoadParameters(stored.parameters()));
+  for (const auto& width : stored.calibrations()) RETURN_IF_ERROR(fitted.LoadWidth(width));
+  if (stored.has_base()) RETURN_IF_ERROR(fitted.LoadBase(stored.base()));
   return fitted;
+}
+
+absl::Status Fitted::LoadParameters(const artifact::Parameters& stored) {
+  inputs_ = LoadRanges(stored.inputs());
+  targets_ = LoadRanges(stored.targets());
+  derived_ = LoadRanges(stored.derived());
+  for (const artifact::Stage& stage : stored.stages()) {
+    ASSIGN_OR_RETURN(stages_.emplace_back(), Stage::Load(stage));
+  }
+  for (const artifact::Lookup& lookup : stored.lookups()) {
+    if (lookup.keys_size() != lookup.values_size() ||
+        !std::ranges::all_of(lookup.values(), [](double value) { return std::isfinite(value); })) {
+      return absl::DataLossError("a lookup lacks a finite value for some key");
+    }
+    ByName<double>& values = lookups_[lookup.name()];
+    for (int i = 0; i < lookup.keys_size(); ++i) values[lookup.keys(i)] = lookup.values(i);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Fitted::LoadWidth(const artifact::Calibration& stored) {
+  const double half = stored.half_width();
+  if (!std::isfinite(half) || half < 0) {
+    return absl::DataLossError("an interval's width is negative or not finite");
+  }
+  Widths& widths = widths_[stored.target()];
+  widths.widest = std::max(widths.widest, half);
+  if (!stored.nominal() || stored.inherited()) {
+    widths.by_condition[stored.condition()] = {
+        half, stored.nominal() ? Basis::kNominal : Basis::kCalibrated};
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Fitted::LoadBase(const artifact::Base& stored) {
+  base_ = std::make_unique<Fitted>();
+  RETURN_IF_ERROR(base_->LoadParameters(stored.parameters()));
+  for (const auto& width : stored.calibrations()) RETURN_IF_ERROR(base_->LoadWidth(width));
+  for (auto& [target, widths] : widths_) {
+    double own_sum = 0;
+    double base_sum = 0;
+    for (const auto& [condition, width] : widths.by_condition) {
+      const std::optional<Width> theirs = base_->FindWidth(target, condition);
+      own_sum += theirs ? width.half : 0;
+      base_sum += theirs ? theirs->half : 0;
+    }
+    if (base_sum > 0) widths.over_base = std::max(1.0, own_sum / base_sum);
+  }
+  return absl::OkStatus();
+}
+
+std::vector<ColumnRange> Fitted::AllTargets() const {
+  if (base_ == nullptr) return targets_;
+  std::vector<ColumnRange> all;
+  for (const ColumnRange& target : base_->targets_)
+    all.push_back(target.JoinedWith(Target(target.name)));
+  for (const ColumnRange& target : targets_) {
+    if (base_->Target(target.name) == nullptr) all.push_back(target);
+  }
+  return all;
+}
+
+const Fitted::ByName<double>& Fitted::Lookup(std::string_view name) const {
+  static const ByName<double> none;
+  const auto found = lookups_.find(name);
+  return found == lookups_.end() ? none : found->second;
 }
 
 const ColumnRange* Fitted::Input(const Quantity& quantity) const {
@@ -76,14 +129,27 @@ absl::StatusOr<const Stage*> Fitted::RequireStage(std::string_view name,
   return stage;
 }
 
-Width Fitted::WidthOf(std::string_view target, std::string_view condition) const {
+std::optional<Width> Fitted::FindWidth(std::string_view target, std::string_view condition) const {
   const auto widths = widths_.find(target);
-  if (widths == widths_.end()) return {};
-  const auto width = widths->second.by_condition.find(condition);
-  if (width != widths->second.by_condition.end() && width->second.basis == Basis::kCalibrated) {
-    return width->second;
+  if (widths != widths_.end()) {
+    const auto width = widths->second.by_condition.find(condition);
+    if (width != widths->second.by_condition.end()) return width->second;
   }
-  return {widths->second.widest, Basis::kNominal};
+  const std::optional<Width> theirs = base_ ? base_->FindWidth(target, condition) : std::nullopt;
+  if (!theirs) return std::nullopt;
+  return Width{theirs->half * (widths == widths_.end() ? 1 : widths->second.over_base)};
+}
+
+Width Fitted::WidthOf(std::string_view target, std::string_view condition) const {
+  if (const std::optional<Width> width = FindWidth(target, condition)) return *width;
+  const auto widths = widths_.find(target);
+  const double own = widths == widths_.end() ? 0 : widths->second.widest;
+  return {std::max(own, base_ ? base_->WidthOf(target, condition).half : 0)};
+}
+
+Width Fitted::CautiousWidth(std::string_view target, std::string_view condition) const {
+  return {std::max(WidthOf(target, condition).half,
+                   base_ ? base_->WidthOf(target, condition).half : 0)};
 }
 
 }  // namespace furrow

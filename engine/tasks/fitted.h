@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,21 +18,37 @@ namespace furrow {
 
 namespace artifact {
 class Artifact;
-}
+class Base;
+class Calibration;
+class Parameters;
+}  // namespace artifact
 
 // What a model has learned, for its task to wire: stages, training ranges and interval widths.
 // Immutable and safe to share between threads.
 class Fitted {
  public:
+  template <typename T>
+  using ByName = std::map<std::string, T, std::less<>>;
+
   static absl::StatusOr<Fitted> Load(const artifact::Artifact& stored);
 
+  // The built-in that an adapted model started from; else null.
+  const Fitted* base() const { return base_.get(); }
+
+  // Of the model's own training rows.
   const std::vector<ColumnRange>& inputs() const { return inputs_; }
   const std::vector<ColumnRange>& targets() const { return targets_; }
+
+  // The model's own targets, and those that only its base answers.
+  std::vector<ColumnRange> AllTargets() const;
 
   // Null if the model was not trained on it.
   const ColumnRange* Input(const Quantity& quantity) const;
   const ColumnRange* Target(std::string_view name) const;
   const ColumnRange* Derived(std::string_view name) const;
+
+  // Empty if there is none of that name.
+  const ByName<double>& Lookup(std::string_view name) const;
 
   // Null if there is no such stage; DATA_LOSS if it has other features or outputs than these.
   absl::StatusOr<const Stage*> FindStage(std::string_view name,
@@ -42,23 +60,34 @@ class Fitted {
                                             std::span<const std::string> features,
                                             std::span<const std::string> outputs) const;
 
-  // For a condition that too few held-out rows tried, or none: the target's widest, as nominal.
+  // For a condition that too few held-out rows tried, or none, it is nominal: the base's for that
+  // condition, or failing that the target's widest.
   Width WidthOf(std::string_view target, std::string_view condition) const;
 
- private:
-  template <typename T>
-  using ByName = std::map<std::string, T, std::less<>>;
+  // The same without the last resort.
+  std::optional<Width> FindWidth(std::string_view target, std::string_view condition) const;
 
+  // For a row unlike the model's own: the wider of its own width and the base's, as nominal.
+  Width CautiousWidth(std::string_view target, std::string_view condition) const;
+
+ private:
   struct Widths {
-    ByName<Width> by_condition;
+    ByName<Width> by_condition;  // those that are no mere guess
     double widest = 0;
+    double over_base = 1;  // how much wider than the base's they are; at least 1
   };
+
+  absl::Status LoadParameters(const artifact::Parameters& stored);
+  absl::Status LoadWidth(const artifact::Calibration& stored);
+  absl::Status LoadBase(const artifact::Base& stored);
 
   std::vector<ColumnRange> inputs_;
   std::vector<ColumnRange> targets_;
   std::vector<ColumnRange> derived_;
   std::vector<Stage> stages_;
+  ByName<ByName<double>> lookups_;
   ByName<Widths> widths_;
+  std::unique_ptr<Fitted> base_;
 };
 
 }  // namespace furrow

@@ -1,68 +1,30 @@
 #include "engine/tasks/task.h"
 
-#include <algorithm>
-
-#include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "engine/tasks/fuel/fuel.h"
 #include "engine/tasks/soil_properties/soil_properties.h"
 #include "engine/tasks/soil_temperature/soil_temperature.h"
 #include "engine/tasks/table/table_task.h"
+#include "engine/tasks/traction/direct.h"
 #include "engine/tasks/traction/traction.h"
-#include "furrow/artifact/artifact.pb.h"
 
 namespace furrow {
 namespace {
 
-// A task's first entry is the feature set that new models get.
-constexpr const Task* kTasks[] = {&kTractionTask,        &kFuelTask,           &kFuelAsabeTask,
-                                  &kSoilTemperatureTask, &kSoilPropertiesTask, &kTableTask};
-
-absl::StatusOr<Stage> FitStage(const Fitting& fitting, std::string_view name,
-                               const TrainingSet& set, const Learner& learner) {
-  artifact::Stage* stage = fitting.parameters->add_stages();
-  stage->set_name(std::string(name));
-  RETURN_IF_ERROR(learner.Fit(set, fitting.control, stage));
-  return Stage::Load(*stage);
-}
+// A task's first entry is its newest, whose training columns include those of the others.
+constexpr const Task* kTasks[] = {&kAdaptedTractionTask,
+                                  &kTractionTask,
+                                  &kDirectTractionTask,
+                                  &kAdaptedFuelTask,
+                                  &kFuelTask,
+                                  &kFuelAsabeTask,
+                                  &kAdaptedSoilTemperatureTask,
+                                  &kSoilTemperatureTask,
+                                  &kAdaptedSoilPropertiesTask,
+                                  &kSoilPropertiesTask,
+                                  &kTableTask};
 
 }  // namespace
-
-bool Fitting::Learns(const Quantity& target) const {
-  return learner != nullptr && std::ranges::count(targets, target.name) > 0;
-}
-
-Fitting Fitting::Part(size_t index, size_t count) const {
-  Fitting part = *this;
-  part.control.progress = [whole = control, index, count](double fraction) {
-    return whole.Report((index + fraction) / count).ok();
-  };
-  return part;
-}
-
-void Fitting::AddInput(const ColumnRange& range) const { range.Store(parameters->add_inputs()); }
-void Fitting::AddTarget(const ColumnRange& range) const { range.Store(parameters->add_targets()); }
-
-void Fitting::AddDerived(const ColumnRange& range) const { range.Store(parameters->add_derived()); }
-
-void Fitting::AddInput(const Quantity& quantity) const {
-  const Column* column = rows.fields.Find(quantity.name);
-  if (column == nullptr) column = rows.days.Find(quantity.name);
-  if (column == nullptr) return;
-  if (const ColumnRange range = ColumnRange::Of(*column); !range.empty()) AddInput(range);
-}
-
-absl::StatusOr<Stage> Fitting::AddStage(std::string_view name, const TrainingSet& set) const {
-  return FitStage(*this, name, set, *learner);
-}
-
-absl::StatusOr<Stage> Fitting::AddStage(std::string_view name, const TrainingSet& set,
-                                        const LearnerChoice& choice) const {
-  ASSIGN_OR_RETURN(const std::unique_ptr<Learner> chosen, MakeLearner(choice));
-  Fitting quick = *this;
-  quick.control.progress = [this](double /*fraction*/) { return control.Report(0).ok(); };
-  return FitStage(quick, name, set, *chosen);
-}
 
 std::vector<const Quantity*> Task::TrainingFields() const {
   std::vector<const Quantity*> fields(inputs.fields.begin(), inputs.fields.end());
@@ -87,6 +49,14 @@ absl::StatusOr<const Task*> FindTask(std::string_view name, std::string_view fea
   }
   return absl::InvalidArgumentError(Format("this release has no feature set %s; it has %s",
                                            Quoted(feature_set), Listed(feature_sets)));
+}
+
+std::vector<const Task*> FeatureSetsOf(std::string_view name) {
+  std::vector<const Task*> tasks;
+  for (const Task* task : kTasks) {
+    if (task->name == name) tasks.push_back(task);
+  }
+  return tasks;
 }
 
 }  // namespace furrow

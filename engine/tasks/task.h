@@ -8,16 +8,13 @@
 
 #include "absl/status/statusor.h"
 #include "engine/data/rows.h"
-#include "engine/learn/learner.h"
+#include "engine/learn/auto_learner.h"
 #include "engine/tasks/fitted.h"
+#include "engine/tasks/fitting.h"
 #include "engine/tasks/results.h"
 #include "engine/tasks/trials.h"
 
 namespace furrow {
-
-namespace artifact {
-class Parameters;
-}
 
 // A task's equations wired to one model's stages. Immutable and safe to share between threads.
 // It refers to the Fitted that it was wired from, which must outlive it.
@@ -36,33 +33,11 @@ class Estimator {
   virtual Table Examples() const = 0;
 };
 
-// What a task's fit is given, and where it writes.
-struct Fitting {
-  const Rows& rows;
-  std::span<const std::string> targets;
-  const Learner* learner;  // null for the learner "none"
-  FitControl control;
-  artifact::Parameters* parameters;
-
-  // Whether this is among the targets, and there is a learner to fit it.
-  bool Learns(const Quantity& target) const;
-
-  // The same fitting, with its progress reported as part `index` of `count` equal ones.
-  Fitting Part(size_t index, size_t count) const;
-
-  void AddInput(const ColumnRange& range) const;
-  void AddTarget(const ColumnRange& range) const;
-  void AddDerived(const ColumnRange& range) const;
-
-  // Adds the training range of a field or day column, if any row has it.
-  void AddInput(const Quantity& quantity) const;
-
-  // Fits a stage with the chosen learner, and returns it ready to predict.
-  absl::StatusOr<Stage> AddStage(std::string_view name, const TrainingSet& set) const;
-
-  // The same with a quick learner of the task's own, which does not count as progress.
-  absl::StatusOr<Stage> AddStage(std::string_view name, const TrainingSet& set,
-                                 const LearnerChoice& choice) const;
+// Where a feature set's training starts.
+enum class Start {
+  kScratch,
+  kBuiltin,  // the model embeds the task's built-in, and corrects it
+  kEither,
 };
 
 // One feature set of one task. A released feature set never changes what it computes from a row,
@@ -81,11 +56,26 @@ struct Task {
   const Quantity* group = nullptr;
   // Whether the equations answer with nothing fitted, so that the learner may be "none".
   bool has_equations = false;
+  Start start = Start::kScratch;
+  // Whether it reads columns outside the vocabulary as inputs, and whether it can learn any column.
+  bool any_inputs = false;
+  bool any_targets = false;
+  // Whether it learns a correction for each `group`, which only rows of a known group can test.
+  bool corrects_groups = false;
+  // Up to this many rows are held out one at a time, where fits are quick.
+  size_t most_single_rows = 0;
 
-  // What the learner "auto" stands for, given the number of training rows.
-  LearnerChoice (*default_learner)(size_t rows);
-  // Whether a training row, whose cells are valid one by one, makes sense as a whole.
-  absl::Status (*check_row)(const Row& row);
+  // Whether it can learn these targets (or with none, its own) from a table with these columns.
+  // Null if it always can.
+  bool (*suits)(const Table& columns, std::span<const std::string> targets) = nullptr;
+  // Whether one of `targets` that the table has is learned when the user names none. Null for yes.
+  bool (*learns_unasked)(const Quantity& target, const Table& columns) = nullptr;
+  // The task's usual learner, and its options for it. Null if it has none.
+  LearnerChoice (*usual_learner)() = nullptr;
+  // What the learner "auto" compares. Null for the usual learner alone.
+  Candidates candidates = nullptr;
+  // Whether a training row, whose cells are valid one by one, makes sense as a whole. May be null.
+  absl::Status (*check_row)(const Row& row) = nullptr;
   absl::Status (*fit)(const Fitting& fitting);
   absl::StatusOr<std::unique_ptr<Estimator>> (*wire)(const Fitted& fitted);
 
@@ -95,5 +85,8 @@ struct Task {
 
 // The newest feature set of a task, or the one named.
 absl::StatusOr<const Task*> FindTask(std::string_view name, std::string_view feature_set = "");
+
+// A task's feature sets, the most preferred first.
+std::vector<const Task*> FeatureSetsOf(std::string_view name);
 
 }  // namespace furrow

@@ -18,6 +18,9 @@ struct TrialSet {
   std::string condition;
   Scale scale = Scale::kPlain;
   bool headline = false;
+  // How much of what the model will meet these rows can speak for, 0 to 1: a week's errors say
+  // little of the other seasons. For the rest, an adapted model keeps its base's width.
+  double breadth = 1;
   std::vector<double> measured;
   std::vector<double> predicted;
   std::vector<double> errors;  // absolute, on the scale, and over the pair's difficulty
@@ -41,6 +44,12 @@ class Trials {
     const auto [place, added] = index_.try_emplace(Key(target, condition), sets_.size());
     if (added) sets_.push_back({std::string(target), std::string(condition), scale, headline});
     return sets_[place->second];
+  }
+
+  void SetBreadth(std::string_view target, double breadth) {
+    for (TrialSet& set : sets_) {
+      if (set.target == target) set.breadth = breadth;
+    }
   }
 
   // In the order in which they were added.

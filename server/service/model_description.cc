@@ -29,13 +29,16 @@ void DescribeColumns(const Model& model, v1::Model* message) {
   const Task& task = model.task();
   for (const Quantity* input : task.inputs.All()) {
     if (FindQuantity(task.unread_inputs, input->name) != nullptr) continue;
-    DescribeColumn(input, model.fitted().Input(*input), message->add_inputs());
+    const ColumnRange* trained = model.fitted().Input(*input);
+    if (trained == nullptr && model.fitted().base() != nullptr)
+      trained = model.fitted().base()->Input(*input);
+    DescribeColumn(input, trained, message->add_inputs());
   }
   for (const ColumnRange& input : model.fitted().inputs()) {
     if (task.inputs.Find(input.name) == nullptr)
       DescribeColumn(nullptr, &input, message->add_inputs());
   }
-  for (const ColumnRange& target : model.fitted().targets()) {
+  for (const ColumnRange& target : model.fitted().AllTargets()) {
     DescribeColumn(FindQuantity(task.targets, target.name), &target, message->add_targets());
   }
 }

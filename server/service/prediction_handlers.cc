@@ -48,6 +48,12 @@ absl::Status PredictRows(std::string_view task, const Registry& registry, Call& 
       for (v1::Problem& warning : *result.mutable_warnings()) shortener.Shorten(&warning);
     }
   }
+  // The limit on rows leaves room for a task's own results, but not for any number of further ones.
+  if (!results.values.extra.columns().empty() && response->ByteSizeLong() > kMaxReplyBytes) {
+    return absl::InvalidArgumentError(
+        Format("with this model's %d further results, the reply would pass %d MiB; send fewer rows",
+               results.values.extra.columns().size(), kMaxReplyBytes >> 20));
+  }
   return absl::OkStatus();
 }
 

@@ -37,7 +37,8 @@ class RowWriter {
   std::vector<std::pair<const Column*, const google::protobuf::FieldDescriptor*>> fields_;
 };
 
-// Writes Rows, with their days, into messages of one type. The rows must outlive it.
+// Writes Rows, with their `extra` and their days, into messages of one type. The rows must outlive
+// it.
 class RowsWriter {
  public:
   RowsWriter(const Rows& rows, const google::protobuf::Descriptor& type);
@@ -47,6 +48,7 @@ class RowsWriter {
  private:
   const Rows& rows_;
   RowWriter fields_;
+  const google::protobuf::FieldDescriptor* extra_field_;
   const google::protobuf::FieldDescriptor* days_field_;
   std::optional<RowWriter> days_;
 };

@@ -65,33 +65,46 @@ Table ReadTable(const Messages& messages) {
   return table;
 }
 
+// Each with its row. They are a request's Values, or a result's Estimates.
+using ExtraValues = std::vector<std::pair<size_t, const Message*>>;
+
+Column EstimateColumn(const std::string& key, size_t rows, const ExtraValues& values) {
+  std::vector<Estimate> estimates(rows);
+  for (const auto& [row, value] : values)
+    estimates[row] = ReadEstimate(static_cast<const v1::Estimate&>(*value));
+  return {key, std::move(estimates)};
+}
+
 // A key that is text in any row is text in all.
-Column ExtraColumn(const std::string& key, size_t rows,
-                   const std::vector<std::pair<size_t, const v1::Value*>>& values) {
+Column ValueColumn(const std::string& key, size_t rows, const ExtraValues& values) {
   std::vector<double> numbers(rows, kAbsent);
   bool any_text = false;
-  for (const auto& [row, value] : values) {
+  for (const auto& [row, message] : values) {
+    const auto* value = static_cast<const v1::Value*>(message);
     if (value->has_number()) numbers[row] = CallersNumber(value->number());
     any_text |= value->has_text();
   }
   if (!any_text) return {key, std::move(numbers)};
   std::vector<std::string> texts(rows);
-  for (const auto& [row, value] : values) {
+  for (const auto& [row, message] : values) {
+    const auto* value = static_cast<const v1::Value*>(message);
     texts[row] = value->has_number() ? ExactNumber(value->number()) : value->text();
   }
   return {key, std::move(texts)};
 }
 
 absl::StatusOr<Table> ReadExtra(const Messages& messages) {
-  std::map<std::string, std::vector<std::pair<size_t, const v1::Value*>>> by_key;
+  std::map<std::string, ExtraValues> by_key;
+  bool from_caller = true;
   for (size_t row = 0; row < messages.size(); ++row) {
     for (const Message* entry : ElementsOf(*messages[row], "extra")) {
       const auto& type = *entry->GetDescriptor();
       const Message& value = entry->GetReflection()->GetMessage(*entry, type.map_value());
-      by_key[entry->GetReflection()->GetString(*entry, type.map_key())].emplace_back(
-          row, static_cast<const v1::Value*>(&value));
+      by_key[entry->GetReflection()->GetString(*entry, type.map_key())].emplace_back(row, &value);
+      from_caller = value.GetDescriptor() == v1::Value::descriptor();
     }
-    if (by_key.size() > kMaxColumns || by_key.size() * messages.size() > kMaxExtraCells) {
+    if (from_caller &&
+        (by_key.size() > kMaxColumns || by_key.size() * messages.size() > kMaxExtraCells)) {
       return absl::InvalidArgumentError(
           Format("extra has too many different keys; expected at most %d, and %d over the number "
                  "of rows",
@@ -99,7 +112,9 @@ absl::StatusOr<Table> ReadExtra(const Messages& messages) {
     }
   }
   Table table(messages.size());
-  for (const auto& [key, values] : by_key) table.Put(ExtraColumn(key, messages.size(), values));
+  for (const auto& [key, values] : by_key) {
+    table.Put((from_caller ? ValueColumn : EstimateColumn)(key, messages.size(), values));
+  }
   return table;
 }
 

@@ -66,6 +66,23 @@ absl::Status WriteCell(const Flags& flags, const FieldDescriptor& field, Message
   return absl::OkStatus();
 }
 
+// One entry of a request's map of Values, or of a result's map of Estimates.
+absl::Status WriteExtra(const Column& column, size_t row, const FieldDescriptor& map,
+                        Message* message) {
+  Message* entry = message->GetReflection()->AddMessage(message, &map);
+  entry->GetReflection()->SetString(entry, map.message_type()->map_key(), column.name);
+  const FieldDescriptor& field = *map.message_type()->map_value();
+  if (const auto* estimates = std::get_if<std::vector<Estimate>>(&column.cells))
+    return WriteCell((*estimates)[row], field, entry);
+  auto& value = static_cast<v1::Value&>(*entry->GetReflection()->MutableMessage(entry, &field));
+  if (const auto* numbers = std::get_if<std::vector<double>>(&column.cells)) {
+    value.set_number((*numbers)[row]);
+  } else {
+    value.set_text(column.TextAt(row));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 RowWriter::RowWriter(const Table& table, const google::protobuf::Descriptor& type) {
@@ -92,12 +109,19 @@ bool RowWriter::HasValues(size_t row) const {
 }
 
 RowsWriter::RowsWriter(const Rows& rows, const google::protobuf::Descriptor& type)
-    : rows_(rows), fields_(rows.fields, type), days_field_(type.FindFieldByName("days")) {
+    : rows_(rows),
+      fields_(rows.fields, type),
+      extra_field_(type.FindFieldByName("extra")),
+      days_field_(type.FindFieldByName("days")) {
   if (days_field_ != nullptr) days_.emplace(rows.days, *days_field_->message_type());
 }
 
 absl::Status RowsWriter::Write(size_t row, Message* message) const {
   RETURN_IF_ERROR(fields_.Write(row, message));
+  for (const Column& column : rows_.extra.columns()) {
+    if (extra_field_ != nullptr && column.Has(row))
+      RETURN_IF_ERROR(WriteExtra(column, row, *extra_field_, message));
+  }
   if (!days_) return absl::OkStatus();
   for (size_t day = rows_.day_starts[row]; day < rows_.day_starts[row + 1]; ++day) {
     RETURN_IF_ERROR(days_->Write(day, message->GetReflection()->AddMessage(message, days_field_)));

@@ -70,7 +70,8 @@ TEST_P(EveryLearnerTest, LearnsWhatAMissingFeatureMeans) {
 }
 
 TEST_P(EveryLearnerTest, StopsWhenCanceled) {
-  const FitControl control{.progress = [](double fraction) { return fraction < 0.1; }};
+  const FitControl control{
+      .progress = [](double fraction, double /*loss*/) { return fraction < 0.1; }};
 
   EXPECT_THAT(Fit(Choice(), Planes(), control), StatusIs(absl::StatusCode::kCancelled, _));
 }

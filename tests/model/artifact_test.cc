@@ -41,8 +41,8 @@ TEST(ArtifactTest, SaysWhenAFileIsNewerOrNoModel) {
 
   EXPECT_THAT(Model::Load(newer),
               StatusIs(StatusCode::kFailedPrecondition, HasSubstr("format version 2")));
-  EXPECT_THAT(LoadEdited([](auto& stored) { stored.set_feature_set("fuel/2"); }),
-              StatusIs(StatusCode::kFailedPrecondition, HasSubstr("no feature set \"fuel/2\"")));
+  EXPECT_THAT(LoadEdited([](auto& stored) { stored.set_feature_set("fuel/99"); }),
+              StatusIs(StatusCode::kFailedPrecondition, HasSubstr("no feature set \"fuel/99\"")));
   EXPECT_THAT(Model::Load("id,fuel_l\n"),
               StatusIs(StatusCode::kDataLoss, HasSubstr("not a Furrow model")));
 }

@@ -26,7 +26,7 @@ HeldOut::HeldOut(const std::string& builtin, TrainFlags flags)
     for (const FitResult& other : fits) {
       if (&other != &fit) others.push_back(&other.trials);
     }
-    const artifact::Artifact stored = Must(plan_.Assemble(fit.parameters, others));
+    const artifact::Artifact stored = Must(plan_.Assemble(fit, others));
     models_.push_back(Must(Model::Wire(stored)));
     evaluation_ = stored.evaluation();  // the last fit's is the whole training's
   }

@@ -115,7 +115,7 @@ TEST(FuelTrainingTest, AModelOfBusyJobsIdlesAboveZeroAndSaysWhatItNeverSaw) {
     jobs.push_back(
         {{"total_time_s", 3600.0}, {"working_time_s", 36.0 * percent}, {"fuel_l", percent - 20.0}});
   }
-  const Reply idle = Ask(*ModelOf({.task = "fuel"}, jobs),
+  const Reply idle = Ask(*ModelOf({.task = "fuel", .from_scratch = true}, jobs),
                          With(kJob, {{"total_time_s", 3600.0}, {"working_time_s", 0.0}}));
 
   EXPECT_NEAR(idle["fuel_l"].value, 0.15 * 49.5, 1e-6);

@@ -93,7 +93,7 @@ TEST(SoilPropertiesTrainingTest, PredictsOnlyWhatItWasTrainedOn) {
     const double clay_pct = random.Uniform(5, 50);
     sample = {{"clay_pct", clay_pct}, {"cec_cmol_per_kg", clay_pct / 2}};
   }
-  const auto model = ModelOf({.task = "soil-properties"}, samples);
+  const auto model = ModelOf({.task = "soil-properties", .from_scratch = true}, samples);
   const Reply reply = Ask(*model, {{"clay_pct", 30.0}, {"ph_h2o", 6.0}});
 
   EXPECT_EQ(model->summary().evaluation().scores(0).condition(), "clay");

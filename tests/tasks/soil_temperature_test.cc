@@ -247,7 +247,8 @@ TEST(SoilTemperatureTrainingTest, LearnsOneSiteAtTheDepthThatItWasGiven) {
   std::vector<Line> days = Weather(800);
   const std::vector<double> general = Values(AskSite(Soil(), days));
   for (size_t day = 0; day < days.size(); ++day) days[day][kSeedTemp] = general[day] + 4;
-  const auto model = ModelOf({.task = "soil-temperature", .learner = {"linear"}}, days);
+  const auto model =
+      ModelOf({.task = "soil-temperature", .learner = {"linear"}, .from_scratch = true}, days);
 
   const Reply reply = AskSite(*model, Weather(800));
   EXPECT_NEAR(Values(reply)[600], general[600] + 4, 0.7);
@@ -260,7 +261,8 @@ TEST(SoilTemperatureTrainingTest, AHistoryThatOneDayTestedGetsNoNarrowerInterval
   const std::vector<double> general = Values(AskSite(Soil(), days));
   for (size_t day = 0; day < days.size(); ++day)
     days[day][kSeedTemp] = general[day] + random.Uniform(-1, 1);
-  const auto model = ModelOf({.task = "soil-temperature", .learner = {"linear"}}, days);
+  const auto model =
+      ModelOf({.task = "soil-temperature", .learner = {"linear"}, .from_scratch = true}, days);
   const std::vector<Estimate> estimates = AskSite(*model, Weather(365)).Days(kSeedTemp);
 
   EXPECT_EQ(estimates[364].basis, Basis::kNominal);

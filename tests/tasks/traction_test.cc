@@ -177,8 +177,9 @@ TEST(TractionTrainingTest, FitsSlipToTheDraftThatServingWouldUse) {
   }
   const Line& last = measured.back();
 
-  EXPECT_NEAR(Ask(*ModelOf({.task = "traction"}, measured), last)["slip_pct"].value,
-              std::get<double>(last.at("slip_pct")), 1e-6);
+  EXPECT_NEAR(
+      Ask(*ModelOf({.task = "traction", .from_scratch = true}, measured), last)["slip_pct"].value,
+      std::get<double>(last.at("slip_pct")), 1e-6);
 }
 
 TEST(TractionTrainingTest, LearnsAFarmsDraftAndSlipForItsOwnImplementOnly) {

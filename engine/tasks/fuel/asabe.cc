@@ -73,17 +73,13 @@ const Task kFuelAsabeTask = {
     .targets = kJobTargets,
     .group = &q::kMachineId,
     .has_equations = true,
-    .default_learner = [](size_t /*rows*/) { return LearnerChoice{"none"}; },
+    .usual_learner = [] { return LearnerChoice{"none"}; },
     .check_row = [](const Row& row) -> absl::Status {
       RETURN_IF_ERROR(CheckEngine(row));
       return ReadMeasuredJob(row).status();
     },
     .fit =
         [](const Fitting& fitting) {
-          if (fitting.learner != nullptr) {
-            return absl::InvalidArgumentError(
-                "fuel-asabe/1 has nothing to fit; its learner is none");
-          }
           fitting.AddTarget(
               ColumnRange::Of(q::kFuel.name, fitting.rows.fields.Get<double>(q::kFuel.name)));
           return absl::OkStatus();

@@ -16,6 +16,8 @@ namespace q = quantity;
 // A job that spent less of its time working is no example of a plan carried out.
 constexpr double kLeastPlannedWorkingShare = 0.1;
 
+constexpr const char* kNewMachine = ", new machine";
+
 // Plans miss by more than finished jobs do, and by less for tillage, which is steady work.
 std::string Condition(const RateForm& form, const Job& job, bool with_operation) {
   std::string_view plan;
@@ -28,6 +30,12 @@ struct WiredForm {
   const RateForm* form;
   const Stage* rate;
   const Stage* operation;  // null if no training job named one
+  const Fitted::ByName<double>* machines;
+
+  // A job that names no machine is taken to be of a one-machine model's own.
+  bool IsNewMachine(const Job& job) const {
+    return machines->size() > (job.machine.empty() ? 1 : 0) && !machines->contains(job.machine);
+  }
 };
 
 class FuelEstimator : public Estimator {
@@ -71,6 +79,9 @@ class FuelEstimator : public Estimator {
     double rate = std::max(idle_rate_, wired.rate->Predict(*features));
     if (wired.operation != nullptr)
       rate *= std::exp(wired.operation->Predict(OneHot(*operations_, job)));
+    if (const auto machine = wired.machines->find(job.machine); machine != wired.machines->end()) {
+      rate *= std::exp(machine->second);
+    }
     return rate * job.total_h * (power_ == nullptr ? 1 : job.rated_power_kw);
   }
 
@@ -78,7 +89,9 @@ class FuelEstimator : public Estimator {
     const bool named = !job.operation.empty();
     const auto add = [&](bool with_operation) {
       const bool headline = with_operation == named && (!job.planned || IsTillage(job.operation));
-      trials.For(q::kFuel.name, Condition(*wired.form, job, with_operation), Scale::kLog, headline)
+      const std::string condition = Condition(*wired.form, job, with_operation) +
+                                    (wired.IsNewMachine(job) ? kNewMachine : "");
+      trials.For(q::kFuel.name, condition, Scale::kLog, headline)
           .Add(measured_l, Liters(wired, job), job.Difficulty());
     };
     if (named) add(true);
@@ -110,6 +123,33 @@ class FuelEstimator : public Estimator {
     return novelty;
   }
 
+  // Whether an adapted model's own jobs were like this one, so that their errors speak for it.
+  bool IsFamiliar(const Job& job) const {
+    const ColumnRange* operations = fitted_.Derived(OwnRangeName(q::kOperation.name));
+    Novelty novelty;
+    novelty.Note(fitted_.Derived(OwnRangeName(q::kRatedPower.name)), job.rated_power_kw);
+    novelty.Note(fitted_.Derived(OwnRangeName(kWorkingShareRange)), WorkingShare(job));
+    return novelty.stretch() == 1 &&
+           (operations == nullptr || job.operation.empty() || operations->Knows(job.operation));
+  }
+
+  Width WidthFor(const WiredForm& wired, const Job& job, Answer& answer) const {
+    const bool with_operation = operations_ != nullptr && operations_->Knows(job.operation);
+    const std::string condition = Condition(*wired.form, job, with_operation);
+    if (fitted_.base() == nullptr) return fitted_.WidthOf(q::kFuel.name, condition);
+    const Width cautious = fitted_.CautiousWidth(q::kFuel.name, condition);
+    if (!wired.IsNewMachine(job))
+      return IsFamiliar(job) ? fitted_.WidthOf(q::kFuel.name, condition) : cautious;
+    if (!job.machine.empty()) {
+      answer.Warn(code::kOutsideTraining, q::kMachineId.name,
+                  Format("is %s, which was not in training; the answer is for a typical machine.",
+                         Quoted(job.machine)));
+    }
+    const Width tested =
+        fitted_.FindWidth(q::kFuel.name, condition + kNewMachine).value_or(cautious);
+    return IsFamiliar(job) ? tested : Width{std::max(tested.half, cautious.half)};
+  }
+
   absl::Status AnswerJob(const Row& row, Answer& answer) const {
     if (power_ != nullptr && !row.Has(q::kRatedPower)) {
       return MissingField(q::kRatedPower.name, "this model's rates are per kW of engine power.");
@@ -122,9 +162,7 @@ class FuelEstimator : public Estimator {
     const WiredForm& wired = *std::ranges::find_if(
         forms_, [&](const WiredForm& one) { return one.form->Features(job).has_value(); });
     const Novelty novelty = Review(row, job, *wired.form, answer);
-    const bool with_operation = operations_ != nullptr && operations_->Knows(job.operation);
-    const Width width = fitted_.WidthOf(q::kFuel.name, Condition(*wired.form, job, with_operation));
-    AnswerFuel(job, Liters(wired, job), novelty.Widen(width), answer);
+    AnswerFuel(job, Liters(wired, job), novelty.Widen(WidthFor(wired, job, answer)), answer);
     return absl::OkStatus();
   }
 
@@ -138,7 +176,7 @@ class FuelEstimator : public Estimator {
 absl::StatusOr<std::unique_ptr<Estimator>> Wire(const Fitted& fitted) {
   std::vector<WiredForm> forms;
   for (const RateForm& form : RateForms()) {
-    WiredForm wired{&form};
+    WiredForm wired{.form = &form, .machines = &fitted.Lookup(MachineLookupName(form))};
     const auto find = &form == &RateForms().back() ? &Fitted::RequireStage : &Fitted::FindStage;
     ASSIGN_OR_RETURN(wired.rate, (fitted.*find)(form.name, form.features, kRate));
     if (wired.rate == nullptr) continue;
@@ -151,23 +189,36 @@ absl::StatusOr<std::unique_ptr<Estimator>> Wire(const Fitted& fitted) {
   return std::make_unique<FuelEstimator>(fitted, std::move(forms));
 }
 
-LearnerChoice DefaultLearner(size_t /*rows*/) {
+// Trees and networks cannot follow a rate beyond the jobs that they saw, so `auto` leaves them out.
+LearnerChoice UsualLearner() {
   return {"linear", {{"nonnegative", "true"}, {"intercept", "false"}, {"lambda", "0"}}};
 }
 
-}  // namespace
-
-const Task kFuelTask = {
+constexpr Task kRates = {
     .name = "fuel",
     .feature_set = "fuel/1",
     .inputs = {kJobInputs},
     .results = {kJobResults},
     .targets = kJobTargets,
     .group = &q::kMachineId,
-    .default_learner = DefaultLearner,
+    .usual_learner = UsualLearner,
     .check_row = [](const Row& row) { return ReadMeasuredJob(row).status(); },
     .fit = FitFuel,
     .wire = Wire,
 };
+
+}  // namespace
+
+const Task kFuelTask = kRates;
+
+const Task kAdaptedFuelTask = [] {
+  Task task = kRates;
+  task.feature_set = "fuel/2";
+  task.start = Start::kBuiltin;
+  task.corrects_groups = true;
+  task.most_single_rows = 40;
+  task.fit = AdaptFuel;
+  return task;
+}();
 
 }  // namespace furrow

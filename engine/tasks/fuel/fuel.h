@@ -8,6 +8,9 @@ namespace furrow {
 // job may have, and after each a shrunk factor for the operation.
 extern const Task kFuelTask;
 
+// The same, starting from the built-in's rates and factors, with a shrunk factor for each machine.
+extern const Task kAdaptedFuelTask;
+
 // The equation of ASABE D497. Training fits nothing and only calibrates its intervals.
 extern const Task kFuelAsabeTask;
 

@@ -91,7 +91,8 @@ absl::StatusOr<Job> ReadAnyJob(const Row& row, Answer& answer) {
           .load = row.Number(q::kEngineLoad) / 100,
           .rated_power_kw = row.Number(q::kRatedPower),
           .area_ha = row.Number(q::kArea),
-          .operation = row.Text(q::kOperation)};
+          .operation = row.Text(q::kOperation),
+          .machine = row.Text(q::kMachineId)};
   if (!row.Has(q::kArea)) job.area_ha = job.working_km * row.Number(q::kWidth) / 10;
   if (job.planned) {
     if (!IsPresent(job.working_h)) return MissingTime(row);

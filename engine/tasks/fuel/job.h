@@ -42,6 +42,7 @@ struct Job {
   double rated_power_kw = kAbsent;
   double area_ha = kAbsent;
   std::string_view operation;
+  std::string_view machine;
 
   // How a job's relative error compares with that of an hour's job. Odd minutes average out over
   // hours, but a machine's own offset does not, so the fall is slow and ends at a day's work.

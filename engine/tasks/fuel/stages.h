@@ -9,7 +9,7 @@
 
 namespace furrow {
 
-// What serving and fitting share: the stages of `fuel/1`.
+// What serving and fitting share: the stages of `fuel/1` and `fuel/2`.
 
 // Liters per hour, and per rated kW if the model was trained with rated power.
 inline const std::vector<std::string> kRate = {"rate"};
@@ -25,6 +25,14 @@ inline std::string OperationStageName(const RateForm& form) {
   return Format("%s/operation", form.name);
 }
 
+// Of an adapted model: the logarithm of each machine's factor.
+inline std::string MachineLookupName(const RateForm& form) {
+  return Format("%s/machine", form.name);
+}
+
+// An adapted model's input ranges include its base's. Those of the farm's own jobs have this name.
+inline std::string OwnRangeName(std::string_view name) { return Format("own/%s", name); }
+
 inline std::vector<std::string> OneHotNames(const ColumnRange& operations) {
   std::vector<std::string> names;
   operations.AppendOneHotNames(names);
@@ -38,5 +46,6 @@ inline std::vector<double> OneHot(const ColumnRange& operations, const Job& job)
 }
 
 absl::Status FitFuel(const Fitting& fitting);
+absl::Status AdaptFuel(const Fitting& fitting);
 
 }  // namespace furrow

@@ -12,6 +12,13 @@
 
 namespace furrow {
 
+inline constexpr const Quantity* kSampleInputs[] = {
+    &quantity::kId,     &quantity::kLatitude,    &quantity::kLongitude, &quantity::kTop,
+    &quantity::kBottom, &quantity::kSampleDepth, &quantity::kSand,      &quantity::kClay,
+    &quantity::kCoarse, &quantity::kPh,          &quantity::kPotassium, &quantity::kSoc,
+    &quantity::kCec,    &quantity::kBulkDensity, &quantity::kBlue,      &quantity::kGreen,
+    &quantity::kRed,    &quantity::kNir,         &quantity::kSwir1};
+
 // The things that may be known of a sample, each given or left out as a whole.
 enum Fact : size_t {
   kLocation,
@@ -27,6 +34,12 @@ enum Fact : size_t {
 };
 
 using Facts = std::bitset<kFactCount>;
+
+// By Fact.
+inline constexpr std::array<const Quantity*, kFactCount> kFactQuantities = {
+    &quantity::kLatitude, &quantity::kSampleDepth, &quantity::kSand,
+    &quantity::kClay,     &quantity::kCoarse,      &quantity::kPh,
+    &quantity::kSoc,      &quantity::kCec,         &quantity::kBulkDensity};
 
 // Such as "location, depth, sand": the condition that a subset's interval is calibrated under.
 std::string FactNames(Facts facts);

@@ -1,32 +1,24 @@
 #include "engine/tasks/soil_properties/soil_properties.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "engine/physics/fertility.h"
 #include "engine/physics/spectral.h"
 #include "engine/tasks/examples.h"
-#include "engine/tasks/soil_properties/stages.h"
+#include "engine/tasks/regression.h"
+#include "engine/tasks/soil_properties/field.h"
 
 namespace furrow {
 namespace {
 
 namespace q = quantity;
 
-constexpr const Quantity* kInputs[] = {&q::kId,     &q::kLatitude,    &q::kLongitude, &q::kTop,
-                                       &q::kBottom, &q::kSampleDepth, &q::kSand,      &q::kClay,
-                                       &q::kCoarse, &q::kPh,          &q::kPotassium, &q::kSoc,
-                                       &q::kCec,    &q::kBulkDensity, &q::kBlue,      &q::kGreen,
-                                       &q::kRed,    &q::kNir,         &q::kSwir1};
 constexpr const Quantity* kResults[] = {&q::kSoc,  &q::kCec,  &q::kBulkDensity, &q::kFertilityFlags,
                                         &q::kNdvi, &q::kNdwi, &q::kNdmi,        &q::kBsi};
 constexpr const Quantity* kTargets[] = {&q::kSoc, &q::kCec, &q::kBulkDensity};
-
-// By Fact.
-constexpr std::array<const Quantity*, kFactCount> kFactQuantities = {
-    &q::kLatitude, &q::kSampleDepth, &q::kSand, &q::kClay,       &q::kCoarse,
-    &q::kPh,       &q::kSoc,         &q::kCec,  &q::kBulkDensity};
 
 void WarnOfHalfPair(const Row& row, const Quantity& first, const Quantity& second, Answer& answer) {
   if (row.Has(first) == row.Has(second)) return;
@@ -44,31 +36,60 @@ void AnswerIndices(const Row& row, Answer& answer) {
   answer.SetPlain(q::kBsi, bands.Bsi());
 }
 
+// `extra` is null for a model that reads none.
+absl::Status CheckNotEmpty(const Row& row, const Table* extra) {
+  const auto given = [&](const Quantity* input) { return input->numeric() && row.Has(*input); };
+  const auto given_extra = [&](const Column& column) { return column.Has(row.index()); };
+  if (std::ranges::any_of(kSampleInputs, given) ||
+      (extra != nullptr && std::ranges::any_of(extra->columns(), given_extra))) {
+    return absl::OkStatus();
+  }
+  return MissingField(q::kSand.name, "so is every other input, and a row needs at least one.");
+}
+
+using ByFact = std::array<Estimate, kFactCount>;
+
 class SoilPropertiesEstimator : public Estimator {
  public:
-  SoilPropertiesEstimator(const Fitted& fitted, std::vector<PropertyStages> properties)
-      : fitted_(fitted), properties_(std::move(properties)) {}
+  // `survey` holds the stages in `properties`: the model's own, or an adapted model's base, if any.
+  SoilPropertiesEstimator(const Fitted* survey, std::vector<PropertyStages> properties)
+      : survey_(survey), properties_(std::move(properties)) {}
+
+  absl::Status AddField(const Fitted& fitted) {
+    ASSIGN_OR_RETURN(field_, Field::Wire(fitted, properties_));
+    return absl::OkStatus();
+  }
 
   void Predict(const Rows& rows, Results& results) const override {
-    AnswerEach(rows, results,
-               [this](const Row& row, Answer& answer) { return AnswerSample(row, answer); });
+    std::optional<Encoder> encoder;
+    if (field_) encoder = field_->EncoderOf(rows);
+    AnswerEach(rows, results, [&](const Row& row, Answer& answer) -> absl::Status {
+      RETURN_IF_ERROR(CheckNotEmpty(row, field_ ? &rows.extra : nullptr));
+      return AnswerSample(row, encoder ? &*encoder : nullptr, answer);
+    });
   }
 
   void Try(const Rows& rows, Trials& trials) const override {
+    if (field_) {
+      field_->Try(rows, trials);
+      return;
+    }
     Facts trained;
     for (size_t fact = 0; fact < kFactCount; ++fact) {
-      trained[fact] = fitted_.Input(*kFactQuantities[fact]) != nullptr;
+      trained[fact] = survey_->Input(*kFactQuantities[fact]) != nullptr;
     }
     TryProperties(properties_, trained, rows, trials);
   }
 
   Table Examples() const override {
-    return TableOf(
+    Table table = TableOf(
         3, {Numbers(q::kLatitude, {48.1, kAbsent, -23.4}),
             Numbers(q::kLongitude, {11.3, kAbsent, -51.2}), Numbers(q::kTop, {0, 30, 10}),
             Numbers(q::kBottom, {20, 60, 40}), Numbers(q::kSand, {35, 70, kAbsent}),
             Numbers(q::kClay, {22, 8, kAbsent}), Numbers(q::kPh, {6.6, 5.4, kAbsent}),
             Numbers(q::kSoc, {kAbsent, 4, kAbsent}), Numbers(q::kCec, {kAbsent, kAbsent, 9})});
+    if (field_) field_->AddExamples(table);
+    return table;
   }
 
  private:
@@ -76,7 +97,7 @@ class SoilPropertiesEstimator : public Estimator {
   Sample Usable(const Sample& sample, Novelty& novelty, Answer& answer) const {
     Facts kept = sample.Known();
     for (size_t fact = 0; fact < kFactCount; ++fact) {
-      const ColumnRange* range = fitted_.Input(*kFactQuantities[fact]);
+      const ColumnRange* range = survey_->Input(*kFactQuantities[fact]);
       if (kept[fact] && range == nullptr) {
         kept.reset(fact);
         answer.Warn(code::kUnusedInput, kFactQuantities[fact]->name,
@@ -84,29 +105,46 @@ class SoilPropertiesEstimator : public Estimator {
       }
       novelty.Check(range, fact == kLocation ? sample.latitude : sample.values[fact], answer);
     }
-    novelty.Check(fitted_.Input(q::kLongitude), sample.longitude, answer);
+    novelty.Check(survey_->Input(q::kLongitude), sample.longitude, answer);
     return sample.With(kept);
   }
 
-  absl::Status AnswerSample(const Row& row, Answer& answer) const {
-    const auto given = [&](const Quantity* input) { return input->numeric() && row.Has(*input); };
-    if (std::ranges::none_of(kInputs, given)) {
-      return MissingField(q::kSand.name, "so is every other input, and a row needs at least one.");
-    }
-    ASSIGN_OR_RETURN(const Sample sample, ReadSample(row));
-    WarnOfHalfPair(row, q::kLatitude, q::kLongitude, answer);
-    WarnOfHalfPair(row, q::kTop, q::kBottom, answer);
-
+  ByFact SurveyEstimates(const Row& row, const Sample& sample, Answer& answer) const {
+    ByFact estimates;
+    if (survey_ == nullptr) return estimates;
     Novelty novelty;
     const Sample usable = Usable(sample, novelty, answer);
-    std::array<Estimate, kFactCount> estimates;
     for (const PropertyStages& stages : properties_) {
       const Property& property = *stages.property;
       if (row.Has(*property.quantity)) continue;
-      const Width width = fitted_.WidthOf(property.quantity->name, FactNames(usable.Known()));
+      const Width width = survey_->WidthOf(property.quantity->name, FactNames(usable.Known()));
       estimates[property.fact] =
           novelty.Widen(width).Around(stages.Predict(usable), property.scale);
     }
+    return estimates;
+  }
+
+  // The field's properties replace the survey's in `estimates`; its other targets are answered.
+  absl::Status AnswerField(const Row& row, const Sample& sample, Encoder& encoder,
+                           ByFact& estimates, Answer& answer) const {
+    ASSIGN_OR_RETURN(std::vector<Estimate> own, field_->Estimates(row, sample, encoder, answer));
+    for (size_t i = 0; i < own.size(); ++i) {
+      const FieldTarget& target = field_->targets()[i];
+      const Quantity* input = FindQuantity(kSampleInputs, target.name);
+      if (input != nullptr && row.Has(*input)) own[i] = Estimate::Measured(row.Number(*input));
+      if (!IsPresent(own[i])) continue;
+      RETURN_IF_ERROR(AnswerTarget(kAdaptedSoilPropertiesTask, target.name, own[i], answer));
+      if (target.property != nullptr) estimates[target.property->fact] = own[i];
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status AnswerSample(const Row& row, Encoder* encoder, Answer& answer) const {
+    ASSIGN_OR_RETURN(const Sample sample, ReadSample(row));
+    WarnOfHalfPair(row, q::kLatitude, q::kLongitude, answer);
+    WarnOfHalfPair(row, q::kTop, q::kBottom, answer);
+    ByFact estimates = SurveyEstimates(row, sample, answer);
+    if (field_) RETURN_IF_ERROR(AnswerField(row, sample, *encoder, estimates, answer));
     for (const Property& property : kProperties) {
       Estimate& estimate = estimates[property.fact];
       if (row.Has(*property.quantity)) estimate = Estimate::Measured(sample.values[property.fact]);
@@ -119,30 +157,63 @@ class SoilPropertiesEstimator : public Estimator {
     return absl::OkStatus();
   }
 
-  const Fitted& fitted_;
+  const Fitted* survey_;
   std::vector<PropertyStages> properties_;
+  std::optional<Field> field_;
 };
 
 absl::StatusOr<std::unique_ptr<Estimator>> Wire(const Fitted& fitted) {
   ASSIGN_OR_RETURN(std::vector<PropertyStages> properties, WireProperties(fitted));
-  return std::make_unique<SoilPropertiesEstimator>(fitted, std::move(properties));
+  return std::make_unique<SoilPropertiesEstimator>(&fitted, std::move(properties));
 }
 
-}  // namespace
+absl::StatusOr<std::unique_ptr<Estimator>> WireAdapted(const Fitted& fitted) {
+  std::vector<PropertyStages> properties;
+  if (fitted.base() != nullptr) {
+    ASSIGN_OR_RETURN(properties, WireProperties(*fitted.base()));
+  }
+  auto estimator = std::make_unique<SoilPropertiesEstimator>(fitted.base(), std::move(properties));
+  RETURN_IF_ERROR(estimator->AddField(fitted));
+  return estimator;
+}
 
-const Task kSoilPropertiesTask = {
+bool AreOwnTargets(const Table& /*columns*/, std::span<const std::string> targets) {
+  return std::ranges::all_of(
+      targets, [](const std::string& name) { return FindQuantity(kTargets, name) != nullptr; });
+}
+
+constexpr Task kSurvey = {
     .name = "soil-properties",
     .feature_set = "soil-properties/1",
-    .inputs = {kInputs},
+    .inputs = {kSampleInputs},
     .results = {kResults},
     .targets = kTargets,
-    .default_learner =
-        [](size_t /*rows*/) {
+    .suits = AreOwnTargets,
+    .usual_learner =
+        [] {
           return LearnerChoice{"xgboost", {{"feature_share", "0.4"}, {"min_leaf_rows", "10"}}};
         },
     .check_row = [](const Row& row) { return ReadSample(row).status(); },
     .fit = FitProperties,
     .wire = Wire,
 };
+
+}  // namespace
+
+const Task kSoilPropertiesTask = kSurvey;
+
+const Task kAdaptedSoilPropertiesTask = [] {
+  Task task = kSurvey;
+  task.feature_set = "soil-properties/2";
+  task.start = Start::kEither;
+  task.any_inputs = true;
+  task.any_targets = true;
+  task.suits = nullptr;
+  task.usual_learner = nullptr;
+  task.candidates = GeneralCandidates;
+  task.fit = FitField;
+  task.wire = WireAdapted;
+  return task;
+}();
 
 }  // namespace furrow

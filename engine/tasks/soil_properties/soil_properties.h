@@ -8,4 +8,7 @@ namespace furrow {
 // spectral indices and fertility flags.
 extern const Task kSoilPropertiesTask;
 
+// A field's own samples on top of the built-in, with any further inputs and targets.
+extern const Task kAdaptedSoilPropertiesTask;
+
 }  // namespace furrow

@@ -24,12 +24,6 @@ constexpr double kTrendPenaltyPerRow = 0.002;
 // With no intercept a probe's correction fades to nothing as its reading ages.
 const LearnerChoice kProbeLearner = {"linear", {{"intercept", "false"}, {"lambda", "10"}}};
 
-Inputs DrawInputs(Random& random) {
-  const double draw = random.Uniform();
-  if (draw < 0.55) return Inputs::kAll;
-  return draw < 0.85 ? Inputs::kNoRain : Inputs::kMeanOnly;
-}
-
 // With only a hundred sites, the lasting features tell the sites apart, and a learner would
 // remember each one's quirks. These shifts, about as large as those between instruments, prevent
 // it.

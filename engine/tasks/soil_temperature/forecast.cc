@@ -246,21 +246,26 @@ class Forecaster::Walk {
   ByDepth<int> too_warm_{};
 };
 
-Forecaster::Forecaster(const Fitted& fitted, const SoilStages& stages)
-    : fitted_(fitted), stages_(stages) {
+Forecaster::Forecaster(const Fitted& fitted, const SoilStages& stages, const Forecaster* base)
+    : fitted_(fitted), base_(base), stages_(stages) {
   for (const size_t depth : stages.depths) widths_[depth] = DepthWidths(fitted, depth);
 }
 
-absl::Status Forecaster::AnswerSite(const Row& row, Answer& answer) const {
-  ASSIGN_OR_RETURN(const Site site, ReadSite(row));
-  ASSIGN_OR_RETURN(const std::vector<size_t> depths, WantedDepths(row, stages_.depths));
-  const Date from = ParseDate(row.Text(q::kResultsFrom)).value_or(site.days.front().date);
-  if (from > site.days.back().date) {
-    return BadField(
-        code::kInconsistent, q::kResultsFrom.name,
-        Format("is %s, after the last day, %s. To look ahead, add the forecast as days.",
-               FormatDate(from), FormatDate(site.days.back().date)));
+bool Forecaster::IsElsewhere(const Site& site, Answer& answer) const {
+  const ColumnRange* own = fitted_.Derived(kSiteLatitudes);
+  if (own == nullptr || (site.latitude >= own->min - kSiteReachDegrees &&
+                         site.latitude <= own->max + kSiteReachDegrees)) {
+    return false;
   }
+  answer.Warn(
+      code::kOutsideTraining, q::kLatitude.name,
+      Format(
+          "is %g, far from the probes that the model was adapted to, at %g; the built-in answers.",
+          site.latitude, std::clamp(site.latitude, own->min, std::max(own->min, own->max))));
+  return true;
+}
+
+Novelty Forecaster::LatitudeNovelty(const Site& site, Answer& answer) const {
   // The model knows the hemispheres only by their sunlight, so its range holds for both.
   Novelty novelty;
   if (const ColumnRange* range = fitted_.Input(q::kLatitude);
@@ -269,12 +274,42 @@ absl::Status Forecaster::AnswerSite(const Row& row, Answer& answer) const {
                 Format("is %g, outside the model's %g to %g north or south; intervals are wider.",
                        site.latitude, range->min, range->max));
   }
+  return novelty;
+}
 
-  Walk walk(*this, row, novelty, from);
+// The base walks the days by itself, since it passes a reading on to other depths by how far the
+// reading lies from its own estimate, and not from the adapted one.
+void Forecaster::FillUnreadDepths(const Row& row, const Site& site,
+                                  std::span<ByDepth<Estimate>> estimates) const {
+  std::vector<size_t> unread = stages_.depths;
+  std::erase_if(unread, [&](size_t depth) { return stages_.site.trends[depth] != nullptr; });
+  if (unread.empty()) return;
+  Scratch scratch;
+  Answer unheard = scratch.answer();
+  Walk walk(*base_, row, base_->LatitudeNovelty(site, unheard), site.days.front().date);
+  for (size_t day = 0; day < site.days.size(); ++day) {
+    const ByDepth<Estimate> general = walk.Step(site.days[day]);
+    for (const size_t depth : unread) estimates[day][depth] = general[depth];
+  }
+}
+
+absl::Status Forecaster::AnswerSite(const Row& row, Answer& answer) const {
+  ASSIGN_OR_RETURN(const Site site, ReadSite(row));
+  if (base_ != nullptr && IsElsewhere(site, answer)) return base_->AnswerSite(row, answer);
+  ASSIGN_OR_RETURN(const std::vector<size_t> depths, WantedDepths(row, stages_.depths));
+  const Date from = ParseDate(row.Text(q::kResultsFrom)).value_or(site.days.front().date);
+  if (from > site.days.back().date) {
+    return BadField(
+        code::kInconsistent, q::kResultsFrom.name,
+        Format("is %s, after the last day, %s. To look ahead, add the forecast as days.",
+               FormatDate(from), FormatDate(site.days.back().date)));
+  }
+  Walk walk(*this, row, LatitudeNovelty(site, answer), from);
   std::vector<ByDepth<Estimate>> estimates;
   estimates.reserve(site.days.size());
   for (const Day& day : site.days) estimates.push_back(walk.Step(day));
   RETURN_IF_ERROR(walk.CheckReadings());
+  if (base_ != nullptr) FillUnreadDepths(row, site, estimates);
   if (!site.doubt.empty()) answer.Warn(code::kOutsideTraining, q::kAirTempMax.name, site.doubt);
   walk.Report(answer);
   AddResultDays(site, estimates, from, depths, answer);

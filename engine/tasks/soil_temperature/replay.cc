@@ -1,6 +1,7 @@
 #include "engine/tasks/soil_temperature/replay.h"
 
 #include <algorithm>
+#include <bitset>
 
 namespace furrow {
 namespace {
@@ -39,6 +40,23 @@ size_t CountMeasuredDays(const std::vector<Site>& sites) {
   size_t count = 0;
   for (const Site& site : sites) count += std::ranges::count_if(site.days, HasReading);
   return count;
+}
+
+double ShareOfYear(const std::vector<Site>& sites, size_t depth) {
+  constexpr double kEnoughDays = 300;
+  std::bitset<367> read;
+  for (const Site& site : sites) {
+    for (const Day& day : site.days) {
+      if (IsPresent(day.readings_c[depth])) read.set(DayOfYear(day.date));
+    }
+  }
+  return std::min(1.0, read.count() / kEnoughDays);
+}
+
+Inputs DrawInputs(Random& random) {
+  const double draw = random.Uniform();
+  if (draw < 0.55) return Inputs::kAll;
+  return draw < 0.85 ? Inputs::kNoRain : Inputs::kMeanOnly;
 }
 
 void ReplayWeather(const Site& site, size_t start, size_t length, Inputs inputs,

@@ -21,6 +21,12 @@ size_t CountMeasuredDays(const std::vector<Site>& sites);
 
 bool HasReading(const Day& day);
 
+// How much of the calendar has a reading at this depth, 0 to 1. Ten months count as all of it.
+double ShareOfYear(const std::vector<Site>& sites, size_t depth);
+
+// The optional weather, about as often as callers have it.
+Inputs DrawInputs(Random& random);
+
 using VisitDay = std::function<void(size_t day, const WeatherMemory& memory)>;
 
 // Starts a history at `start` and visits each of up to `length` days that has real weather and a

@@ -121,7 +121,7 @@ std::string DayField(size_t index, const Quantity& quantity) {
 absl::StatusOr<Site> ReadSite(const Row& row) {
   if (!row.Has(q::kLatitude)) return MissingField(q::kLatitude.name, "every site needs it.");
   if (row.day_count() == 0) return MissingField("days", "a site needs its daily weather.");
-  Site site{row.Number(q::kLatitude)};
+  Site site{std::string(row.Text(q::kId)), row.Number(q::kLatitude)};
   site.days.reserve(row.day_count());
   const DayReader reader(row);
   for (size_t index = 0; index < row.day_count(); ++index) {

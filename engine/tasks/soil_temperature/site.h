@@ -29,6 +29,7 @@ struct Day {
 
 // A site's record, read and checked as a whole.
 struct Site {
+  std::string id;
   double latitude = 0;
   // Consecutive dates, except that a gap is cut short once it is too long to fill.
   std::vector<Day> days;

@@ -1,10 +1,13 @@
 #include "engine/tasks/soil_temperature/soil_temperature.h"
 
 #include <cmath>
+#include <optional>
 
 #include "engine/data/status_macros.h"
 #include "engine/tasks/examples.h"
 #include "engine/tasks/soil_temperature/forecast.h"
+#include "engine/tasks/soil_temperature/replay.h"
+#include "engine/tasks/soil_temperature/screening.h"
 #include "engine/tasks/soil_temperature/training.h"
 
 namespace furrow {
@@ -29,25 +32,39 @@ constexpr const Quantity* kDayResults[] = {&q::kDate,       &q::kSoilTemp5,  &q:
 class SoilTemperatureEstimator : public Estimator {
  public:
   SoilTemperatureEstimator(const Fitted& fitted, SoilStages stages)
-      : stages_(std::move(stages)), forecaster_(fitted, stages_) {}
+      : fitted_(fitted), stages_(std::move(stages)), base_stages_(stages_) {
+    base_stages_.site = {};
+    if (fitted.base() != nullptr) base_forecaster_.emplace(*fitted.base(), base_stages_, nullptr);
+    forecaster_.emplace(fitted, stages_, base_forecaster_ ? &*base_forecaster_ : nullptr);
+  }
 
   void Predict(const Rows& rows, Results& results) const override {
     AnswerEach(rows, results, [this](const Row& row, Answer& answer) {
-      return forecaster_.AnswerSite(row, answer);
+      return forecaster_->AnswerSite(row, answer);
     });
   }
 
   void Try(const Rows& rows, Trials& trials) const override {
-    TrySoilTemperature(stages_, rows, trials);
+    std::vector<Site> sites = ReadSites(rows);
+    if (!base_forecaster_) {
+      TrySoilTemperature(stages_, sites, trials);
+      return;
+    }
+    // A broken probe must not set the width of the intervals.
+    for (Site& site : sites) ScreenProbes(base_stages_, site);
+    TrySoilTemperature(stages_, sites, trials);
+    for (const size_t depth : stages_.depths)
+      trials.SetBreadth(kSoilTemps[depth]->name, ShareOfYear(sites, depth));
   }
 
   // A thaw with snow at first, a gap and one probe reading.
   Table Examples() const override {
     constexpr size_t kDays = 30;
     Table table(kDays);
+    const ColumnRange* site = fitted_.Derived(kSiteLatitudes);
     for (size_t day = 0; day < kDays; ++day) {
       const double mean_c = -4 + 0.5 * day + 3 * std::sin(day);
-      table.Edit<double>(q::kLatitude.name)[day] = 42;
+      table.Edit<double>(q::kLatitude.name)[day] = site == nullptr ? 42 : site->min;
       table.Edit<std::string>(q::kDate.name)[day] =
           FormatDate(*ParseDate("2024-03-01") + std::chrono::days(day));
       if (day == 12) continue;
@@ -60,43 +77,37 @@ class SoilTemperatureEstimator : public Estimator {
   }
 
  private:
+  const Fitted& fitted_;
   SoilStages stages_;
-  Forecaster forecaster_;
+  SoilStages base_stages_;
+  std::optional<Forecaster> base_forecaster_;
+  std::optional<Forecaster> forecaster_;
 };
 
 absl::StatusOr<std::unique_ptr<Estimator>> Wire(const Fitted& fitted) {
-  SoilStages stages;
-  for (size_t depth = 0; depth < kDepthCount; ++depth) {
-    if (fitted.Target(kSoilTemps[depth]->name) != nullptr) stages.depths.push_back(depth);
-  }
-  if (stages.depths.empty()) return absl::DataLossError("the model predicts no depth");
-  const std::vector<std::string> outputs = stages.OutputNames();
-  const std::vector<std::string>& features = WeatherMemory::FeatureNames();
-  for (const int days : kStageHistories) {
-    GeneralStages general{days};
-    ASSIGN_OR_RETURN(general.trend,
-                     fitted.FindStage(GeneralStageName(days, "trend"), features, outputs));
-    if (general.trend == nullptr) continue;
-    ASSIGN_OR_RETURN(general.detail,
-                     fitted.RequireStage(GeneralStageName(days, "detail"), features, outputs));
-    stages.general.push_back(general);
-  }
-  if (stages.general.empty()) return absl::DataLossError("the model has no general stage");
-  for (const size_t depth : stages.depths) {
-    ASSIGN_OR_RETURN(stages.probes[depth],
-                     fitted.FindStage(ProbeStageName(depth), Anchor::FeatureNames(), outputs));
-  }
+  ASSIGN_OR_RETURN(SoilStages stages, SoilStages::Wire(fitted));
   return std::make_unique<SoilTemperatureEstimator>(fitted, std::move(stages));
 }
 
-LearnerChoice DefaultLearner(size_t /*rows*/) {
+absl::StatusOr<std::unique_ptr<Estimator>> WireAdapted(const Fitted& fitted) {
+  ASSIGN_OR_RETURN(SoilStages stages, SoilStages::WireAdapted(fitted));
+  return std::make_unique<SoilTemperatureEstimator>(fitted, std::move(stages));
+}
+
+// Days within a week are nearly one row, so both are held back harder than their number suggests.
+std::vector<LearnerChoice> SiteCandidates(size_t rows, size_t /*features*/) {
+  return {
+      {"linear", {{"lambda", std::to_string(1 + rows / 10)}}},
+      {"linear", {{"lambda", std::to_string(1 + rows / 200)}}},
+      {"network", {{"layers", "16"}, {"steps", "2000"}, {"weight_decay", "0.5"}, {"huber", "2"}}}};
+}
+
+LearnerChoice UsualLearner() {
   // Probes fail without a flag, so large errors must not steer the fit.
   return {"network", {{"layers", "24"}, {"weight_decay", "0.2"}, {"huber", "1"}}};
 }
 
-}  // namespace
-
-const Task kSoilTemperatureTask = {
+constexpr Task kGeneral = {
     .name = "soil-temperature",
     .feature_set = "soil-temperature/1",
     .inputs = {kSiteInputs, kDayInputs},
@@ -104,10 +115,24 @@ const Task kSoilTemperatureTask = {
     .results = {kSiteResults, kDayResults},
     .targets = kSoilTemps,
     .group = &q::kId,
-    .default_learner = DefaultLearner,
+    .usual_learner = UsualLearner,
     .check_row = [](const Row& row) { return ReadSite(row).status(); },
     .fit = FitSoilTemperature,
     .wire = Wire,
 };
+
+}  // namespace
+
+const Task kSoilTemperatureTask = kGeneral;
+
+const Task kAdaptedSoilTemperatureTask = [] {
+  Task task = kGeneral;
+  task.feature_set = "soil-temperature/2";
+  task.start = Start::kBuiltin;
+  task.candidates = SiteCandidates;
+  task.fit = AdaptSoilTemperature;
+  task.wire = WireAdapted;
+  return task;
+}();
 
 }  // namespace furrow

@@ -8,4 +8,7 @@ namespace furrow {
 // probe reading (a stage "probe/NAME" for each depth that may have been read).
 extern const Task kSoilTemperatureTask;
 
+// The built-in, and between its general and probe stages one site's departure ("site/...").
+extern const Task kAdaptedSoilTemperatureTask;
+
 }  // namespace furrow

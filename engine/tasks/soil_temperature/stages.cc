@@ -1,7 +1,10 @@
 #include "engine/tasks/soil_temperature/stages.h"
 
+#include "engine/data/status_macros.h"
+
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace furrow {
 namespace {
@@ -18,7 +21,65 @@ ByDepth<double> Corrected(const ByDepth<double>& start_c, const Stage& stage,
 
 }  // namespace
 
-std::vector<std::string> SoilStages::OutputNames() const {
+const std::vector<std::string>& SiteStages::TrendFeatureNames() {
+  static const std::vector<std::string> names = {"constant", "season_sine", "season_cosine",
+                                                 "shallow_gradient", "deep_gradient"};
+  return names;
+}
+
+// A soil that damps the weather more than most departs in step with the gradients.
+SiteStages::TrendFeatures SiteStages::Describe(const WeatherMemory& memory,
+                                               const ByDepth<double>& general_c) {
+  const double angle = 2 * std::numbers::pi * memory.day_of_year() / 365;
+  const auto [at_5, at_10, at_20, at_50, at_100] = general_c;
+  return {1, 0.7 * std::sin(angle), 0.7 * std::cos(angle), (at_5 - at_20) / 2,
+          (at_20 - at_100) / 6};
+}
+
+absl::StatusOr<SoilStages> SoilStages::Wire(const Fitted& fitted) {
+  SoilStages stages;
+  for (size_t depth = 0; depth < kDepthCount; ++depth) {
+    if (fitted.Target(kSoilTemps[depth]->name) != nullptr) stages.depths.push_back(depth);
+  }
+  if (stages.depths.empty()) return absl::DataLossError("the model predicts no depth");
+  const std::vector<std::string> outputs = stages.OutputNames();
+  const std::vector<std::string>& features = WeatherMemory::FeatureNames();
+  for (const int days : kStageHistories) {
+    GeneralStages general{days};
+    ASSIGN_OR_RETURN(general.trend,
+                     fitted.FindStage(GeneralStageName(days, "trend"), features, outputs));
+    if (general.trend == nullptr) continue;
+    ASSIGN_OR_RETURN(general.detail,
+                     fitted.RequireStage(GeneralStageName(days, "detail"), features, outputs));
+    stages.general.push_back(general);
+  }
+  if (stages.general.empty()) return absl::DataLossError("the model has no general stage");
+  for (const size_t depth : stages.depths) {
+    ASSIGN_OR_RETURN(stages.probes[depth],
+                     fitted.FindStage(ProbeStageName(depth), Anchor::FeatureNames(), outputs));
+  }
+  return stages;
+}
+
+absl::StatusOr<SoilStages> SoilStages::WireAdapted(const Fitted& fitted) {
+  if (fitted.base() == nullptr) return absl::DataLossError("the model has no base");
+  ASSIGN_OR_RETURN(SoilStages stages, Wire(*fitted.base()));
+  SiteStages& site = stages.site;
+  const ColumnRange* detailed = fitted.Derived(SiteStages::kDetailName);
+  for (const size_t depth : stages.depths) {
+    ASSIGN_OR_RETURN(site.trends[depth],
+                     fitted.FindStage(SiteStages::TrendName(depth), SiteStages::TrendFeatureNames(),
+                                      DepthNames({&depth, 1})));
+    if (detailed != nullptr && detailed->Knows(kSoilTemps[depth]->name))
+      site.detail_depths.push_back(depth);
+  }
+  ASSIGN_OR_RETURN(site.detail,
+                   fitted.FindStage(SiteStages::kDetailName, WeatherMemory::FeatureNames(),
+                                    DepthNames(site.detail_depths)));
+  return stages;
+}
+
+std::vector<std::string> DepthNames(std::span<const size_t> depths) {
   std::vector<std::string> names;
   names.reserve(depths.size());
   for (const size_t depth : depths) names.emplace_back(kSoilTemps[depth]->name);
@@ -33,6 +94,21 @@ double HistoryShare(int days, int shorter, int longer) {
 ByDepth<double> SoilStages::General(const WeatherMemory& memory) const {
   if (memory.age() == 0) return kNoTemperatures;
   const WeatherMemory::Features features = memory.Describe();
+  const ByDepth<double> general_c = Blended(memory, features);
+  if (std::ranges::count(site.trends, nullptr) == kDepthCount) return general_c;
+  ByDepth<double> local_c = general_c;
+  const SiteStages::TrendFeatures trend = SiteStages::Describe(memory, general_c);
+  for (const size_t depth : depths) {
+    if (site.trends[depth] != nullptr) local_c[depth] += site.trends[depth]->Predict(trend);
+  }
+  if (site.detail == nullptr) return local_c;
+  const ByDepth<double> detailed_c = Corrected(local_c, *site.detail, features, site.detail_depths);
+  for (const size_t depth : site.detail_depths) local_c[depth] = detailed_c[depth];
+  return local_c;
+}
+
+ByDepth<double> SoilStages::Blended(const WeatherMemory& memory,
+                                    const WeatherMemory::Features& features) const {
   const auto estimate = [&](const GeneralStages& stages) {
     const ByDepth<double> rough_c = Corrected(memory.Baseline(), *stages.trend, features, depths);
     return Corrected(rough_c, *stages.detail, features, depths);

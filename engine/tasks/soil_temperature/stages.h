@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/learn/stage.h"
+#include "engine/tasks/fitted.h"
 #include "engine/tasks/soil_temperature/anchor.h"
 
 namespace furrow {
@@ -31,17 +31,51 @@ inline std::string ProbeStageName(size_t depth) {
   return "probe/" + std::string(kSoilTemps[depth]->name);
 }
 
+// How one site's soil departs from the general estimate. Each depth that was read has a trend, in
+// a few features whose weights a month can begin to tell. The depths that were read through a whole
+// year share a stage for the detail, in the weather's features.
+struct SiteStages {
+  using TrendFeatures = std::array<double, 5>;
+
+  static constexpr std::string_view kDetailName = "site/detail";
+  static std::string TrendName(size_t depth) {
+    return "site/" + std::string(kSoilTemps[depth]->name);
+  }
+
+  // Each is scaled so that its weight is expected to be of the same size as the others'.
+  static const std::vector<std::string>& TrendFeatureNames();
+  static TrendFeatures Describe(const WeatherMemory& memory, const ByDepth<double>& general_c);
+
+  ByDepth<const Stage*> trends{};
+  const Stage* detail = nullptr;
+  std::vector<size_t> detail_depths;
+};
+
+// The range of an adapted model's own sites, north positive.
+inline constexpr std::string_view kSiteLatitudes = "site_latitude";
+
+// About 100 km. Further from those sites than this, their probes say nothing.
+inline constexpr double kSiteReachDegrees = 1;
+
+std::vector<std::string> DepthNames(std::span<const size_t> depths);
+
 // A soil temperature model's stages. Every stage has one output for each depth that the model was
 // trained on; the other depths come out absent.
 struct SoilStages {
   std::vector<size_t> depths;
   std::vector<GeneralStages> general;  // by rising history; at least one
   ByDepth<const Stage*> probes{};      // by the depth that was read; null if never read in training
+  SiteStages site;                     // none unless the model is adapted
 
-  std::vector<std::string> OutputNames() const;
+  static absl::StatusOr<SoilStages> Wire(const Fitted& fitted);
+
+  // The base's stages with the model's own for the site.
+  static absl::StatusOr<SoilStages> WireAdapted(const Fitted& fitted);
+
+  std::vector<std::string> OutputNames() const { return DepthNames(depths); }
 
   // Blends the two nearest lengths of history, so that estimates do not jump from one day to the
-  // next. Absent at every depth while the memory is empty.
+  // next, and adds the site's departure. Absent at every depth while the memory is empty.
   ByDepth<double> General(const WeatherMemory& memory) const;
 
   // The general estimates, corrected by the probe at `source`, which was read `lag` days before.
@@ -51,6 +85,10 @@ struct SoilStages {
   // Measured less expected at each trained depth: a training row's targets.
   std::vector<double> Errors(const ByDepth<double>& measured_c,
                              const ByDepth<double>& expected_c) const;
+
+ private:
+  ByDepth<double> Blended(const WeatherMemory& memory,
+                          const WeatherMemory::Features& features) const;
 };
 
 }  // namespace furrow

@@ -6,7 +6,8 @@
 namespace furrow {
 
 absl::Status FitSoilTemperature(const Fitting& fitting);
+absl::Status AdaptSoilTemperature(const Fitting& fitting);
 
-void TrySoilTemperature(const SoilStages& stages, const Rows& rows, Trials& trials);
+void TrySoilTemperature(const SoilStages& stages, const std::vector<Site>& sites, Trials& trials);
 
 }  // namespace furrow

@@ -101,8 +101,7 @@ void TryProbes(const SoilStages& stages, const std::vector<Site>& sites, double 
 
 }  // namespace
 
-void TrySoilTemperature(const SoilStages& stages, const Rows& rows, Trials& trials) {
-  const std::vector<Site> sites = ReadSites(rows);
+void TrySoilTemperature(const SoilStages& stages, const std::vector<Site>& sites, Trials& trials) {
   const double share = kCases / std::max<size_t>(1, CountMeasuredDays(sites));
   Random random(/*seed=*/1);
   for (const Inputs inputs : kAllInputs) TryHistories(stages, sites, inputs, share, random, trials);

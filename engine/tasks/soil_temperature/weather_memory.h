@@ -78,6 +78,8 @@ class WeatherMemory {
   // Days since the warm-up started; zero while there is nothing to predict from.
   int age() const { return age_; }
 
+  int day_of_year() const { return day_of_year_; }
+
   // How many of the latest days were filled. It fades once real weather returns.
   double guessed_days() const { return guessed_days_; }
 

@@ -40,9 +40,10 @@ DepthWidths::DepthWidths(const Fitted& fitted, size_t depth) {
   for (const Inputs inputs : kAllInputs) {
     auto& widths = history_[static_cast<size_t>(inputs)];
     for (size_t i = 0; i < widths.size(); ++i) {
-      widths[i] = fitted.WidthOf(target, HistoryCondition(kHistoryDays[i], inputs));
+      const std::string condition = HistoryCondition(kHistoryDays[i], inputs);
+      widths[i] = fitted.WidthOf(target, condition);
       // A short record cannot test a long history, which is then taken to do no better or worse.
-      if (i > 0 && widths[i].basis == Basis::kNominal) widths[i].half = widths[i - 1].half;
+      if (i > 0 && !fitted.FindWidth(target, condition)) widths[i].half = widths[i - 1].half;
     }
     NeverNarrowing(std::ranges::subrange(widths.rbegin(), widths.rend()));
   }

@@ -1,9 +1,17 @@
 #include <cmath>
 
+#include <algorithm>
+#include <map>
+#include <utility>
+
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "engine/data/vocabulary.h"
+#include "engine/learn/stage_algebra.h"
+#include "engine/stats/shrinkage.h"
+#include "engine/tasks/free_inputs.h"
 #include "engine/tasks/traction/stages.h"
+#include "furrow/artifact/artifact.pb.h"
 
 namespace furrow {
 namespace {
@@ -22,53 +30,150 @@ const ColumnRange kUsualSpeeds{std::string(q::kSpeed.name), 1, 16};
 const ColumnRange kUsualDepths{std::string(q::kDepth.name), 2, 60};
 const ColumnRange kUsualConeIndexes{std::string(q::kConeIndex.name), 200, 3500};
 
-absl::Status FitDraft(const Fitting& fitting, std::optional<Stage>& stage,
-                      ColumnRange& implements) {
-  std::vector<size_t> measured;
-  ForEachPass(fitting.rows, [&](const Row& row, const FieldPass& pass) {
-    if (MeasuresDraft(row, pass)) measured.push_back(row.index());
-  });
-  if (measured.empty() || !fitting.Learns(q::kDraft)) {
-    fitting.AddInput(kUsualSpeeds);
-    fitting.AddInput(kUsualDepths);
+// In the logarithm. ASABE gives draft a range of 20-50% either way, field slip has been two to
+// three times Brixius's, and the rest is a judgment.
+constexpr std::array<Prior, kMeasures.size()> kPriors = {{{.effect = 0.3, .noise = 0.15},
+                                                          {.effect = 0.8, .noise = 0.2},
+                                                          {.effect = 0.2, .noise = 0.1},
+                                                          {.effect = 0.25, .noise = 0.1}}};
+
+// One measure's logarithms of measured over calculated.
+struct Ratios {
+  size_t measure;
+  TrainingSet set;
+  std::vector<size_t> rows;
+
+  void Add(const Fitting& fitting, const Row& row, const std::vector<double>& features,
+           double calculated) {
+    const double log_ratio = std::log(row.Number(*kMeasures[measure].quantity) / calculated);
+    if (!std::isfinite(log_ratio)) return;
+    set.Add(features, log_ratio);
+    set.groups.push_back(fitting.groups[row.index()]);
+    rows.push_back(row.index());
+  }
+};
+
+// Fits each measure's stage in turn, freely or shrunk toward the equations.
+class Corrector {
+ public:
+  Corrector(const Fitting& fitting, bool shrunk, std::vector<ColumnRange> further)
+      : fitting_(fitting), shrunk_(shrunk), further_(std::move(further)) {}
+
+  absl::Status Run() {
+    RETURN_IF_ERROR(FitDraft());
+    for (const size_t measure : {kSlipMeasure, kForceMeasure, kMaxPullMeasure}) {
+      RETURN_IF_ERROR(FitTractor(measure));
+    }
+    if (!knows_tractor_) fitting_.AddInput(kUsualConeIndexes);
+    if (!uses_further_) return absl::OkStatus();
+    for (const ColumnRange& input : further_) fitting_.AddInput(input);
     return absl::OkStatus();
   }
-  Rows rows(measured.size());
-  rows.fields = fitting.rows.fields.Select(measured);
-  implements = ColumnRange::Of(*rows.fields.Find(q::kImplement.name));
-  TrainingSet set{DraftFeatureNames(implements), kLogRatio};
-  ForEachPass(rows, [&](const Row& row, const FieldPass& pass) {
-    set.Add(DraftFeatures(row, implements), std::log(pass.known_draft_kn / pass.standard_draft_kn));
-  });
-  fitting.AddInput(implements);
-  for (const Quantity* input : {&q::kSoilTexture, &q::kSpeed, &q::kDepth}) fitting.AddInput(*input);
-  fitting.AddTarget(ColumnRange::Of(*rows.fields.Find(q::kDraft.name)));
-  ASSIGN_OR_RETURN(stage, fitting.AddStage("draft", set));
-  return absl::OkStatus();
-}
+
+ private:
+  const Stage* StageOf(size_t measure) const {
+    return stages_[measure] ? &*stages_[measure] : nullptr;
+  }
+
+  absl::Status FitDraft() {
+    std::vector<size_t> measured;
+    ForEachPass(fitting_.rows, [&](const Row& row, const FieldPass& pass) {
+      if (MeasuresDraft(row, pass)) measured.push_back(row.index());
+    });
+    if (measured.empty() || !fitting_.Learns(q::kDraft)) {
+      fitting_.AddInput(kUsualSpeeds);
+      fitting_.AddInput(kUsualDepths);
+      return absl::OkStatus();
+    }
+    implements_ = ColumnRange::Of(fitting_.Find(q::kImplement.name)->Select(measured));
+    Ratios ratios{kDraftMeasure, {DraftFeatureNames(implements_), kLogRatio}};
+    std::map<std::string, std::vector<double>> by_implement;
+    ForEachPass(fitting_.rows, [&](const Row& row, const FieldPass& pass) {
+      if (!MeasuresDraft(row, pass)) return;
+      ratios.Add(fitting_, row, DraftFeatures(row, implements_), pass.standard_draft_kn);
+      by_implement[std::string(row.Text(q::kImplement))].push_back(ratios.set.y.back());
+    });
+    fitting_.AddInput(implements_);
+    for (const Quantity* input : {&q::kSoilTexture, &q::kSpeed, &q::kDepth})
+      fitting_.AddInput(*input);
+    fitting_.AddTarget(ColumnRange::Of(fitting_.Find(q::kDraft.name)->Select(measured)));
+
+    // The implements' features come last, and in the order of their names.
+    std::vector<double> weights(ratios.set.features.size() - by_implement.size());
+    for (const auto& [name, mean] : ShrunkMeans(by_implement, kPriors[kDraftMeasure]))
+      weights.push_back(mean);
+    return AddStages(ratios, LinearStage(ratios.set.features, kLogRatio[0], weights, 0));
+  }
+
+  absl::Status FitTractor(size_t measure) {
+    const Quantity& quantity = *kMeasures[measure].quantity;
+    if (!fitting_.Learns(quantity)) return absl::OkStatus();
+    const DraftCorrection draft{StageOf(kDraftMeasure), &implements_};
+    Ratios ratios{measure, {kSlipFeatures, kLogRatio}};
+    ForEachPass(fitting_.rows, [&](const Row& row, const FieldPass& pass) {
+      ratios.Add(fitting_, row, SlipFeatures(pass),
+                 PlainValue(measure, row, pass, draft.PullKn(row, pass), StageOf(kSlipMeasure)));
+    });
+    if (ratios.rows.empty()) return absl::OkStatus();
+    if (!std::exchange(knows_tractor_, true)) {
+      for (const Quantity* input : {&q::kConeIndex, &q::kDrive, &q::kTractorMass})
+        fitting_.AddInput(*input);
+    }
+    fitting_.AddTarget(ColumnRange::Of(*fitting_.Find(quantity.name)));
+    return AddStages(ratios, ConstantStage(kSlipFeatures, kLogRatio[0],
+                                           ShrunkMean(ratios.set.y, kPriors[measure])));
+  }
+
+  // `level` is the shrunk mean of the ratios.
+  absl::Status AddStages(const Ratios& ratios, const artifact::Stage& level) {
+    const Fitting part = fitting_.Part(ratios.measure, kMeasures.size());
+    const std::string_view name = kMeasures[ratios.measure].stage;
+    ASSIGN_OR_RETURN(
+        stages_[ratios.measure],
+        shrunk_ ? part.AddShrunkStage(name, ratios.set, level, kPriors[ratios.measure].noise)
+                : part.AddStage(name, ratios.set));
+    return further_.empty() ? absl::OkStatus() : AddFurtherStage(part, ratios);
+  }
+
+  absl::Status AddFurtherStage(const Fitting& part, const Ratios& ratios) {
+    TrainingSet set{
+        .features = FeatureNames(further_), .outputs = kLogRatio, .groups = ratios.set.groups};
+    Encoder encoder(further_, {kPassInputs}, fitting_.rows);
+    for (size_t i = 0; i < ratios.rows.size(); ++i) {
+      ASSIGN_OR_RETURN(const auto features, encoder.Encode(ratios.rows[i]));
+      set.Add(features,
+              ratios.set.y[i] - StageOf(ratios.measure)->Predict(ratios.set.FeaturesOf(i)));
+    }
+    uses_further_ = true;
+    return part
+        .AddShrunkStage(FurtherStageName(kMeasures[ratios.measure]), set,
+                        ConstantStage(set.features, kLogRatio[0], 0), kPriors[ratios.measure].noise)
+        .status();
+  }
+
+  const Fitting& fitting_;
+  bool shrunk_;
+  std::vector<ColumnRange> further_;
+  ColumnRange implements_;
+  std::array<std::optional<Stage>, kMeasures.size()> stages_;
+  bool knows_tractor_ = false;
+  bool uses_further_ = false;
+};
 
 }  // namespace
 
 absl::Status FitTraction(const Fitting& fitting) {
-  std::optional<Stage> draft;
-  ColumnRange implements;
-  RETURN_IF_ERROR(FitDraft(fitting, draft, implements));
+  return Corrector(fitting, /*shrunk=*/false, {}).Run();
+}
 
-  const DraftCorrection correction{draft ? &*draft : nullptr, &implements};
-  TrainingSet set{kSlipFeatures, kLogRatio};
-  ForEachPass(fitting.rows, [&](const Row& row, const FieldPass& pass) {
-    const double pull_kn = correction.PullKn(row, pass);
-    const double log_ratio = std::log(row.Number(q::kSlip) / PlainSlipPct(pass, pull_kn));
-    if (std::isfinite(log_ratio)) set.Add(SlipFeatures(pass), log_ratio);
-  });
-  if (set.size() == 0 || !fitting.Learns(q::kSlip)) {
-    fitting.AddInput(kUsualConeIndexes);
-    return absl::OkStatus();
+absl::Status AdaptTraction(const Fitting& fitting) {
+  // A result such as drawbar power follows from the measures, and is unknown until they are.
+  std::vector<const Column*> columns;
+  for (const Column& column : fitting.rows.extra.columns()) {
+    if (FindQuantity(kPassResults, column.name) == nullptr) columns.push_back(&column);
   }
-  for (const Quantity* input : {&q::kConeIndex, &q::kDrive, &q::kTractorMass})
-    fitting.AddInput(*input);
-  fitting.AddTarget(ColumnRange::Of(*fitting.rows.fields.Find(q::kSlip.name)));
-  return fitting.AddStage("slip", set).status();
+  ASSIGN_OR_RETURN(std::vector<ColumnRange> further, FreeInputs(fitting, columns));
+  return Corrector(fitting, /*shrunk=*/true, std::move(further)).Run();
 }
 
 absl::Status CheckMeasuredPass(const Row& row) {
@@ -81,7 +186,9 @@ absl::Status CheckMeasuredPass(const Row& row) {
     return BadField(code::kOutOfRange, q::kSlip.name,
                     Format("is %g, too little for this pull. Is it a fraction?", slip));
   }
-  if (MeasuresDraft(row, pass) || (pass.tractor && row.Number(q::kSlip) > 0)) {
+  const auto measured = [&](const Measure& measure) { return row.Number(*measure.quantity) > 0; };
+  if (MeasuresDraft(row, pass) ||
+      (pass.tractor && std::any_of(kMeasures.begin() + kSlipMeasure, kMeasures.end(), measured))) {
     return absl::OkStatus();
   }
   return MissingField(q::kSlip.name,

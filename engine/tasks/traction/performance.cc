@@ -156,19 +156,46 @@ Estimate AnswerEngine(const Rig& rig, const Outlook& outlook, Answer& answer) {
   return load;
 }
 
+Estimate MaxPullKn(const Rig& rig, double plain_kn, const FieldFactors& factors) {
+  if (IsPresent(factors.max_pull)) return factors.max_pull.Times(plain_kn);
+  return Combine(plain_kn, {{rig.MaxPullKn(factors.slip.low), rig.MaxPullKn(factors.slip.high)},
+                            {plain_kn * (1 - kMaxPullSpread), plain_kn * (1 + kMaxPullSpread)}});
+}
+
+Estimate TractiveForceKn(const Outlook& outlook, const Estimate& draft_kn, const Estimate& factor) {
+  if (!IsPresent(factor)) return outlook.Of(&Pulling::tractive_force_kn, kForceSpread);
+  const Estimate plain = outlook.Of(&Pulling::tractive_force_kn);
+  if (draft_kn.basis == Basis::kMeasured) return factor.Times(plain.value);
+  return Combine(plain.value * factor.value,
+                 {{plain.low * factor.value, plain.high * factor.value},
+                  {plain.value * factor.low, plain.value * factor.high}});
+}
+
 }  // namespace
 
-void AnswerPerformance(const Row& row, const FieldPass& pass, const Estimate& draft_kn,
-                       const Estimate& slip_factor, Answer& answer) {
-  const Rig rig(row, pass);
-  const double max_kn = rig.MaxPullKn(slip_factor.value);
-  answer.Set(q::kMaxPull,
-             Combine(max_kn, {{rig.MaxPullKn(slip_factor.low), rig.MaxPullKn(slip_factor.high)},
-                              {max_kn * (1 - kMaxPullSpread), max_kn * (1 + kMaxPullSpread)}}));
+double PlainMaxPullKn(const Row& row, const FieldPass& pass, double slip_factor) {
+  return Rig(row, pass).MaxPullKn(slip_factor);
+}
 
+void AnswerPerformance(const Row& row, const FieldPass& pass, const Estimate& draft_kn,
+                       const FieldFactors& factors, Answer& answer) {
+  const Rig rig(row, pass);
+  const Estimate& slip_factor = factors.slip;
+  const double plain_max_kn = rig.MaxPullKn(slip_factor.value);
+  const Estimate max_pull_kn = MaxPullKn(rig, plain_max_kn, factors);
+  const double max_kn = max_pull_kn.value;
+  answer.Set(q::kMaxPull, max_pull_kn);
+
+  // A measured peak settles the limit. If it lies beyond the equations' own, a draft between the
+  // two finds the tractor just short of their peak.
+  constexpr double kJustShort = 0.999;
+  const bool measured_peak = IsPresent(factors.max_pull);
+  const bool within_peak = measured_peak && draft_kn.value <= max_kn;
   const TractorOnSoil tractor = rig.At(slip_factor.value);
-  const std::optional<Pulling> expected = tractor.Pull(draft_kn.value);
+  std::optional<Pulling> expected = tractor.Pull(
+      within_peak ? std::min(draft_kn.value, kJustShort * plain_max_kn) : draft_kn.value);
   const bool underpowered = expected && rig.has_engine() && rig.Load(*expected) > 1;
+  if (measured_peak && !within_peak && !underpowered) expected.reset();
   answer.SetPlain<std::string>(q::kLimit,
                                !expected ? "traction" : (underpowered ? "power" : "none"));
   if (draft_kn.low < max_kn && max_kn < draft_kn.high) {
@@ -187,7 +214,7 @@ void AnswerPerformance(const Row& row, const FieldPass& pass, const Estimate& dr
   // Only with a known draft is the slip's interval the one that held-out rows calibrated.
   if (draft_kn.basis == Basis::kMeasured) slip_pct.basis = slip_factor.basis;
   answer.Set(q::kSlip, slip_pct);
-  answer.Set(q::kTractiveForce, outlook.Of(&Pulling::tractive_force_kn, kForceSpread));
+  answer.Set(q::kTractiveForce, TractiveForceKn(outlook, draft_kn, factors.tractive_force));
   answer.Set(q::kTractiveEfficiency,
              outlook.Of(&Pulling::tractive_efficiency, kForceSpread).Times(100));
 

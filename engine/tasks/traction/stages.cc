@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/data/vocabulary.h"
+#include "engine/tasks/traction/performance.h"
 
 namespace furrow {
 namespace {
@@ -31,7 +32,7 @@ std::vector<double> SlipFeatures(const FieldPass& pass) {
   return {std::log(pass.ground.cone_index_kpa)};
 }
 
-double Correction(const Stage& stage, const std::vector<double>& features) {
+double Correction(const Stage& stage, std::span<const double> features) {
   return std::clamp(std::exp(stage.Predict(features)), 1 / kMostCorrection, kMostCorrection);
 }
 
@@ -52,6 +53,25 @@ double PlainSlipPct(const FieldPass& pass, double draft_kn) {
   if (!pass.tractor) return kAbsent;
   const std::optional<Pulling> pulling = TractorOnSoil(*pass.tractor, pass.ground).Pull(draft_kn);
   return pulling ? 100 * pulling->slip : kAbsent;
+}
+
+std::vector<ColumnRange> FurtherInputs(std::span<const ColumnRange> inputs) {
+  std::vector<ColumnRange> further;
+  for (const ColumnRange& input : inputs) {
+    if (FindQuantity(kPassInputs, input.name) == nullptr) further.push_back(input);
+  }
+  return further;
+}
+
+double PlainValue(size_t measure, const Row& row, const FieldPass& pass, double draft_kn,
+                  const Stage* slip) {
+  if (!pass.tractor) return kAbsent;
+  if (measure == kSlipMeasure) return PlainSlipPct(pass, draft_kn);
+  if (measure == kMaxPullMeasure) {
+    return PlainMaxPullKn(row, pass, slip == nullptr ? 1 : Correction(*slip, SlipFeatures(pass)));
+  }
+  const std::optional<Pulling> pulling = TractorOnSoil(*pass.tractor, pass.ground).Pull(draft_kn);
+  return pulling ? pulling->tractive_force_kn : kAbsent;
 }
 
 }  // namespace furrow

@@ -1,16 +1,18 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
 #include "engine/tasks/task.h"
+#include "engine/tasks/traction/columns.h"
 #include "engine/tasks/traction/field_pass.h"
 
 namespace furrow {
 
-// What serving and fitting share: the features of `traction/1`.
+// What serving and fitting share: the features of `traction/1` and `traction/2`.
 
-// Both stages give the logarithm of measured over calculated.
+// Every stage gives the logarithm of measured over calculated.
 inline const std::vector<std::string> kLogRatio = {"log_ratio"};
 inline const std::vector<std::string> kSlipFeatures = {"log_cone_index"};
 
@@ -19,7 +21,7 @@ std::vector<double> DraftFeatures(const Row& row, const ColumnRange& implements)
 std::vector<double> SlipFeatures(const FieldPass& pass);
 
 // The factor that a stage gives.
-double Correction(const Stage& stage, const std::vector<double>& features);
+double Correction(const Stage& stage, std::span<const double> features);
 
 // The draft stage, as both fitting and serving apply it. Without a stage it corrects nothing.
 struct DraftCorrection {
@@ -39,6 +41,35 @@ struct DraftCorrection {
 // Brixius's slip; absent without a tractor, or if it cannot make the pull.
 double PlainSlipPct(const FieldPass& pass, double draft_kn);
 
+// A result that a farm can measure, and so correct.
+struct Measure {
+  const Quantity* quantity;
+  std::string_view stage;
+  std::string_view condition;
+};
+
+enum MeasureIndex : size_t { kDraftMeasure, kSlipMeasure, kForceMeasure, kMaxPullMeasure };
+
+inline constexpr std::array<Measure, 4> kMeasures = {{
+    {&quantity::kDraft, "draft", "from the implement"},
+    {&quantity::kSlip, "slip", "from a known draft"},
+    {&quantity::kTractiveForce, "tractive force", "from a known draft"},
+    {&quantity::kMaxPull, "max pull", "from the tractor"},
+}};
+
+// The stage that follows a measure's own, on the columns outside the vocabulary.
+inline std::string FurtherStageName(const Measure& measure) {
+  return std::string(measure.stage) + "/further";
+}
+
+// The model's inputs that are outside the vocabulary.
+std::vector<ColumnRange> FurtherInputs(std::span<const ColumnRange> inputs);
+
+// What the equations give for one of the tractor's measures; absent where they give nothing. The
+// peak pull depends on how the field's slip compares with Brixius's, which `slip` may tell.
+double PlainValue(size_t measure, const Row& row, const FieldPass& pass, double draft_kn,
+                  const Stage* slip);
+
 // Calls `visit` for each training row, all of which have passed CheckMeasuredPass.
 template <typename Visit>
 void ForEachPass(const Rows& rows, const Visit& visit) {
@@ -52,5 +83,6 @@ void ForEachPass(const Rows& rows, const Visit& visit) {
 
 absl::Status CheckMeasuredPass(const Row& row);
 absl::Status FitTraction(const Fitting& fitting);
+absl::Status AdaptTraction(const Fitting& fitting);
 
 }  // namespace furrow

@@ -8,4 +8,8 @@ namespace furrow {
 // and the slip that is then solved for (stage "slip").
 extern const Task kTractionTask;
 
+// The same with corrections that shrink toward the equations, two more for measured tractive force
+// and peak pull, and after each a stage for any further columns.
+extern const Task kAdaptedTractionTask;
+
 }  // namespace furrow

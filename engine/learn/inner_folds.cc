@@ -1,0 +1,71 @@
+#include "engine/learn/inner_folds.h"
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_map>
+
+#include "engine/data/status_macros.h"
+#include "engine/learn/scaler.h"
+#include "engine/learn/stage.h"
+#include "engine/stats/random.h"
+#include "furrow/artifact/artifact.pb.h"
+
+namespace furrow {
+
+InnerFolds::InnerFolds(const TrainingSet& set, size_t rows, size_t folds, uint64_t seed)
+    : set_(set), folds_(folds), parts_(folds == 1 ? 4 : folds) {
+  std::vector<size_t> order(set.size());
+  std::iota(order.begin(), order.end(), 0);
+  Random(seed).Shuffle(order);
+  order.resize(std::min(rows, order.size()));
+
+  const auto differs = [&](size_t row) { return set.groups[row] != set.groups[order.front()]; };
+  const bool grouped = !set.groups.empty() && std::ranges::any_of(order, differs);
+  std::unordered_map<size_t, size_t> turns;
+  for (const size_t row : order) {
+    const size_t turn =
+        turns.try_emplace(grouped ? set.groups[row] : row, turns.size()).first->second;
+    parts_[turn % parts_.size()].push_back(row);
+  }
+  for (size_t output = 0; output < set.outputs.size(); ++output) {
+    const double deviation = ColumnSpread(set.y, set.outputs.size(), output).deviation;
+    deviations_.push_back(deviation > 0 ? deviation : 1);
+  }
+}
+
+TrainingSet InnerFolds::Without(size_t fold) const {
+  TrainingSet rest{set_.features, set_.outputs};
+  const size_t outputs = set_.outputs.size();
+  for (size_t part = 0; part < parts_.size(); ++part) {
+    if (part == fold) continue;
+    for (const size_t row : parts_[part]) {
+      rest.Add(set_.FeaturesOf(row), std::span(set_.y).subspan(row * outputs, outputs));
+    }
+  }
+  return rest;
+}
+
+absl::StatusOr<std::vector<double>> InnerFolds::Errors(const Learner& learner,
+                                                       const FitControl& control) const {
+  std::vector<double> errors;
+  std::vector<double> predicted(set_.outputs.size());
+  for (size_t fold = 0; fold < folds_; ++fold) {
+    const TrainingSet rest = Without(fold);
+    if (parts_[fold].empty() || !rest.HasEveryOutput()) continue;
+    artifact::Stage stored;
+    RETURN_IF_ERROR(
+        learner.Fit(rest, control.Step(1.0 * fold / folds_, (fold + 1.0) / folds_), &stored));
+    ASSIGN_OR_RETURN(const Stage stage, Stage::Load(stored));
+    for (const size_t row : parts_[fold]) {
+      stage.Predict(set_.FeaturesOf(row), predicted);
+      for (size_t output = 0; output < predicted.size(); ++output) {
+        const double target = set_.Target(row, output);
+        if (!std::isnan(target))
+          errors.push_back((predicted[output] - target) / deviations_[output]);
+      }
+    }
+  }
+  return errors;
+}
+
+}  // namespace furrow

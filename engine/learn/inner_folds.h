@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/learn/learner.h"
+
+namespace furrow {
+
+// Folds within one training set, on which learners are compared.
+class InnerFolds {
+ public:
+  // Uses a sample of `rows` rows. One fold means that a quarter of them is held out, once. The set
+  // must outlive this object.
+  InnerFolds(const TrainingSet& set, size_t rows, size_t folds, uint64_t seed);
+
+  // The learner's error on each held-out target, in that output's standard deviations. The order
+  // is the same for every learner. Empty if no fold leaves enough to fit.
+  absl::StatusOr<std::vector<double>> Errors(const Learner& learner,
+                                             const FitControl& control) const;
+
+ private:
+  TrainingSet Without(size_t fold) const;
+
+  const TrainingSet& set_;
+  size_t folds_;
+  std::vector<std::vector<size_t>> parts_;  // of rows; the first `folds_` are held out in turn
+  std::vector<double> deviations_;
+};
+
+}  // namespace furrow

@@ -1,0 +1,69 @@
+#include "engine/learn/stage_algebra.h"
+
+#include <vector>
+
+#include "furrow/artifact/artifact.pb.h"
+
+namespace furrow {
+namespace {
+
+void Scale(double factor, artifact::Layer* layer) {
+  for (double& weight : *layer->mutable_weights()) weight *= factor;
+  for (double& bias : *layer->mutable_biases()) bias *= factor;
+}
+
+void Scale(double factor, artifact::Trees* trees) {
+  for (double& base : *trees->mutable_bases()) base *= factor;
+  for (int node = 0; node < trees->values_size(); ++node) {
+    const bool leaf = trees->child_offsets(node) == 0;
+    if (leaf) trees->set_values(node, static_cast<float>(trees->values(node) * factor));
+  }
+}
+
+void Scale(double factor, artifact::Predictor* predictor) {
+  switch (predictor->kind_case()) {
+    case artifact::Predictor::kNetwork:
+      Scale(factor, &*predictor->mutable_network()->mutable_layers()->rbegin());
+      break;
+    case artifact::Predictor::kLinear:
+      Scale(factor, predictor->mutable_linear());
+      break;
+    case artifact::Predictor::kTrees:
+      Scale(factor, predictor->mutable_trees());
+      break;
+    case artifact::Predictor::KIND_NOT_SET:
+      break;
+  }
+}
+
+}  // namespace
+
+void AddScaled(const artifact::Stage& from, double weight, artifact::Stage* to) {
+  *to->mutable_features() = from.features();
+  *to->mutable_outputs() = from.outputs();
+  if (!from.choice().empty()) to->set_choice(from.choice());
+  if (from.combine() == artifact::Stage::COMBINE_MEAN) weight /= from.predictors_size();
+  for (const artifact::Predictor& predictor : from.predictors()) {
+    Scale(weight, &(*to->add_predictors() = predictor));
+  }
+}
+
+artifact::Stage LinearStage(std::span<const std::string> features, const std::string& output,
+                            std::span<const double> weights, double bias) {
+  artifact::Stage stage;
+  stage.mutable_features()->Assign(features.begin(), features.end());
+  stage.add_outputs(output);
+  artifact::Predictor* predictor = stage.add_predictors();
+  predictor->mutable_scaler()->mutable_center()->Resize(stage.features_size(), 0);
+  predictor->mutable_scaler()->mutable_scale()->Resize(stage.features_size(), 1);
+  predictor->mutable_linear()->mutable_weights()->Assign(weights.begin(), weights.end());
+  predictor->mutable_linear()->add_biases(bias);
+  return stage;
+}
+
+artifact::Stage ConstantStage(std::span<const std::string> features, const std::string& output,
+                              double value) {
+  return LinearStage(features, output, std::vector<double>(features.size()), value);
+}
+
+}  // namespace furrow

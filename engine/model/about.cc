@@ -1,0 +1,53 @@
+#include "engine/model/about.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_join.h"
+#include "engine/data/text.h"
+#include "furrow/artifact/artifact.pb.h"
+
+namespace furrow {
+namespace {
+
+// Such as "auto, which chose the mean of linear, xgboost".
+std::string DescribeLearner(const LearnerChoice& learner, const artifact::Parameters& parameters) {
+  constexpr size_t kMostTold = 8;
+  std::vector<std::string> choices;
+  for (const artifact::Stage& stage : parameters.stages()) {
+    if (stage.choice().empty() || choices.size() == kMostTold) continue;
+    choices.push_back(parameters.stages_size() == 1
+                          ? stage.choice()
+                          : Format("%s (%s)", stage.choice(), stage.name()));
+  }
+  if (choices.empty()) return learner.ToString();
+  return Format("%s, which chose %s", learner.ToString(), absl::StrJoin(choices, "; "));
+}
+
+}  // namespace
+
+artifact::About MakeAbout(const TrainingSpec& spec, const artifact::Parameters& parameters,
+                          const artifact::About* base) {
+  artifact::About about;
+  about.set_description(spec.description);
+  about.mutable_limits()->Assign(spec.limits.begin(), spec.limits.end());
+  about.mutable_credits()->Assign(spec.credits.begin(), spec.credits.end());
+  about.set_license(spec.license);
+  about.set_learner(DescribeLearner(spec.learner, parameters));
+  if (base == nullptr) return about;
+
+  if (spec.description.empty())
+    about.set_description(Format("The built-in %s model, adapted.", spec.task));
+  for (const std::string& limit : base->limits())
+    about.add_limits("Of the built-in that it starts from: " + limit);
+  for (const std::string& credit : base->credits()) {
+    if (std::ranges::count(spec.credits, credit) == 0) about.add_credits(credit);
+  }
+  if (spec.license.empty()) about.set_license(base->license());
+  if (!base->license().empty() && about.license() != base->license()) {
+    about.set_license(
+        Format("%s; what it holds of the built-in is under %s", spec.license, base->license()));
+  }
+  return about;
+}
+
+}  // namespace furrow

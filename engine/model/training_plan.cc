@@ -1,0 +1,172 @@
+#include "engine/model/training_plan.h"
+
+#include <algorithm>
+
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+#include "engine/model/about.h"
+#include "engine/model/artifact_file.h"
+#include "engine/model/evaluation.h"
+#include "engine/model/examples.h"
+
+namespace furrow {
+
+absl::StatusOr<TrainingPlan> TrainingPlan::Make(TrainingSpec spec, Table table,
+                                                std::string_view builtin_file) {
+  if (table.size() == 0) return absl::InvalidArgumentError("the table has no rows");
+  TrainingPlan plan;
+  spec.from_scratch |= builtin_file.empty();
+  ASSIGN_OR_RETURN(plan.recipe_, MakeRecipe(std::move(spec), table));
+  const Task& task = *plan.recipe_.task;
+  ChooseSplitColumn(task, table, plan.recipe_.spec);
+  ASSIGN_OR_RETURN(plan.rows_, CheckTrainingRows(task, plan.recipe_.spec, std::move(table)));
+  ASSIGN_OR_RETURN(plan.splits_, SplitRows(task, plan.recipe_.spec, plan.rows_));
+  for (size_t split = 0; split < plan.splits_.size(); ++split) {
+    for (int number = 0; number < plan.splits_[split].folds; ++number)
+      plan.folds_.push_back({split, number});
+  }
+  if (!builtin_file.empty()) RETURN_IF_ERROR(plan.LoadBuiltin(builtin_file));
+  return plan;
+}
+
+absl::Status TrainingPlan::LoadBuiltin(std::string_view file) {
+  artifact::Artifact stored;
+  RETURN_IF_ERROR(DecodeArtifact(file, &stored));
+  if (stored.task() != recipe_.task->name || stored.has_base()) {
+    return absl::InvalidArgumentError(
+        Format("the model to start from is no built-in of %s", recipe_.task->name));
+  }
+  // A width that is a guess is no use to fall back on.
+  auto& widths = *stored.mutable_calibrations();
+  widths.erase(
+      std::remove_if(widths.begin(), widths.end(), [](const auto& one) { return one.nominal(); }),
+      widths.end());
+  ASSIGN_OR_RETURN(builtin_, Model::Wire(stored));
+  stored_base_.mutable_parameters()->Swap(stored.mutable_parameters());
+  stored_base_.mutable_calibrations()->Swap(&widths);
+  return absl::OkStatus();
+}
+
+size_t TrainingPlan::MostFitsAtOnce() const {
+  constexpr double kBudgetBytes = 1.15e9;
+  constexpr double kLearnerBytesPerLine = 300;
+  double table_bytes = 0;
+  for (const Column& column : rows_.table.columns()) {
+    const bool numbers = std::holds_alternative<std::vector<double>>(column.cells);
+    table_bytes += rows_.table.size() * (numbers ? sizeof(double) : sizeof(std::string));
+  }
+  const double fit_bytes =
+      table_bytes + std::max(table_bytes, kLearnerBytesPerLine * rows_.table.size());
+  return std::max(1.0, (kBudgetBytes - table_bytes) / fit_bytes);
+}
+
+const Model* TrainingPlan::rival_builtin() const {
+  if (builtin_ == nullptr) return nullptr;
+  const auto& credits = builtin_->summary().about().credits();
+  const bool same_data = !credits.empty() && std::ranges::equal(credits, recipe_.spec.credits);
+  return same_data && recipe_.spec.from_scratch ? nullptr : builtin_.get();
+}
+
+absl::StatusOr<Gathered> TrainingPlan::Gather(const WantsLine& wanted) const {
+  const Task& task = *recipe_.task;
+  const std::vector<const Quantity*> fields = task.TrainingFields();
+  ASSIGN_OR_RETURN(Gathered gathered, GatherLines(rows_.table, {fields, task.inputs.days}, wanted));
+  for (const Quantity* target : task.targets) {
+    if (gathered.rows.days.Find(target->name) == nullptr) continue;
+    const bool chosen = std::ranges::count(rows_.targets, target->name) > 0;
+    const std::span<double> cells = gathered.rows.days.Edit<double>(target->name);
+    for (size_t day = 0; day < cells.size(); ++day) {
+      if (!chosen || !wanted(gathered.lines[day])) cells[day] = kAbsent;
+    }
+  }
+  return gathered;
+}
+
+artifact::Artifact TrainingPlan::Uncalibrated(const artifact::Parameters& parameters) const {
+  artifact::Artifact stored;
+  stored.set_task(std::string(recipe_.task->name));
+  stored.set_feature_set(std::string(recipe_.task->feature_set));
+  *stored.mutable_parameters() = parameters;
+  if (recipe_.adapts()) *stored.mutable_base() = stored_base_;
+  return stored;
+}
+
+absl::Status TrainingPlan::FitLines(const WantsLine& wanted, const Split& split,
+                                    const FitControl& control, FitResult& result) const {
+  ASSIGN_OR_RETURN(const Gathered gathered, Gather(wanted));
+  std::vector<uint32_t> groups;
+  groups.reserve(gathered.lines.size());
+  for (const size_t line : gathered.lines) groups.push_back(split.group_of_line[line]);
+  return recipe_.task->fit({.rows = gathered.rows,
+                            .groups = groups,
+                            .targets = rows_.targets,
+                            .learner = recipe_.learner.get(),
+                            .base = base(),
+                            .stored_base = recipe_.adapts() ? &stored_base_.parameters() : nullptr,
+                            .control = control,
+                            .parameters = &result.parameters,
+                            .findings = &result.findings});
+}
+
+absl::StatusOr<FitResult> TrainingPlan::Fit(size_t index,
+                                            const FitControl::Listener& progress) const {
+  const FitControl control{recipe_.spec.seed, progress};
+  FitResult result;
+  if (index == folds_.size()) {
+    RETURN_IF_ERROR(FitLines([](size_t /*line*/) { return true; }, split(), control, result));
+    return result;
+  }
+  constexpr double kFitting = 0.9;
+  const Fold& fold = folds_[index];
+  const Split& split = splits_[fold.split];
+  const WantsLine inside = [&](size_t line) { return split.fold_of_line[line] == fold.number; };
+  RETURN_IF_ERROR(FitLines(std::not_fn(inside), split, control.Step(0, kFitting), result));
+  ASSIGN_OR_RETURN(const auto model, Model::Wire(Uncalibrated(result.parameters)));
+  ASSIGN_OR_RETURN(const Gathered held_out, Gather(inside));
+  model->estimator().Try(held_out.rows, result.trials);
+  ASSIGN_OR_RETURN(result.predictions, PredictLines(*model, rows_, inside, Shown::kTrainingColumns,
+                                                    control.Step(kFitting, 1)));
+  return result;
+}
+
+absl::Status TrainingPlan::CheckTested(const artifact::Artifact& stored) const {
+  for (const artifact::ColumnRange& target : stored.parameters().targets()) {
+    const auto tests = [&](const artifact::Calibration& one) {
+      return one.target() == target.name();
+    };
+    if (std::ranges::any_of(stored.calibrations(), tests) ||
+        std::ranges::any_of(stored.base().calibrations(), tests))
+      continue;
+    return absl::InvalidArgumentError(
+        Format("no held-out row could test %s, so its error is unknown; add rows, or leave it out",
+               Quoted(target.name())));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<artifact::Artifact> TrainingPlan::Assemble(
+    const FitResult& fit, std::span<const Trials* const> trials) const {
+  artifact::Artifact stored = Uncalibrated(fit.parameters);
+  *stored.mutable_about() = MakeAbout(recipe_.spec, fit.parameters,
+                                      recipe_.adapts() ? &builtin_->summary().about() : nullptr);
+
+  artifact::Evaluation& evaluation = *stored.mutable_evaluation();
+  std::string method = split().method;
+  if (splits_.size() > 1)
+    method += Format("; for a %s, %s", splits_.back().condition, splits_.back().method);
+  evaluation.set_method(fits_anything() ? method : "nothing fitted, so every row is unseen");
+  evaluation.set_rows(rows_.table.size());
+  evaluation.mutable_notes()->Assign(rows_.notes.begin(), rows_.notes.end());
+  evaluation.mutable_notes()->Add(fit.findings.notes.begin(), fit.findings.notes.end());
+  evaluation.mutable_warnings()->Add(fit.findings.warnings.begin(), fit.findings.warnings.end());
+  AddCalibrations(trials, base(), &stored);
+  AddScores(trials, base(), &stored);
+  RETURN_IF_ERROR(CheckTested(stored));
+
+  ASSIGN_OR_RETURN(const auto model, Model::Wire(stored));
+  for (const std::string& target : model->AnsweredTargets()) evaluation.add_answers(target);
+  RETURN_IF_ERROR(RecordExamples(*model, stored.mutable_examples()));
+  return stored;
+}
+
+}  // namespace furrow

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/model/predictions.h"
+#include "engine/model/recipe.h"
+#include "engine/model/split.h"
+#include "furrow/artifact/artifact.pb.h"
+
+namespace furrow {
+
+struct FitResult {
+  artifact::Parameters parameters;
+  Findings findings;
+  // On the rows that the fit was not given; none for the final fit.
+  Trials trials;
+  Predictions predictions;
+};
+
+// Training is plan, independent fits, assemble. There is a fit for each fold of each split, which
+// leaves that fold out, and a last one that sees every row and becomes the model. Fits may run in
+// any order and on any threads.
+class TrainingPlan {
+ public:
+  // Checks the spec and the rows, and splits them. `table` is flat: a line for each row, or for
+  // each day of a series. `builtin_file` is the task's built-in model, to start from and to compare
+  // with; it is empty for `table`.
+  static absl::StatusOr<TrainingPlan> Make(TrainingSpec spec, Table table,
+                                           std::string_view builtin_file);
+
+  size_t fit_count() const { return folds_.size() + 1; }
+  const TrainingRows& rows() const { return rows_; }
+  const std::vector<Split>& splits() const { return splits_; }
+  const Split& split() const { return splits_.front(); }
+  bool fits_anything() const { return recipe_.learner != nullptr; }
+
+  // How many fits may run at once, as each holds a copy of the rows.
+  size_t MostFitsAtOnce() const;
+
+  // Null if there is none, or if it was itself fitted to these rows.
+  const Model* rival_builtin() const;
+
+  absl::StatusOr<FitResult> Fit(size_t index, const FitControl::Listener& progress = nullptr) const;
+
+  // The artifact of `fit`, calibrated and scored by `trials`. For the model itself these are the
+  // last fit and every fold's trials.
+  absl::StatusOr<artifact::Artifact> Assemble(const FitResult& fit,
+                                              std::span<const Trials* const> trials) const;
+
+ private:
+  struct Fold {
+    size_t split;
+    int number;
+  };
+
+  TrainingPlan() = default;
+
+  absl::Status LoadBuiltin(std::string_view file);
+
+  // Null unless the model adapts the built-in.
+  const Fitted* base() const { return recipe_.adapts() ? &builtin_->fitted() : nullptr; }
+
+  // A series keeps all its weather, and loses only the measured values of the unwanted lines.
+  absl::StatusOr<Gathered> Gather(const WantsLine& wanted) const;
+
+  absl::Status FitLines(const WantsLine& wanted, const Split& split, const FitControl& control,
+                        FitResult& result) const;
+  artifact::Artifact Uncalibrated(const artifact::Parameters& parameters) const;
+  absl::Status CheckTested(const artifact::Artifact& stored) const;
+
+  Recipe recipe_;
+  TrainingRows rows_;
+  std::vector<Split> splits_;
+  std::vector<Fold> folds_;
+  std::shared_ptr<const Model> builtin_;
+  artifact::Base stored_base_;
+};
+
+}  // namespace furrow

@@ -1,0 +1,47 @@
+#include "engine/stats/shrinkage.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace furrow {
+namespace {
+
+double Sum(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+}  // namespace
+
+double NoiseVariance(double squared_residuals, double freedom, double guess) {
+  constexpr double kGuessRows = 2;
+  return (squared_residuals + kGuessRows * guess * guess) / (std::max(0.0, freedom) + kGuessRows);
+}
+
+double ShrunkMean(std::span<const double> values, Prior prior) {
+  return ShrunkMeans({{"", {values.begin(), values.end()}}}, prior).at("");
+}
+
+std::map<std::string, double> ShrunkMeans(const std::map<std::string, std::vector<double>>& groups,
+                                          Prior prior) {
+  double squares = 0;
+  double freedom = 0;
+  for (const auto& [name, values] : groups) {
+    if (values.empty()) continue;
+    const double mean = Sum(values) / values.size();
+    for (const double value : values) squares += (value - mean) * (value - mean);
+    freedom += values.size() - 1.0;
+  }
+  const double prior_rows =
+      NoiseVariance(squares, freedom, prior.noise) / (prior.effect * prior.effect);
+  std::map<std::string, double> means;
+  for (const auto& [name, values] : groups)
+    means[name] = Sum(values) / (values.size() + prior_rows);
+  return means;
+}
+
+double SteinShare(double squared_shift, double noise_variance, double parameters) {
+  const double by_chance = parameters * noise_variance;
+  return squared_shift > by_chance ? 1 - by_chance / squared_shift : 0;
+}
+
+}  // namespace furrow

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace furrow {
+
+// Estimates that stay near a starting point until the rows give reason to leave it.
+
+// What is expected before any row is seen, as standard deviations.
+struct Prior {
+  double effect;  // of the true value, around zero
+  double noise;   // of one row, around the true value
+};
+
+// The rows' own noise variance, with `guess` (a standard deviation) counting as two more rows.
+double NoiseVariance(double squared_residuals, double freedom, double guess);
+
+// The posterior mean of a normal model: the values' mean times n / (n + noise² / effect²).
+double ShrunkMean(std::span<const double> values, Prior prior);
+
+// The same for each group, with one noise variance for all.
+std::map<std::string, double> ShrunkMeans(const std::map<std::string, std::vector<double>>& groups,
+                                          Prior prior);
+
+// How much of a fit to keep, 0 to 1, in the manner of James and Stein. `squared_shift` is how far
+// it moved the predictions, of which noise alone explains one variance for each parameter.
+double SteinShare(double squared_shift, double noise_variance, double parameters);
+
+}  // namespace furrow

@@ -1,0 +1,222 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "engine/data/status_macros.h"
+#include "engine/learn/stage_algebra.h"
+#include "engine/stats/shrinkage.h"
+#include "engine/tasks/fuel/measured_jobs.h"
+#include "engine/tasks/fuel/stages.h"
+#include "furrow/artifact/artifact.pb.h"
+
+namespace furrow {
+namespace {
+
+namespace q = quantity;
+
+using Jobs = std::vector<MeasuredJob>;
+using LogFactors = std::map<std::string, double>;
+
+// In the logarithm of the rate. The built-in misses an unseen tractor's job by about a fifth; how
+// that divides between farms, machines, operations and chance is a judgment.
+constexpr double kJobNoise = 0.15;
+constexpr Prior kFarmPrior = {.effect = 0.25, .noise = kJobNoise};
+constexpr Prior kMachinePrior = {.effect = 0.15, .noise = kJobNoise};
+constexpr Prior kOperationPrior = {.effect = 0.12, .noise = kJobNoise};
+
+// A farm's level already holds the typical value of any input that its jobs lack, and the
+// built-in's form for that input would count it twice. That is the lesser error only while jobs are
+// this few.
+constexpr size_t kMostJobsToInheritForms = 8;
+
+double Find(const LogFactors& factors, std::string_view key) {
+  const auto found = factors.find(std::string(key));
+  return found == factors.end() ? 0 : found->second;
+}
+
+// A form with its rate and factors: the built-in's at first, and in the end the farm's.
+struct FormModel {
+  const RateForm* form;
+  artifact::Stage stored_rate;
+  Stage rate;
+  double idle_rate;
+  LogFactors operations;
+  LogFactors machines;
+
+  double Factor(const Job& job) const {
+    return std::exp(Find(operations, job.operation) + Find(machines, job.machine));
+  }
+
+  double Rate(const Job& job) const {
+    return std::max(idle_rate, rate.Predict(*form->Features(job))) * Factor(job);
+  }
+
+  absl::Status Multiply(double factor) {
+    const artifact::Stage before = std::exchange(stored_rate, {});
+    AddScaled(before, factor, &stored_rate);
+    idle_rate *= factor;
+    ASSIGN_OR_RETURN(rate, Stage::Load(stored_rate));
+    return absl::OkStatus();
+  }
+};
+
+const artifact::Stage* BaseStage(const Fitting& fitting, std::string_view name) {
+  const auto& stages = fitting.stored_base->stages();
+  const auto found = std::ranges::find(stages, name, &artifact::Stage::name);
+  return found == stages.end() ? nullptr : &*found;
+}
+
+// Where the built-in lacks the form, its rate for total time stands in.
+absl::StatusOr<FormModel> BaseForm(const Fitting& fitting, const RateForm& form) {
+  const RateForm& simplest = RateForms().back();
+  ASSIGN_OR_RETURN(const Stage* mean,
+                   fitting.base->RequireStage(simplest.name, simplest.features, kRate));
+  const double mean_rate = mean->Predict(std::array{1.0});
+  const artifact::Stage* own = BaseStage(fitting, form.name);
+  FormModel model{
+      .form = &form,
+      .stored_rate = own != nullptr ? *own : ConstantStage(form.features, kRate[0], mean_rate),
+      .idle_rate = kIdleShareOfMeanRate * mean_rate};
+  ASSIGN_OR_RETURN(model.rate, Stage::Load(model.stored_rate));
+  const ColumnRange* operations = fitting.base->Input(q::kOperation);
+  if (operations == nullptr) return model;
+  ASSIGN_OR_RETURN(const Stage* factors,
+                   fitting.base->RequireStage(OperationStageName(own != nullptr ? form : simplest),
+                                              OneHotNames(*operations), kLogFactor));
+  for (const std::string& name : operations->categories) {
+    model.operations[name] = factors->Predict(OneHot(*operations, {.operation = name}));
+  }
+  return model;
+}
+
+// Scales the rate to the jobs' total liters. Without rated power the level stands for the engine's
+// size too, of which the built-in knows nothing, so it is not shrunk.
+absl::Status FitLevel(const Jobs& jobs, FormModel& model) {
+  double measured = 0;
+  double expected = 0;
+  double mean_log = 0;
+  std::vector<double> logs;
+  for (const auto& [job, rate] : jobs) {
+    measured += rate * job.total_h;
+    expected += model.Rate(job) * job.total_h;
+    mean_log += logs.emplace_back(std::log(rate / model.Rate(job))) / jobs.size();
+  }
+  if (!IsPresent(jobs.front().job.rated_power_kw)) return model.Multiply(measured / expected);
+  for (double& log : logs) log += std::log(measured / expected) - mean_log;
+  return model.Multiply(std::exp(ShrunkMean(logs, kFarmPrior)));
+}
+
+// What is left of the jobs' errors for each machine or operation, shrunk. Where all jobs share one,
+// the level has taken its effect.
+LogFactors Effects(const Jobs& jobs, const FormModel& model, std::string_view Job::* key,
+                   Prior prior) {
+  std::map<std::string, std::vector<double>> errors;
+  for (const auto& [job, rate] : jobs)
+    errors[std::string(job.*key)].push_back(std::log(rate / model.Rate(job)));
+  LogFactors effects = ShrunkMeans(errors, prior);
+  if (effects.size() == 1) effects.begin()->second = 0;
+  effects.erase("");
+  return effects;
+}
+
+// Machines and operations go together in part, so each is fitted in turn to what the other leaves.
+void FitFactors(const Jobs& jobs, const LogFactors& base_operations, FormModel& model) {
+  constexpr int kRounds = 3;
+  for (int round = 0; round < kRounds; ++round) {
+    model.machines.clear();
+    model.machines = Effects(jobs, model, &Job::machine, kMachinePrior);
+    model.operations = base_operations;
+    for (const auto& [name, effect] : Effects(jobs, model, &Job::operation, kOperationPrior)) {
+      model.operations[name] += effect;
+    }
+  }
+}
+
+absl::Status AddFactors(const Fitting& fitting, const FormModel& model,
+                        const ColumnRange& operations) {
+  if (!model.machines.empty()) fitting.AddLookup(MachineLookupName(*model.form), model.machines);
+  if (operations.empty()) return absl::OkStatus();
+  std::vector<double> weights;
+  for (const std::string& name : operations.categories)
+    weights.push_back(Find(model.operations, name));
+  return fitting
+      .AddStage(OperationStageName(*model.form),
+                LinearStage(OneHotNames(operations), kLogFactor[0], weights, 0))
+      .status();
+}
+
+// The level and the factors first, so that the learner sees the rates that they leave.
+absl::Status LearnForm(const Fitting& fitting, const Jobs& jobs, FormModel& model) {
+  const LogFactors base_operations = model.operations;
+  RETURN_IF_ERROR(FitLevel(jobs, model));
+  FitFactors(jobs, base_operations, model);
+  TrainingSet set{model.form->features, kRate};
+  double mean_rate = 0;
+  for (const auto& [job, rate] : jobs) {
+    set.Add(*model.form->Features(job), rate / model.Factor(job));
+    mean_rate += set.y.back() / jobs.size();
+  }
+  ASSIGN_OR_RETURN(model.rate, fitting.AddShrunkStage(model.form->name, set, model.stored_rate,
+                                                      kJobNoise * mean_rate));
+  FitFactors(jobs, base_operations, model);
+  return absl::OkStatus();
+}
+
+// For a form whose inputs the jobs lack: the built-in's, corrected as the best form that they have.
+absl::Status InheritForm(const Fitting& fitting, const Jobs& jobs, FormModel& model) {
+  const RateForm& guide_form = *std::ranges::find_if(RateForms(), [&](const RateForm& form) {
+    return BaseStage(fitting, form.name) != nullptr && !JobsForForm(form, jobs).empty();
+  });
+  const Jobs used = JobsForForm(guide_form, jobs);
+  ASSIGN_OR_RETURN(FormModel guide, BaseForm(fitting, guide_form));
+  const double idle_before = guide.idle_rate;
+  RETURN_IF_ERROR(FitLevel(used, guide));
+  RETURN_IF_ERROR(model.Multiply(guide.idle_rate / idle_before));
+  model.machines = Effects(used, guide, &Job::machine, kMachinePrior);
+  return fitting.AddStage(model.form->name, model.stored_rate).status();
+}
+
+// Returns the operations, the built-in's among them.
+ColumnRange AddRanges(const Fitting& fitting, const Jobs& jobs) {
+  const auto add_own = [&](ColumnRange range) {
+    range.name = OwnRangeName(range.name);
+    if (!range.empty()) fitting.AddDerived(range);
+  };
+  const auto own = [&](const Quantity& input) {
+    const Column* column = fitting.Find(input.name);
+    return column == nullptr ? ColumnRange{std::string(input.name)} : ColumnRange::Of(*column);
+  };
+  if (!own(q::kRatedPower).empty()) fitting.AddInputWithBase(q::kRatedPower);
+  fitting.AddInputWithBase(q::kOperation);
+  fitting.AddInputWithBase(q::kEngineLoad);
+  fitting.AddTarget(own(q::kFuel));
+  const ColumnRange shares = WorkingShares(jobs);
+  fitting.AddDerived(shares.JoinedWith(fitting.base->Derived(kWorkingShareRange)));
+  add_own(shares);
+  add_own(own(q::kRatedPower));
+  add_own(own(q::kOperation));
+  return own(q::kOperation).JoinedWith(fitting.base->Input(q::kOperation));
+}
+
+}  // namespace
+
+absl::Status AdaptFuel(const Fitting& fitting) {
+  ASSIGN_OR_RETURN(const Jobs jobs, ReadMeasuredJobs(fitting.rows));
+  const ColumnRange operations = AddRanges(fitting, jobs);
+  for (size_t i = 0; i < RateForms().size(); ++i) {
+    const RateForm& form = RateForms()[i];
+    ASSIGN_OR_RETURN(FormModel model, BaseForm(fitting, form));
+    if (const Jobs used = JobsForForm(form, jobs); !used.empty()) {
+      RETURN_IF_ERROR(LearnForm(fitting.Part(i, RateForms().size()), used, model));
+    } else if (jobs.size() <= kMostJobsToInheritForms && BaseStage(fitting, form.name) != nullptr) {
+      RETURN_IF_ERROR(InheritForm(fitting, jobs, model));
+    } else {
+      continue;
+    }
+    RETURN_IF_ERROR(AddFactors(fitting, model, operations));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace furrow

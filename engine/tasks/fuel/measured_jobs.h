@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/tasks/column_range.h"
+#include "engine/tasks/fuel/rates.h"
+
+namespace furrow {
+
+// A training job. It refers to the rows that it was read from.
+struct MeasuredJob {
+  Job job;
+  double rate;  // liters per hour, and per rated kW if the jobs have it
+};
+
+absl::StatusOr<std::vector<MeasuredJob>> ReadMeasuredJobs(const Rows& rows);
+
+// The jobs that have the form's inputs. None if under half do: a simpler form, fitted to all of
+// them, is then the better guide.
+std::vector<MeasuredJob> JobsForForm(const RateForm& form, const std::vector<MeasuredJob>& jobs);
+
+ColumnRange WorkingShares(const std::vector<MeasuredJob>& jobs);
+
+}  // namespace furrow

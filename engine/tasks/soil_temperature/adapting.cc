@@ -1,0 +1,192 @@
+#include <algorithm>
+#include <cmath>
+#include <deque>
+
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+#include "engine/tasks/soil_temperature/replay.h"
+#include "engine/tasks/soil_temperature/screening.h"
+#include "engine/tasks/soil_temperature/training.h"
+
+namespace furrow {
+namespace {
+
+namespace q = quantity;
+
+// The penalty counts as this many days on which the site did not depart at all. An error lasts
+// for weeks, so a month of readings is about one piece of evidence.
+const LearnerChoice kTrendLearner = {
+    "linear", {{"lambda", "25"}, {"intercept", "false"}, {"standardize", "false"}}};
+
+// Neighboring days are nearly alike, so a sample of this many serves as well as all.
+constexpr double kMostDays = 10000;
+
+// Cover grows and probes drift or are replaced, so a reading's weight halves with every few years
+// that it lies before the site's latest.
+class Recency {
+ public:
+  explicit Recency(const Site& site) {
+    for (const Day& day : site.days) {
+      if (HasReading(day)) latest_ = day.date;
+    }
+  }
+
+  double WeightOf(const Day& day) const {
+    constexpr double kHalfLifeDays = 3 * 365;
+    return std::exp2((day.date - latest_).count() / kHalfLifeDays);
+  }
+
+ private:
+  Date latest_;
+};
+
+absl::Status Screen(const Fitting& fitting, const SoilStages& general, std::vector<Site>& sites) {
+  constexpr size_t kMostNotes = 20;
+  constexpr double kFahrenheitErrorC = 15;
+  std::vector<std::string> notes;
+  for (Site& site : sites) {
+    for (const ProbeFault& fault : ScreenProbes(general, site)) {
+      const std::string probe = Format("%s%s", kSoilTemps[fault.depth]->name,
+                                       sites.size() > 1 ? " at " + Quoted(site.id) : "");
+      if (2 * fault.dropped > fault.readings && fault.mean_error_c > kFahrenheitErrorC) {
+        return absl::InvalidArgumentError(
+            Format("%s is about %.0f degrees warmer than the weather allows on %d of %d days. Is "
+                   "it in Fahrenheit?",
+                   probe, fault.mean_error_c, fault.dropped, fault.readings));
+      }
+      notes.push_back(Format(
+          "%d of %d readings of %s left out as probe faults; the longest run is %s to %s",
+          fault.dropped, fault.readings, probe, FormatDate(fault.first), FormatDate(fault.last)));
+    }
+  }
+  if (const size_t count = notes.size(); count > kMostNotes) {
+    notes.resize(kMostNotes);
+    notes.push_back(Format("readings of %d more probes left out as faults", count - kMostNotes));
+  }
+  fitting.findings->notes.insert(fitting.findings->notes.end(), notes.begin(), notes.end());
+  return absl::OkStatus();
+}
+
+void AddRanges(const Fitting& fitting, const std::vector<Site>& sites) {
+  std::vector<double> latitudes;
+  for (const Site& site : sites) latitudes.push_back(site.latitude);
+  fitting.AddDerived(ColumnRange::Of(kSiteLatitudes, latitudes));
+  // The model answers for a site within a degree, so no nearer one is new to it.
+  std::vector<double> reach;
+  for (const double latitude : latitudes)
+    reach.insert(reach.end(),
+                 {std::abs(latitude) - kSiteReachDegrees, std::abs(latitude) + kSiteReachDegrees});
+  fitting.AddInput(
+      ColumnRange::Of(q::kLatitude.name, reach).JoinedWith(fitting.base->Input(q::kLatitude)));
+  for (const Quantity* input :
+       {&q::kAirTempMin, &q::kAirTempMax, &q::kAirTempMean, &q::kPrecipitation}) {
+    fitting.AddInputWithBase(*input);
+  }
+}
+
+// Gives `stages` a trend for each depth that was read, which `fitted` keeps alive.
+absl::Status FitTrends(const Fitting& fitting, const std::vector<Site>& sites, SoilStages& stages,
+                       std::deque<Stage>& fitted) {
+  ByDepth<TrainingSet> sets;
+  ByDepth<std::vector<double>> readings_c;
+  for (const size_t depth : stages.depths)
+    sets[depth] = {SiteStages::TrendFeatureNames(), DepthNames({&depth, 1})};
+  for (const Site& site : sites) {
+    const Recency recency(site);
+    ReplayWeather(site, 0, site.days.size(), Inputs::kAll,
+                  [&](size_t day, const WeatherMemory& memory) {
+                    const ByDepth<double> general_c = stages.General(memory);
+                    // With no intercept, scaling a row by the root of its weight weighs it exactly.
+                    const double root_weight = std::sqrt(recency.WeightOf(site.days[day]));
+                    SiteStages::TrendFeatures features = SiteStages::Describe(memory, general_c);
+                    for (double& feature : features) feature *= root_weight;
+                    for (const size_t depth : stages.depths) {
+                      const double reading_c = site.days[day].readings_c[depth];
+                      if (!IsPresent(reading_c)) continue;
+                      sets[depth].Add(features, root_weight * (reading_c - general_c[depth]));
+                      readings_c[depth].push_back(reading_c);
+                    }
+                  });
+  }
+  for (const size_t depth : stages.depths) {
+    if (readings_c[depth].empty()) continue;
+    fitting.AddTarget(ColumnRange::Of(kSoilTemps[depth]->name, readings_c[depth]));
+    ASSIGN_OR_RETURN(fitted.emplace_back(),
+                     fitting.AddStage(SiteStages::TrendName(depth), sets[depth], kTrendLearner));
+    stages.site.trends[depth] = &fitted.back();
+  }
+  return fitted.empty()
+             ? absl::InvalidArgumentError("no day has both weather and a sound probe reading")
+             : absl::OkStatus();
+}
+
+// What the trends leave, on whole histories and on about as many short ones. A season is a group.
+TrainingSet DetailSet(const Fitting& fitting, const std::vector<Site>& sites,
+                      const SoilStages& stages, std::span<const size_t> depths) {
+  constexpr size_t kSeasonDays = 91;
+  constexpr size_t kShortHistoryDays = 120;
+  constexpr size_t kLongHistoryDays = 600;
+  constexpr double kStartsPerDay = 0.05;
+  constexpr int kWholePasses = 3;  // so that drawing by weight loses few days
+  const double share = std::min(1.0, kMostDays / CountMeasuredDays(sites));
+  Random random(fitting.control.seed);
+  TrainingSet set{WeatherMemory::FeatureNames(), DepthNames(depths)};
+  size_t first_season = 0;
+  for (const Site& site : sites) {
+    const Recency recency(site);
+    const auto add = [&](size_t day, const WeatherMemory& memory, double chance) {
+      if (!random.Chance(chance * recency.WeightOf(site.days[day]))) return;
+      const ByDepth<double> expected_c = stages.General(memory);
+      std::vector<double> errors_c;
+      for (const size_t depth : depths)
+        errors_c.push_back(site.days[day].readings_c[depth] - expected_c[depth]);
+      set.Add(memory.Describe(), errors_c);
+      set.groups.push_back(first_season + day / kSeasonDays);
+    };
+    for (int pass = 0; pass < kWholePasses; ++pass) {
+      ReplayWeather(site, 0, site.days.size(), Inputs::kAll,
+                    [&](size_t day, const auto& memory) { add(day, memory, share); });
+    }
+    for (size_t start = 0; start < site.days.size(); ++start) {
+      if (!random.Chance(kStartsPerDay * share)) continue;
+      ReplayWeather(
+          site, start, kShortHistoryDays, DrawInputs(random),
+          [&](size_t day, const auto& memory) { add(day, memory, 8.0 / (memory.age() + 12)); });
+      ReplayWeather(site, start, kLongHistoryDays, DrawInputs(random),
+                    [&](size_t day, const auto& memory) { add(day, memory, 0.01); });
+    }
+    first_season += site.days.size() / kSeasonDays + 1;
+  }
+  return set;
+}
+
+// A learner that has not seen a season would answer for it by chance.
+absl::Status FitDetail(const Fitting& fitting, const std::vector<Site>& sites,
+                       const SoilStages& stages) {
+  std::vector<size_t> depths = stages.depths;
+  std::erase_if(depths, [&](size_t depth) { return ShareOfYear(sites, depth) < 1; });
+  if (depths.empty()) {
+    fitting.findings->notes.emplace_back(
+        "the readings cover under ten months of the year, so only a shrunk trend is fitted, and "
+        "the learner is not used");
+    return absl::OkStatus();
+  }
+  fitting.AddDerived(
+      {.name = std::string(SiteStages::kDetailName), .categories = DepthNames(depths)});
+  return fitting.AddStage(SiteStages::kDetailName, DetailSet(fitting, sites, stages, depths))
+      .status();
+}
+
+}  // namespace
+
+absl::Status AdaptSoilTemperature(const Fitting& fitting) {
+  ASSIGN_OR_RETURN(SoilStages stages, SoilStages::Wire(*fitting.base));
+  std::vector<Site> sites = ReadSites(fitting.rows);
+  RETURN_IF_ERROR(Screen(fitting, stages, sites));
+  AddRanges(fitting, sites);
+  std::deque<Stage> trends;
+  RETURN_IF_ERROR(FitTrends(fitting, sites, stages, trends));
+  return FitDetail(fitting, sites, stages);
+}
+
+}  // namespace furrow

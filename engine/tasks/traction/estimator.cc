@@ -1,0 +1,212 @@
+#include "engine/tasks/traction/estimator.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/data/status_macros.h"
+#include "engine/data/text.h"
+#include "engine/physics/draft.h"
+#include "engine/tasks/examples.h"
+#include "engine/tasks/free_inputs.h"
+#include "engine/tasks/traction/performance.h"
+#include "engine/tasks/traction/stages.h"
+
+namespace furrow {
+namespace {
+
+namespace q = quantity;
+
+// Inputs that matter only with a tractor.
+constexpr const Quantity* kTractorOnlyInputs[] = {
+    &q::kConeIndex, &q::kSlope,      &q::kArea,        &q::kFieldEfficiency, &q::kDuals,
+    &q::kWheelbase, &q::kRearWeight, &q::kHitchHeight, &q::kTireDeflection};
+
+// In the only field figures found (Kim et al. 2022), slip was 2.1 to 2.9 times Brixius's. Three
+// points are too few to refit, so the uncalibrated interval holds them with a margin.
+constexpr double kSlipFactorLow = 0.7;
+constexpr double kSlipFactorHigh = 3.3;
+
+// The least half-width, in the logarithm, of a factor from too few rows to calibrate. A judgment.
+constexpr double kFewRowsSpread = 0.35;
+
+// A row's further inputs, and how far outside training they lie. No features if it lacks one.
+struct Further {
+  std::span<const double> features;
+  Novelty novelty;
+};
+
+// One measure's stages, either of which may be null.
+struct Correcting {
+  const Measure* measure = nullptr;
+  const Stage* stage = nullptr;
+  const Stage* further = nullptr;
+
+  double FurtherFactor(std::span<const double> features) const {
+    return further == nullptr || features.empty() ? 1 : Correction(*further, features);
+  }
+
+  std::string Condition(std::span<const double> features) const {
+    return Format("%s%s", measure->condition,
+                  further != nullptr && features.empty() ? ", no further inputs" : "");
+  }
+};
+
+using Corrections = std::array<Correcting, kMeasures.size()>;
+
+class TractionEstimator : public Estimator {
+ public:
+  TractionEstimator(const Fitted& fitted, const Corrections& corrections, bool shrunk)
+      : fitted_(fitted),
+        corrections_(corrections),
+        shrunk_(shrunk),
+        draft_{corrections[kDraftMeasure].stage, fitted.Input(q::kImplement)},
+        further_(FurtherInputs(fitted.inputs())) {}
+
+  void Predict(const Rows& rows, Results& results) const override {
+    Encoder encoder(further_, {kPassInputs}, rows);
+    AnswerEach(rows, results, [&](const Row& row, Answer& answer) -> absl::Status {
+      ASSIGN_OR_RETURN(const FieldPass pass, ReadFieldPass(row, answer));
+      Further further;
+      ASSIGN_OR_RETURN(further.features,
+                       encoder.EncodeIfGiven(row.index(), further.novelty, answer));
+      const Estimate draft_kn = WithinLimits(q::kDraft, DraftKn(row, pass, further, answer));
+      answer.Set(q::kDraft, draft_kn);
+      answer.Set(q::kDrawbarPower, draft_kn.Times(PowerKw(1, pass.speed_km_per_h)));
+      if (pass.tractor) {
+        AnswerPerformance(row, pass, draft_kn, Factors(row, pass, further, answer), answer);
+      } else if (std::ranges::any_of(kTractorOnlyInputs,
+                                     [&](const Quantity* one) { return row.Has(*one); })) {
+        answer.Warn(code::kResultOmitted, q::kTractorMass.name,
+                    "is missing, with the rest of the tractor, so there is only the draft.");
+      }
+      return absl::OkStatus();
+    });
+  }
+
+  void Try(const Rows& rows, Trials& trials) const override {
+    Encoder encoder(further_, {kPassInputs}, rows);
+    ForEachPass(rows, [&](const Row& row, const FieldPass& pass) {
+      const auto features = encoder.Encode(row.index());
+      if (!features.ok()) return;
+      for (size_t measure = 0; measure < kMeasures.size(); ++measure) {
+        const Correcting& correcting = corrections_[measure];
+        const Quantity& target = *kMeasures[measure].quantity;
+        const auto add = [&](std::span<const double> further, bool headline) {
+          trials.For(target.name, correcting.Condition(further), Scale::kLog, headline)
+              .Add(row.Number(target), Expected(measure, row, pass, further));
+        };
+        add(*features, true);
+        if (correcting.further != nullptr) add({}, false);
+      }
+    });
+  }
+
+  Table Examples() const override {
+    const std::string implement =
+        draft_.stage == nullptr ? "moldboard_plow" : draft_.implements->categories[0];
+    Table table = TableOf(
+        2, {Texts(q::kImplement, {implement, "disk_tandem_primary"}), Numbers(q::kWidth, {1.6, 3}),
+            Numbers(q::kToolCount, {3, 3}), Numbers(q::kRowCount, {4, 4}),
+            Numbers(q::kDepth, {18, 10}), Texts(q::kSoilTexture, {"medium", "coarse"}),
+            Numbers(q::kSpeed, {6, 8}), Numbers(q::kConeIndex, {1200, 900}),
+            Numbers(q::kTractorMass, {8000, 6000}), Texts(q::kDrive, {"mfwd", "2wd"}),
+            Numbers(q::kRatedPower, {130, 90}), Texts(q::kFrontTire, {"420/85R28", "10.00-16"}),
+            Texts(q::kRearTire, {"520/85R38", "18.4-38"})});
+    AddExampleInputs(further_, {kPassInputs}, table);
+    return table;
+  }
+
+ private:
+  double Factor(size_t measure, const FieldPass& pass, std::span<const double> further) const {
+    const Correcting& correcting = corrections_[measure];
+    if (correcting.stage == nullptr) return 1;
+    return Correction(*correcting.stage, SlipFeatures(pass)) * correcting.FurtherFactor(further);
+  }
+
+  double Expected(size_t measure, const Row& row, const FieldPass& pass,
+                  std::span<const double> further) const {
+    if (measure == kDraftMeasure) {
+      return draft_.ExpectedKn(row, pass) *
+             (draft_.Applies(row) ? corrections_[measure].FurtherFactor(further) : 1);
+    }
+    if (!row.Has(*kMeasures[measure].quantity)) return kAbsent;
+    return PlainValue(measure, row, pass, draft_.PullKn(row, pass),
+                      corrections_[kSlipMeasure].stage) *
+           Factor(measure, pass, further);
+  }
+
+  Width WidthOf(size_t measure, const Further& further) const {
+    return fitted_.WidthOf(kMeasures[measure].quantity->name,
+                           corrections_[measure].Condition(further.features));
+  }
+
+  Estimate DraftKn(const Row& row, const FieldPass& pass, const Further& further,
+                   Answer& answer) const {
+    if (row.Has(q::kDraft)) return Estimate::Measured(pass.known_draft_kn);
+    const bool corrected = draft_.Applies(row);
+    // Where an adapted model leaves the standard's draft alone, the built-in's ranges hold.
+    const Fitted& ranges = corrected || fitted_.base() == nullptr ? fitted_ : *fitted_.base();
+    Novelty novelty = corrected ? further.novelty : Novelty();
+    novelty.Check(ranges.Input(q::kImplement), row.Text(q::kImplement), answer);
+    novelty.Check(ranges.Input(q::kSoilTexture), row.Text(q::kSoilTexture), answer);
+    novelty.Check(ranges.Input(q::kSpeed), pass.speed_km_per_h, answer);
+    novelty.Check(ranges.Input(q::kDepth), row.Number(q::kDepth), answer);
+    const double value = Expected(kDraftMeasure, row, pass, further.features);
+    const Width width = WidthOf(kDraftMeasure, further);
+    if (corrected && width.basis == Basis::kCalibrated)
+      return novelty.Widen(width).Around(value, Scale::kLog);
+    const double spread = std::max(pass.draft_spread, corrected && shrunk_ ? width.half : 0);
+    return Width{value * spread * novelty.stretch()}.Around(value);
+  }
+
+  FieldFactors Factors(const Row& row, const FieldPass& pass, const Further& further,
+                       Answer& answer) const {
+    Novelty novelty = further.novelty;
+    novelty.Check(fitted_.Input(q::kDrive), row.Text(q::kDrive), answer);
+    novelty.Check(fitted_.Input(q::kTractorMass), pass.tractor->mass_kg, answer);
+    novelty.Check(fitted_.Input(q::kConeIndex), pass.ground.cone_index_kpa, answer);
+    const auto factor = [&](size_t measure) -> Estimate {
+      const double value = Factor(measure, pass, further.features);
+      Width width = WidthOf(measure, further);
+      const bool learned = shrunk_ && corrections_[measure].stage != nullptr;
+      if (!learned && measure != kSlipMeasure) return {};
+      if (width.basis != Basis::kCalibrated && !learned) {
+        return {value, value * std::pow(kSlipFactorLow, novelty.stretch()),
+                value * std::pow(kSlipFactorHigh, novelty.stretch()), Basis::kNominal};
+      }
+      if (width.basis != Basis::kCalibrated) width.half = std::max(width.half, kFewRowsSpread);
+      return novelty.Widen(width).Around(value, Scale::kLog);
+    };
+    return {factor(kSlipMeasure), factor(kForceMeasure), factor(kMaxPullMeasure)};
+  }
+
+  const Fitted& fitted_;
+  Corrections corrections_;
+  bool shrunk_;
+  DraftCorrection draft_;
+  std::vector<ColumnRange> further_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Estimator>> WireTraction(const Fitted& fitted, bool shrunk) {
+  const ColumnRange* implements = fitted.Input(q::kImplement);
+  const std::vector<std::string> further = FeatureNames(FurtherInputs(fitted.inputs()));
+  Corrections corrections;
+  for (size_t i = 0; i < kMeasures.size(); ++i) {
+    Correcting& correcting = corrections[i] = {&kMeasures[i]};
+    if (i != kDraftMeasure) {
+      ASSIGN_OR_RETURN(correcting.stage,
+                       fitted.FindStage(kMeasures[i].stage, kSlipFeatures, kLogRatio));
+    } else if (implements != nullptr && !implements->categories.empty()) {
+      ASSIGN_OR_RETURN(
+          correcting.stage,
+          fitted.RequireStage(kMeasures[i].stage, DraftFeatureNames(*implements), kLogRatio));
+    }
+    ASSIGN_OR_RETURN(correcting.further,
+                     fitted.FindStage(FurtherStageName(kMeasures[i]), further, kLogRatio));
+  }
+  return std::make_unique<TractionEstimator>(fitted, corrections, shrunk);
+}
+
+}  // namespace furrow
