@@ -14,7 +14,6 @@ namespace {
 
 using artifact::Comparison;
 
-constexpr std::string_view kUnanswered = "unanswered";
 constexpr double kLevelRatio = 1.01;
 
 // Above zero if the model is the worse. Two errors of zero are level.

@@ -11,7 +11,8 @@ class Comparison;
 class Evaluation;
 }  // namespace artifact
 
-// The comparison on a target that only the rival answers.
+// The comparison on a target that only the rival answers, and its metric.
+inline constexpr std::string_view kUnanswered = "unanswered";
 artifact::Comparison Unanswered(std::string_view target);
 
 enum class Standing { kBetter, kLevel, kWorse, kUnknown };
