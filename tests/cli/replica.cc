@@ -77,6 +77,7 @@ pid_t Replica::AwaitFitting(const std::string& id, uint32_t attempt) const {
   pid_t child = 0;
   Await("a job to begin fitting", [&] {
     const v1::Job job = Job(id);
+    if (job.has_end_time()) throw std::runtime_error("it ended first: " + job.DebugString());
     return job.attempts() == attempt && job.progress().has_loss() &&
            (child = ChildOf(process_.pid())) != 0;
   });
