@@ -47,8 +47,9 @@ absl::StatusOr<TrainingDataset> CheckDataset(const Connection& connection,
 absl::StatusOr<TrainingDataset> UploadRows(const Connection& connection, const TrainFlags& flags,
                                            const v1::TrainingSpec& spec) {
   ASSIGN_OR_RETURN(std::vector<NamedBytes> files, LoadFiles(flags.files));
+  // The request's id is the job's alone: a new job on the same files must not add them again.
   v1::UploadDatasetRequest opening =
-      UploadOpening({flags.dataset, flags.task, flags.files, flags.request_id, flags.read}, files);
+      UploadOpening({.dataset = flags.dataset, .task = flags.task, .read = flags.read}, files);
   v1::UploadHeader& header = *opening.mutable_header();
   const bool named = !header.dataset().empty();
   if (!named) header.set_dataset(DatasetNameFor(flags.name, header, files));

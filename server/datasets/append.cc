@@ -48,9 +48,7 @@ class Appender {
         rows_(rows),
         keys_(rows.task, rows.table),
         upload_{rows.request_id, DigestOf(rows.table)},
-        known_(rows.table.size()) {
-    if (upload_.request_id.empty()) upload_.request_id = "rows " + upload_.digest;
-  }
+        known_(rows.table.size()) {}
 
   absl::Status IndexOwnRows() {
     for (size_t row = 0; row < known_.size(); ++row) {
@@ -70,7 +68,7 @@ class Appender {
     if (compared_.rows > 0 && dataset.id != compared_.id) {
       return absl::NotFoundError(Format("dataset %s was deleted meanwhile", dataset.name));
     }
-    ASSIGN_OR_RETURN(const std::string earlier, store_.UploadDigest(dataset, upload_.request_id));
+    ASSIGN_OR_RETURN(const std::string earlier, store_.EarlierDigest(dataset, upload_));
     if (earlier == upload_.digest) return Appended{dataset};
     if (!earlier.empty()) {
       return absl::AlreadyExistsError(Format("request_id %s already gave dataset %s other rows",
@@ -84,7 +82,9 @@ class Appender {
     if (!fresh.empty()) RETURN_IF_ERROR(AddColumns(fresh.size(), dataset));
     RETURN_IF_ERROR(Stage(fresh, dataset));
     ASSIGN_OR_RETURN(dataset, store_.Append(dataset, upload_, staged_));
-    return Appended{dataset, fresh.size()};
+    const size_t keyless =
+        std::ranges::count_if(fresh, [&](size_t row) { return !keys_.HasKey(row); });
+    return Appended{dataset, fresh.size(), keyless};
   }
 
  private:

@@ -21,7 +21,8 @@ struct NewRows {
 
 struct Appended {
   DatasetRecord dataset;
-  size_t added = 0;  // the other rows were there already
+  size_t added = 0;    // the other rows were there already
+  size_t keyless = 0;  // of those added
 };
 
 // Adds the rows that the dataset lacks, making it if need be: all of them or none. ALREADY_EXISTS

@@ -24,6 +24,7 @@ grpc::Status ToGrpc(const absl::Status& status) {
 
 Call CallOf(const grpc::ServerContext& context) {
   Call call{.caller = context.peer(), .deadline = context.deadline()};
+  if (call.caller == "unknown") call.caller = "in-process";  // which has no address
   const auto& headers = context.client_metadata();
   if (const auto name = headers.find(kActorHeader); name != headers.end()) {
     call.claimed_name.assign(name->second.begin(), name->second.end());

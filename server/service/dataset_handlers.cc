@@ -119,6 +119,11 @@ absl::Status UploadDataset(Backstage& backstage, Call& call, Stream& stream) {
   reply.set_rows_added(appended.added);
   reply.set_rows_repeated(read.table.size() - appended.added);
   reply.mutable_notes()->Assign(read.notes.begin(), read.notes.end());
+  if (appended.keyless > 0 && appended.dataset.rows > appended.added) {
+    reply.add_notes(
+        Format("%d rows have no key, so any of them that the dataset had are now in it twice.",
+               appended.keyless));
+  }
   return stream.Write(reply);
 }
 

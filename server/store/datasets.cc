@@ -26,12 +26,15 @@ DatasetRecord ToRecord(const sql::Row& row) {
           row.Int(7)};
 }
 
-absl::StatusOr<std::string> UploadDigestIn(sql::Session& session, const DatasetRecord& dataset,
-                                           const std::string& request_id) {
+absl::StatusOr<std::string> EarlierDigestIn(sql::Session& session, const DatasetRecord& dataset,
+                                            const UploadRecord& upload) {
+  const bool named = !upload.request_id.empty();
   ASSIGN_OR_RETURN(
       const sql::Rows rows,
-      session.Query("SELECT digest FROM furrow_uploads WHERE dataset_id = $1 AND request_id = $2",
-                    {dataset.id, request_id}));
+      session.Query(
+          Format("SELECT digest FROM furrow_uploads WHERE dataset_id = $1 AND %s = $2 LIMIT 1",
+                 named ? "request_id" : "digest"),
+          {dataset.id, named ? upload.request_id : upload.digest}));
   return rows.empty() ? "" : rows[0].Text(0);
 }
 
@@ -40,7 +43,7 @@ absl::Status CheckUnchanged(sql::Session& session, const DatasetRecord& seen,
   absl::StatusOr<DatasetRecord> now = GetDatasetIn(session, seen.name);
   if (absl::IsNotFound(now.status())) now = DatasetRecord();
   RETURN_IF_ERROR(now.status());
-  ASSIGN_OR_RETURN(const std::string digest, UploadDigestIn(session, seen, upload.request_id));
+  ASSIGN_OR_RETURN(const std::string digest, EarlierDigestIn(session, seen, upload));
   if (now->id == seen.id && now->rows == seen.rows && digest.empty()) return absl::OkStatus();
   return absl::AbortedError(Format("dataset %s was changed by another call meanwhile", seen.name));
 }
@@ -85,9 +88,9 @@ absl::StatusOr<std::string> DatasetStore::ReadTable(const Segment& segment) {
   return ReadBlob(database_, segment.table_blob);
 }
 
-absl::StatusOr<std::string> DatasetStore::UploadDigest(const DatasetRecord& dataset,
-                                                       const std::string& request_id) {
-  return UploadDigestIn(database_, dataset, request_id);
+absl::StatusOr<std::string> DatasetStore::EarlierDigest(const DatasetRecord& dataset,
+                                                        const UploadRecord& upload) {
+  return EarlierDigestIn(database_, dataset, upload);
 }
 
 absl::StatusOr<StagedSegment> DatasetStore::Stage(size_t rows, std::string row_keys,
@@ -116,8 +119,10 @@ absl::StatusOr<DatasetRecord> DatasetStore::Append(DatasetRecord dataset,
       dataset.rows += segment.rows;
       dataset.bytes += segment.table->size();
     }
-    RETURN_IF_ERROR(sql.Run("INSERT INTO furrow_uploads VALUES ($1, $2, $3)",
-                            {dataset.id, upload.request_id, upload.digest}));
+    // The space keeps a made-up id apart from every caller's.
+    const std::string id = upload.request_id.empty() ? "none " + upload.digest : upload.request_id;
+    RETURN_IF_ERROR(
+        sql.Run("INSERT INTO furrow_uploads VALUES ($1, $2, $3)", {dataset.id, id, upload.digest}));
     return sql.Run(
         "INSERT INTO furrow_datasets VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (name) "
         "DO UPDATE SET sample = $4, row_count = $5, byte_count = $6, update_ms = $8",

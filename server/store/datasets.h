@@ -54,9 +54,10 @@ class DatasetStore {
   absl::StatusOr<std::vector<Segment>> Segments(const DatasetRecord& dataset, size_t first_row);
   absl::StatusOr<std::string> ReadTable(const Segment& segment);
 
-  // The digest of an earlier upload; empty if the dataset has not seen this request.
-  absl::StatusOr<std::string> UploadDigest(const DatasetRecord& dataset,
-                                           const std::string& request_id);
+  // The digest of the earlier upload that this one repeats: the one with its id, or if it has none,
+  // any with its digest. Empty if there is none.
+  absl::StatusOr<std::string> EarlierDigest(const DatasetRecord& dataset,
+                                            const UploadRecord& upload);
 
   absl::StatusOr<StagedSegment> Stage(size_t rows, std::string row_keys, std::string_view table);
 

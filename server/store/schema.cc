@@ -75,6 +75,7 @@ const std::vector<std::string> kVersion1 = {
          request_id {name} NOT NULL,
          digest TEXT NOT NULL,
          PRIMARY KEY (dataset_id, request_id)))",
+    "CREATE INDEX furrow_uploads_by_digest ON furrow_uploads (dataset_id, digest)",
 
     R"(CREATE TABLE furrow_jobs (
          id {name} NOT NULL PRIMARY KEY,

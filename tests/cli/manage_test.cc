@@ -39,7 +39,7 @@ TEST_F(ManageTest, TrainsComparesPromotesAndRollsBack) {
   EXPECT_THAT(first.out, AllOf(HasSubstr("built-in"), HasSubstr("mine@1 is now serving")))
       << first.err;
   EXPECT_TRUE(std::filesystem::exists(Path(".local/share/furrow/store.db")));
-  EXPECT_THAT(Run({"train", "fuel", jobs_, "--name", "mine"}).out,
+  EXPECT_THAT(Run({"train", "fuel", jobs_, "--name", "mine", "--request-id", "r"}).out,
               AllOf(HasSubstr("better than version 1"), HasSubstr("furrow models promote mine@2")));
   EXPECT_THAT(Run({"datasets", "list"}).Column("rows"), ElementsAre("24"));
 

@@ -146,7 +146,8 @@ TEST(MetricsTest, AListedModelKeepsSeriesForItsLastFewVersionsOnly) {
   Metrics metrics({"north"});
   size_t lines_at_ten = 0;
   for (uint32_t number = 1; number <= 200; ++number) {
-    const auto version = std::make_shared<Version>(Version{"north", number, Source::kStored, nullptr});
+    const auto version =
+        std::make_shared<Version>(Version{"north", number, Source::kStored, nullptr});
     metrics.RecordCall("Predict", {version, 1, {{"braking", 1}}}, StatusCode::kOk, 0);
     metrics.RecordCall("Predict", {version}, StatusCode::kInvalidArgument, 0);
     if (number == 10) lines_at_ten = std::ranges::count(metrics.Scrape(), '\n');

@@ -77,6 +77,7 @@ TEST_P(StoreTest, RowsWithoutAWholeKeyAreKnownByTheirUpload) {
   const std::string rows = "machine_id,id,fuel_l\na,1,10\na,1,10\n";
   EXPECT_EQ(Must(Add(*store_, "fuel", rows, "monday")), 2);
   EXPECT_EQ(Must(Add(*store_, "fuel", rows, "monday")), 0);
+  EXPECT_EQ(Must(Add(*store_, "fuel", rows)), 0);
   EXPECT_EQ(Must(Add(*store_, "fuel", rows, "tuesday")), 2);
   EXPECT_THAT(Add(*store_, "fuel", rows + "a,2,30\n", "monday"),
               StatusIs(StatusCode::kAlreadyExists, HasSubstr("monday")));
