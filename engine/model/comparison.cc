@@ -23,6 +23,11 @@ void WarnOfLosses(std::span<const Comparison> comparisons, artifact::Evaluation*
   }
 }
 
+bool AnswersAny(const Model& model, const std::vector<std::string>& targets) {
+  const std::vector<std::string> answered = model.AnsweredTargets();
+  return std::ranges::find_first_of(targets, answered) != targets.end();
+}
+
 // A version that saw some of a group's rows knows the group, so its answers for the others would
 // be no match for answers about an unseen one.
 void SpreadOverGroups(const Split& split, std::vector<bool>& seen) {
@@ -110,7 +115,8 @@ LineValues Comparer::Means(const Split& split) const {
 absl::Status Comparer::AddComparisons(const FitControl& control,
                                       artifact::Evaluation* evaluation) const {
   LineValues builtin = NoLineValues(plan_.rows());
-  if (const Model* rival = plan_.rival_builtin()) {
+  if (const Model* rival = plan_.rival_builtin();
+      rival != nullptr && AnswersAny(*rival, plan_.rows().targets)) {
     const auto held_out = [&](size_t line) {
       return std::ranges::any_of(plan_.splits(),
                                  [line](const Split& split) { return split.HoldsOut(line); });

@@ -134,7 +134,12 @@ absl::Status SettleTargets(const Task& task, const Table& table, const Table& co
              task.any_targets ? ", or a column named by --target" : ""));
 }
 
-absl::Status CheckDeclaredTypes(const Task& task, const Table& table, const Table& columns) {
+absl::Status CheckDeclaredColumns(const Task& task, const Table& table, const Table& columns) {
+  for (const Quantity* needed : task.needed_columns) {
+    if (columns.Find(needed->name) != nullptr) continue;
+    return absl::InvalidArgumentError(
+        Format("the table has no values of %s, which %s needs", needed->name, task.name));
+  }
   const std::vector<const Quantity*> fields = task.TrainingFields();
   for (const Quantity* quantity : Schema{fields, task.inputs.days}.All()) {
     const bool read = columns.Find(quantity->name) != nullptr &&
@@ -191,7 +196,7 @@ absl::StatusOr<Recipe> MakeRecipe(TrainingSpec spec, const Table& table) {
   UseFoldColumn(columns, spec);
   RETURN_IF_ERROR(CheckNamedColumns(spec, table));
   RETURN_IF_ERROR(SettleTargets(*recipe.task, table, columns, spec));
-  RETURN_IF_ERROR(CheckDeclaredTypes(*recipe.task, table, columns));
+  RETURN_IF_ERROR(CheckDeclaredColumns(*recipe.task, table, columns));
   ASSIGN_OR_RETURN(recipe.learner, SettleLearner(*recipe.task, spec.learner));
   recipe.spec = std::move(spec);
   return recipe;

@@ -52,6 +52,8 @@ struct Task {
   // What training may learn. These are read from training rows even where they are no input.
   // Empty if the user names the targets.
   Quantities targets;
+  // What every training table must have besides.
+  Quantities needed_columns;
   // Rows that share this are held out together, unless the user chooses a split.
   const Quantity* group = nullptr;
   // Whether the equations answer with nothing fitted, so that the learner may be "none".

@@ -30,8 +30,10 @@ void DescribeColumns(const Model& model, v1::Model* message) {
   for (const Quantity* input : task.inputs.All()) {
     if (FindQuantity(task.unread_inputs, input->name) != nullptr) continue;
     const ColumnRange* trained = model.fitted().Input(*input);
-    if (trained == nullptr && model.fitted().base() != nullptr)
+    // A field's model leaves the inputs that its samples lacked to the built-in inside it.
+    if (trained == nullptr && task.any_targets && model.fitted().base() != nullptr) {
       trained = model.fitted().base()->Input(*input);
+    }
     DescribeColumn(input, trained, message->add_inputs());
   }
   for (const ColumnRange& input : model.fitted().inputs()) {

@@ -118,5 +118,27 @@ TEST_F(PredictTest, AmbiguousDatesNameTheFlagThatSettlesThem) {
               ElementsAre("2024-04-03", "2024-04-04"));
 }
 
+TEST(PredictTest, SendsAModelsFurtherInputsAndPrintsItsFurtherResults) {
+  const ScratchFolder folder;
+  std::string file = "draft_kn,rut_cm,tread,tractive_force_kn,sinkage_cm\n";
+  for (int row = 0; row < 40; ++row) {
+    const int draft_kn = 5 + row % 7;
+    const int rut_cm = 2 + row % 5;
+    file += Format("%d,%d,%s,%d,%d\n", draft_kn, rut_cm, row % 2 == 0 ? "new" : "worn",
+                   draft_kn + rut_cm, rut_cm + 3 * (row % 2));
+  }
+  const std::string model = folder.path() / "direct.furrow";
+  ASSERT_EQ(RunFurrow({"train", "traction", folder.Write("runs.csv", file), "--target",
+                       "tractive_force_kn", "--target", "sinkage_cm", "--option", "lambda=0",
+                       "--learner", "linear", "--output", model})
+                .exit_code,
+            0);
+
+  const Outcome run = RunFurrow({"predict", "traction", "--model", model, "--set", "draft_kn=8",
+                                 "--set", "rut_cm=4", "--set", "tread=worn"});
+  EXPECT_NEAR(std::stod(run.Column("tractive_force_kn").at(0)), 12, 0.001);
+  EXPECT_NEAR(std::stod(run.Column("sinkage_cm_high").at(0)), 7, 0.001);
+}
+
 }  // namespace
 }  // namespace furrow

@@ -69,6 +69,22 @@ TEST_P(EveryLearnerTest, LearnsWhatAMissingFeatureMeans) {
   EXPECT_NEAR(Predict(Choice(), set, {kAbsent}), 5, 0.1);
 }
 
+TEST_P(EveryLearnerTest, ReportsItsLossAsAShareOfTheVariance) {
+  Random random(4);
+  TrainingSet set{{"a"}, {"y"}};
+  // The feature explains half of the variance.
+  for (int row = 0; row < 4000; ++row)
+    set.Add(std::array{row % 2 * 1.0}, 100 + row % 2 + (random.Chance(0.5) ? 1 : 0));
+  double last = kAbsent;
+  const auto listen = [&](double /*fraction*/, double loss) {
+    last = loss;
+    return true;
+  };
+
+  ASSERT_THAT(Fit(Choice(), set, {.progress = listen}), IsOk());
+  EXPECT_NEAR(last, 0.5, 0.03);
+}
+
 TEST_P(EveryLearnerTest, StopsWhenCanceled) {
   const FitControl control{
       .progress = [](double fraction, double /*loss*/) { return fraction < 0.1; }};

@@ -1,5 +1,6 @@
 #include "engine/model/training.h"
 
+#include "engine/data/text.h"
 #include "engine/stats/random.h"
 #include "tests/support/matchers.h"
 #include "tests/support/models/ask.h"
@@ -153,6 +154,89 @@ TEST(TrainingTest, StopsWhenCanceled) {
 
   EXPECT_THAT(Train(plan, 2, [](const TrainingProgress& now) { return now.fraction < 0.2; }),
               StatusIs(absl::StatusCode::kCancelled, testing::_));
+}
+
+TEST(TrainingTest, ReportsStagesAndLossWithAFractionThatNeverFalls) {
+  const TrainingPlan plan = Must(TrainingPlan::Make(TableSpec(), TableOfLines(PlaneRows(40)), ""));
+  std::vector<std::string> stages;
+  TrainingProgress last;
+  const auto listen = [&](const TrainingProgress& now) {
+    EXPECT_GE(now.fraction, last.fraction);
+    if (now.stage != last.stage) stages.push_back(now.stage);
+    last = now;
+    return true;
+  };
+
+  ASSERT_THAT(Train(plan, 1, listen), IsOk());
+  EXPECT_THAT(stages, testing::ElementsAre("fold 1 of 5", "fold 2 of 5", "fold 3 of 5",
+                                           "fold 4 of 5", "fold 5 of 5", "final fit", "comparing"));
+  EXPECT_EQ(last.fraction, 1);
+  EXPECT_LT(last.loss, 0.01);
+}
+
+TEST(TrainingTest, SplitsByAMachineOrADateUnaskedAndNeverReadsALabel) {
+  TrainingSpec spec = TableSpec();
+  spec.learner = {"linear"};
+  std::vector<Line> rows = PlaneRows(100);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    rows[i] = With(rows[i], {{"date", Format("%d-01-01", 1900 + i)},
+                             {"job_id", 1.0 * i},
+                             {"fold_site", 1.0 * (i % 4)}});
+  }
+  const auto series = ModelOf(spec, rows);
+  for (size_t i = 0; i < rows.size(); ++i) rows[i]["machine_id"] = 1.0 * (i % 7);
+  const auto fleet = ModelOf(spec, rows);
+
+  EXPECT_EQ(series->summary().evaluation().method(), "the latest fifth by date held out");
+  EXPECT_GT(Metric(*series, "coverage_pct"), 70);
+  EXPECT_EQ(fleet->summary().evaluation().method(), "5 folds, each machine_id held out whole");
+  EXPECT_EQ(fleet->fitted().inputs().size(), 3);
+}
+
+TEST(TrainingTest, RefusesOneStrayWordAmongFewDifferentNumbers) {
+  std::vector<Line> rows = PlaneRows(40);
+  for (size_t i = 0; i < rows.size(); ++i)
+    rows[i]["soil"] = i == 7 ? "deep" : std::to_string(i % 3);
+
+  EXPECT_THAT(TrainOn(TableSpec(), rows), IsRefused("mostly numbers, but holds \"deep\""));
+  EXPECT_THAT(TrainOn({.task = "soil-properties", .targets = {"y"}}, rows),
+              IsRefused("mostly numbers"));
+}
+
+TEST(TrainingTest, RefusesAFitThatDiverges) {
+  TrainingSpec spec = TableSpec();
+  spec.learner = {"network", {{"learning_rate", "1"}, {"layers", "512"}, {"steps", "3"}}};
+
+  EXPECT_THAT(TrainOn(spec, PlaneRows(30)), IsRefused("diverged"));
+}
+
+TEST(CheckSpecTest, NeedsNoRows) {
+  const Table plane = TableOfLines(PlaneRows(1)).Select({});
+  const Table jobs = TableOfLines(SteadyJobs(1)).Select({});
+  const auto check = [&](const std::function<void(TrainingSpec&)>& edit) {
+    TrainingSpec spec = TableSpec();
+    edit(spec);
+    return CheckSpec(spec, plane);
+  };
+
+  EXPECT_THAT(CheckSpec(TableSpec(), plane), IsOk());
+  EXPECT_THAT(CheckSpec({.task = "fuel"}, jobs), IsOk());
+  EXPECT_THAT(CheckSpec({.task = "fuel", .ignore = {"total_time_s"}}, jobs),
+              IsRefused("no values of total_time_s"));
+  EXPECT_THAT(CheckSpec({.task = "fuel"}, plane), IsRefused("it needs fuel_l"));
+  EXPECT_THAT(CheckSpec({.task = "fuel", .feature_set = "fuel/2", .from_scratch = true}, jobs),
+              IsRefused("from scratch"));
+  EXPECT_THAT(check([](auto& spec) { spec.targets = {"soil"}; }), IsRefused("holds text"));
+  EXPECT_THAT(check([](auto& spec) { spec.ignore = {"y"}; }), IsRefused("cannot also be ignored"));
+  EXPECT_THAT(check([](auto& spec) { spec.group = "y"; }), IsRefused("cannot also split"));
+  EXPECT_THAT(check([](auto& spec) { spec.time = "when"; }), IsRefused("\"when\" is not in"));
+  EXPECT_THAT(check([](auto& spec) { spec.group = spec.time = "a"; }), IsRefused("choose one"));
+  EXPECT_THAT(check([](auto& spec) { spec.keep = {{"soil"}}; }), IsRefused("holds text"));
+  EXPECT_THAT(check([](auto& spec) { spec.keep = {{"a", 2, 1}}; }), IsRefused("is empty"));
+  EXPECT_THAT(check([](auto& spec) { spec.learner.options["dept"] = "3"; }),
+              IsRefused("no option"));
+  EXPECT_THAT(check([](auto& spec) { spec.learner = {"network", {{"layers", "1024,1024,1024"}}}; }),
+              IsRefused("at most 8 layers, with 2048 units"));
 }
 
 }  // namespace

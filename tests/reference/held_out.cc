@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "clients/cli/input.h"
 #include "clients/cli/training_input.h"
 #include "engine/data/text.h"
 #include "tests/support/matchers.h"
@@ -97,6 +98,13 @@ double Tally::CoveragePct() const {
 double Figure(const std::string& name, double value) {
   std::cout << Format("figure: %s = %.3f\n", name, value);
   return value;
+}
+
+Table ReadForTraining(const std::string& task, const std::vector<std::string>& files,
+                      const ReadOptions& options) {
+  const Task& newest = *Must(FindTask(task));
+  const std::vector<const Quantity*> fields = newest.TrainingFields();
+  return Must(ReadInput(Must(LoadFiles(files)), {fields, newest.inputs.days}, options)).table;
 }
 
 Table Only(const Table& table, const std::vector<std::string>& names) {

@@ -53,6 +53,10 @@ class Tally {
 // Prints a measured figure for docs/models.md, and passes it on.
 double Figure(const std::string& name, double value);
 
+// The files as training reads them for the task.
+Table ReadForTraining(const std::string& task, const std::vector<std::string>& files,
+                      const ReadOptions& options = {});
+
 // Only the named columns.
 Table Only(const Table& table, const std::vector<std::string>& names);
 

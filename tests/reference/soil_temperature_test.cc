@@ -6,6 +6,7 @@
 #include "engine/data/date.h"
 #include "engine/data/text.h"
 #include "held_out.h"
+#include "stations.h"
 #include "tests/support/matchers.h"
 #include "tests/support/models/ask.h"
 #include "tests/support/paths.h"
@@ -19,30 +20,6 @@ using Lines = std::vector<size_t>;
 constexpr std::array kDepths = {"soil_temp_5cm_c", "soil_temp_10cm_c", "soil_temp_20cm_c",
                                 "soil_temp_50cm_c", "soil_temp_100cm_c"};
 constexpr const char* kSeed = kDepths[1];
-
-// The stations' files, and a table that gives each station's number its fold.
-std::vector<std::string> UnpackStations(const ScratchFolder& folder) {
-  const std::string command =
-      Format("tar -xf '%s' -C '%s'", ReferencePath("weather/uscrn/daily-2010-2023.tar.xz").string(),
-             folder.path().string());
-  if (std::system(command.c_str()) != 0) throw std::runtime_error(command + " failed");
-  std::vector<std::string> files;
-  for (const auto& entry : std::filesystem::directory_iterator(folder.path()))
-    files.push_back(entry.path());
-  std::ranges::sort(files);
-
-  const Table stations =
-      Must(ReadInput(Must(LoadFiles({ReferencePath("weather/uscrn/stations.csv")})), {}, {})).table;
-  std::string folds = "id,fold\n";
-  for (size_t i = 0; i < stations.size(); ++i) {
-    const std::string ending = "-" + stations.Find("station")->TextAt(i) + ".txt";
-    const auto file = std::ranges::find_if(
-        files, [&](const std::string& name) { return name.ends_with(ending); });
-    folds += Format("%s,%s\n", Contents(*file).substr(0, 5), stations.Find("fold")->TextAt(i));
-  }
-  files.push_back(folder.Write("folds.csv", folds));
-  return files;
-}
 
 // Puts unseen stations to their fold's model, with min and max air temperature, rain and latitude.
 class Stations {

@@ -141,6 +141,19 @@ TEST_F(ServiceTest, PredictsPackedColumns) {
       IsRefused("rows[1].b is NaN"));
 }
 
+TEST_F(ServiceTest, TakesAndReturnsAFieldModelsFurtherColumnsInExtra) {
+  Mount("field", 1,
+        Must(TrainOn({.task = "soil-properties", .targets = {"y"}, .learner = {"linear"}},
+                     PlaneRows(100))));
+  const auto reply = Must(Call(&Predictions::PredictSoilProperties, R"(model: "field" rows {
+      extra { key: "a" value { number: 4 } } extra { key: "b" value { number: 5 } }
+      extra { key: "soil" value { text: "clay" } } })"));
+
+  EXPECT_NEAR(reply.results(0).extra().at("y").value(), 7, 0.15);
+  EXPECT_EQ(reply.results(0).extra().at("y").basis(), "calibrated");
+  EXPECT_TRUE(reply.results(0).has_soc_g_per_kg());
+}
+
 TEST_F(ServiceTest, TheLargestCallFitsADefaultClientEvenWithWarnings) {
   auto row = Parse<v1::TractionRow>(kPlow);
   row.set_id(std::string(128, 'x'));

@@ -2,6 +2,7 @@
 
 #include "engine/stats/conformal.h"
 #include "engine/stats/metrics.h"
+#include "engine/stats/shrinkage.h"
 #include "tests/support/matchers.h"
 
 namespace furrow {
@@ -49,6 +50,24 @@ TEST(ConformalTest, GroupsThatDifferWidenTheInterval) {
   EXPECT_EQ(GroupedHalfWidth(quarters(mixed)), 91);
   // One group holds all nine misses, so the hundred errors count as about ten.
   EXPECT_EQ(GroupedHalfWidth(quarters(rising)), 99);
+}
+
+TEST(ShrinkageTest, AMeanCountsForMoreWithMoreRowsAndLessNoise) {
+  // The noise variance is (2 + 2 × 1) / (1 + 2), so the mean of 2 is weighed by 2 / (2 + 4/3).
+  EXPECT_DOUBLE_EQ(ShrunkMean(std::vector{1.0, 3.0}, {.effect = 1, .noise = 1}), 1.2);
+  EXPECT_NEAR(ShrunkMean(std::vector(100, 2.0), {.effect = 1, .noise = 1}), 2, 0.001);
+  EXPECT_EQ(ShrunkMean({}, {.effect = 1, .noise = 1}), 0);
+}
+
+TEST(ShrinkageTest, AFitThatMovesNoMoreThanNoiseWouldIsDropped) {
+  EXPECT_EQ(SteinShare(/*squared_shift=*/2, /*noise_variance=*/1, /*parameters=*/3), 0);
+  EXPECT_DOUBLE_EQ(SteinShare(12, 1, 3), 0.75);
+}
+
+TEST(MetricsTest, CorrelationSkipsAbsentPairsAndSurvivesALargeMean) {
+  EXPECT_NEAR(
+      Correlation(std::vector{1e9 + 1, 1e9 + 2, 1e9 + 3, 5.0}, std::vector<double>{1, 3, 2, NAN}),
+      0.5, 1e-6);
 }
 
 }  // namespace

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # usage: make.sh FURROW [NAME...]
 #
-# Rebuilds the built-in models with `furrow train`. A model whose file changes gets the next version.
+# Rebuilds the built-in models with `furrow train`. A model that changes in anything but its report
+# gets the next version.
 set -euo pipefail
 
 furrow=$1
@@ -10,6 +11,12 @@ recipes=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 data=${FURROW_REFERENCE_DATA:?set it to the folder of real data, which docs/models.md describes}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+
+without_report() {
+  tail -c +21 "$1" |
+    protoc -I "$recipes/../../../proto" --decode furrow.artifact.Artifact furrow/artifact/artifact.proto |
+    sed '/^evaluation {/,/^}/d'
+}
 
 # usage: train NAME TASK ARGUMENT...
 train() {
@@ -20,7 +27,7 @@ train() {
   current=$(find "$folder" -name '*.furrow')
   if [[ -n $current ]]; then
     version=$(basename "$current" .furrow)
-    if cmp -s "$current" "$scratch/$name.furrow"; then
+    if cmp -s <(without_report "$current") <(without_report "$scratch/$name.furrow"); then
       echo "$name@$version is unchanged"
       return
     fi

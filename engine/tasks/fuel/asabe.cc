@@ -10,6 +10,7 @@ namespace q = quantity;
 
 constexpr std::string_view kCondition = "working time, load";
 constexpr double kFullThrottlePct = 100;
+constexpr const Quantity* kNeededColumns[] = {&q::kTotalTime, &q::kRatedPower, &q::kEngineLoad};
 
 absl::Status CheckEngine(const Row& row) {
   for (const Quantity* needed : {&q::kRatedPower, &q::kEngineLoad}) {
@@ -71,6 +72,7 @@ const Task kFuelAsabeTask = {
     .inputs = {kJobInputs},
     .results = {kJobResults},
     .targets = kJobTargets,
+    .needed_columns = kNeededColumns,
     .group = &q::kMachineId,
     .has_equations = true,
     .usual_learner = [] { return LearnerChoice{"none"}; },

@@ -194,12 +194,15 @@ LearnerChoice UsualLearner() {
   return {"linear", {{"nonnegative", "true"}, {"intercept", "false"}, {"lambda", "0"}}};
 }
 
+constexpr const Quantity* kNeededColumns[] = {&q::kTotalTime};
+
 constexpr Task kRates = {
     .name = "fuel",
     .feature_set = "fuel/1",
     .inputs = {kJobInputs},
     .results = {kJobResults},
     .targets = kJobTargets,
+    .needed_columns = kNeededColumns,
     .group = &q::kMachineId,
     .usual_learner = UsualLearner,
     .check_row = [](const Row& row) { return ReadMeasuredJob(row).status(); },

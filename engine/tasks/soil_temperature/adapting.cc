@@ -127,10 +127,11 @@ TrainingSet DetailSet(const Fitting& fitting, const std::vector<Site>& sites,
   constexpr size_t kShortHistoryDays = 120;
   constexpr size_t kLongHistoryDays = 600;
   constexpr double kStartsPerDay = 0.05;
-  constexpr int kWholePasses = 3;  // so that drawing by weight loses few days
+  constexpr double kWithoutSkew = 0.2;  // a forecast has no measured mean
+  constexpr int kWholePasses = 3;       // so that drawing by weight loses few days
   const double share = std::min(1.0, kMostDays / CountMeasuredDays(sites));
   Random random(fitting.control.seed);
-  TrainingSet set{WeatherMemory::FeatureNames(), DepthNames(depths)};
+  TrainingSet set{WeatherMemory::SiteFeatureNames(), DepthNames(depths)};
   size_t first_season = 0;
   for (const Site& site : sites) {
     const Recency recency(site);
@@ -140,7 +141,8 @@ TrainingSet DetailSet(const Fitting& fitting, const std::vector<Site>& sites,
       std::vector<double> errors_c;
       for (const size_t depth : depths)
         errors_c.push_back(site.days[day].readings_c[depth] - expected_c[depth]);
-      set.Add(memory.Describe(), errors_c);
+      const bool with_skew = stages.site.reads_skew && !random.Chance(kWithoutSkew);
+      set.Add(memory.DescribeForSite(memory.Describe(), with_skew), errors_c);
       set.groups.push_back(first_season + day / kSeasonDays);
     };
     for (int pass = 0; pass < kWholePasses; ++pass) {
@@ -160,9 +162,20 @@ TrainingSet DetailSet(const Fitting& fitting, const std::vector<Site>& sites,
   return set;
 }
 
+// Empty unless most days with a reading have it.
+ColumnRange Skews(const std::vector<Site>& sites) {
+  std::vector<double> skews_c;
+  for (const Site& site : sites) {
+    for (const Day& day : site.days) {
+      if (HasReading(day) && IsPresent(day.weather.skew_c)) skews_c.push_back(day.weather.skew_c);
+    }
+  }
+  if (2 * skews_c.size() < CountMeasuredDays(sites)) skews_c.clear();
+  return ColumnRange::Of(SiteStages::kSkewName, skews_c);
+}
+
 // A learner that has not seen a season would answer for it by chance.
-absl::Status FitDetail(const Fitting& fitting, const std::vector<Site>& sites,
-                       const SoilStages& stages) {
+absl::Status FitDetail(const Fitting& fitting, const std::vector<Site>& sites, SoilStages& stages) {
   std::vector<size_t> depths = stages.depths;
   std::erase_if(depths, [&](size_t depth) { return ShareOfYear(sites, depth) < 1; });
   if (depths.empty()) {
@@ -171,6 +184,9 @@ absl::Status FitDetail(const Fitting& fitting, const std::vector<Site>& sites,
         "the learner is not used");
     return absl::OkStatus();
   }
+  const ColumnRange skews = Skews(sites);
+  stages.site.reads_skew = !skews.empty();
+  if (stages.site.reads_skew) fitting.AddDerived(skews);
   fitting.AddDerived(
       {.name = std::string(SiteStages::kDetailName), .categories = DepthNames(depths)});
   return fitting.AddStage(SiteStages::kDetailName, DetailSet(fitting, sites, stages, depths))

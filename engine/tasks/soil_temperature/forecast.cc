@@ -186,7 +186,7 @@ class Forecaster::Walk {
     ByDepth<Estimate> estimates;
     ByDepth<std::optional<ByDepth<double>>> anchored;
     for (const size_t depth : stages_.depths) {
-      Width width = widths_[depth].ForHistory(memory_);
+      Width width = widths_[depth].ForHistory(memory_, stages_.site.reads_skew);
       std::optional<size_t> best;
       for (const size_t source : stages_.depths) {
         if (anchors_[source].lag() == 0 || stages_.probes[source] == nullptr) continue;

@@ -48,6 +48,8 @@ class DayReader {
     const double range_c = max_[index] - min_[index];
     const double mean_c = IsPresent(range_c) ? min_[index] + range_c / 2 : mean_[index];
     Day day{*date, index, {mean_c, range_c, rain_[index]}};
+    if (IsPresent(range_c))
+      day.weather.skew_c = std::clamp(mean_[index] - mean_c, -range_c / 2, range_c / 2);
     for (size_t depth = 0; depth < kDepthCount; ++depth)
       day.readings_c[depth] = readings_[depth][index];
     return day;

@@ -18,6 +18,7 @@ struct Weather {
   double mean_c = kAbsent;   // of the day's minimum and maximum where both are known
   double range_c = kAbsent;  // maximum less minimum
   double rain_mm = kAbsent;
+  double skew_c = kAbsent;  // the measured mean less mean_c, where the day has all three
 };
 
 struct Day {

@@ -24,6 +24,7 @@ constexpr const Quantity* kDayInputs[] = {
     &q::kSoilTemp10, &q::kSoilTemp20, &q::kSoilTemp50, &q::kSoilTemp100};
 constexpr const Quantity* kUnreadInputs[] = {&q::kSolar, &q::kHumidity, &q::kWindSpeed,
                                              &q::kPressure};
+constexpr const Quantity* kNeededColumns[] = {&q::kLatitude, &q::kDate};
 constexpr const Quantity* kSiteResults[] = {&q::kReadyStatus, &q::kReadyDate,
                                             &q::kReadyDateEarliest, &q::kReadyDateLatest};
 constexpr const Quantity* kDayResults[] = {&q::kDate,       &q::kSoilTemp5,  &q::kSoilTemp10,
@@ -70,6 +71,7 @@ class SoilTemperatureEstimator : public Estimator {
       if (day == 12) continue;
       table.Edit<double>(q::kAirTempMin.name)[day] = mean_c - 5;
       table.Edit<double>(q::kAirTempMax.name)[day] = mean_c + 6;
+      if (stages_.site.reads_skew) table.Edit<double>(q::kAirTempMean.name)[day] = mean_c;
       table.Edit<double>(q::kPrecipitation.name)[day] = day % 4 == 0 ? 8 : 0;
     }
     table.Edit<double>(kSoilTemps[stages_.depths.front()]->name)[20] = 5;
@@ -96,10 +98,14 @@ absl::StatusOr<std::unique_ptr<Estimator>> WireAdapted(const Fitted& fitted) {
 
 // Days within a week are nearly one row, so both are held back harder than their number suggests.
 std::vector<LearnerChoice> SiteCandidates(size_t rows, size_t /*features*/) {
-  return {
-      {"linear", {{"lambda", std::to_string(1 + rows / 10)}}},
-      {"linear", {{"lambda", std::to_string(1 + rows / 200)}}},
-      {"network", {{"layers", "16"}, {"steps", "2000"}, {"weight_decay", "0.5"}, {"huber", "2"}}}};
+  return {{"linear", {{"lambda", std::to_string(1 + rows / 10)}}},
+          {"linear", {{"lambda", std::to_string(1 + rows / 200)}}},
+          {"network",
+           {{"layers", "16"},
+            {"members", "3"},
+            {"steps", "2000"},
+            {"weight_decay", "0.7"},
+            {"huber", "2"}}}};
 }
 
 LearnerChoice UsualLearner() {
@@ -114,6 +120,7 @@ constexpr Task kGeneral = {
     .unread_inputs = kUnreadInputs,
     .results = {kSiteResults, kDayResults},
     .targets = kSoilTemps,
+    .needed_columns = kNeededColumns,
     .group = &q::kId,
     .usual_learner = UsualLearner,
     .check_row = [](const Row& row) { return ReadSite(row).status(); },

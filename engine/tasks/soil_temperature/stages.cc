@@ -65,6 +65,7 @@ absl::StatusOr<SoilStages> SoilStages::WireAdapted(const Fitted& fitted) {
   if (fitted.base() == nullptr) return absl::DataLossError("the model has no base");
   ASSIGN_OR_RETURN(SoilStages stages, Wire(*fitted.base()));
   SiteStages& site = stages.site;
+  site.reads_skew = fitted.Derived(SiteStages::kSkewName) != nullptr;
   const ColumnRange* detailed = fitted.Derived(SiteStages::kDetailName);
   for (const size_t depth : stages.depths) {
     ASSIGN_OR_RETURN(site.trends[depth],
@@ -74,7 +75,7 @@ absl::StatusOr<SoilStages> SoilStages::WireAdapted(const Fitted& fitted) {
       site.detail_depths.push_back(depth);
   }
   ASSIGN_OR_RETURN(site.detail,
-                   fitted.FindStage(SiteStages::kDetailName, WeatherMemory::FeatureNames(),
+                   fitted.FindStage(SiteStages::kDetailName, WeatherMemory::SiteFeatureNames(),
                                     DepthNames(site.detail_depths)));
   return stages;
 }
@@ -102,7 +103,8 @@ ByDepth<double> SoilStages::General(const WeatherMemory& memory) const {
     if (site.trends[depth] != nullptr) local_c[depth] += site.trends[depth]->Predict(trend);
   }
   if (site.detail == nullptr) return local_c;
-  const ByDepth<double> detailed_c = Corrected(local_c, *site.detail, features, site.detail_depths);
+  const ByDepth<double> detailed_c = Corrected(
+      local_c, *site.detail, memory.DescribeForSite(features, site.reads_skew), site.detail_depths);
   for (const size_t depth : site.detail_depths) local_c[depth] = detailed_c[depth];
   return local_c;
 }

@@ -38,6 +38,7 @@ struct SiteStages {
   using TrendFeatures = std::array<double, 5>;
 
   static constexpr std::string_view kDetailName = "site/detail";
+  static constexpr std::string_view kSkewName = "site/skew";  // a derived range, if it is read
   static std::string TrendName(size_t depth) {
     return "site/" + std::string(kSoilTemps[depth]->name);
   }
@@ -49,6 +50,7 @@ struct SiteStages {
   ByDepth<const Stage*> trends{};
   const Stage* detail = nullptr;
   std::vector<size_t> detail_depths;
+  bool reads_skew = false;  // whether most of the site's days had a measured mean
 };
 
 // The range of an adapted model's own sites, north positive.

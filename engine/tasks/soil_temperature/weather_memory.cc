@@ -68,6 +68,16 @@ const std::vector<std::string>& WeatherMemory::FeatureNames() {
   return names;
 }
 
+const std::vector<std::string>& WeatherMemory::SiteFeatureNames() {
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> list = FeatureNames();
+    list.insert(list.end(), {"range_yesterday", "root_rain_yesterday", "knows_skew", "skew_today",
+                             "skew_1", "skew_4", "skew_16"});
+    return list;
+  }();
+  return names;
+}
+
 void WeatherMemory::Advance(Date date, const Weather& weather) {
   const bool filled = !IsPresent(weather.mean_c);
   gap_days_ = filled ? gap_days_ + 1 : 0;
@@ -89,6 +99,10 @@ void WeatherMemory::Advance(Date date, const Weather& weather) {
   AddToEach(air_, mean_c);
   AddToEach(frost_, std::min(mean_c, 0.0));
   AddToEach(range_, weather.range_c);
+  AddToEach(skew_, weather.skew_c);
+  today_skew_c_ = weather.skew_c;
+  yesterday_range_c_ = age_ > 1 && today_range_c_ > 0 ? today_range_c_ : kUsualRangeC;
+  yesterday_rain_mm_ = today_rain_mm_;
   today_range_c_ = IsPresent(weather.range_c) ? weather.range_c : range_[1].mean();
   AddWater(weather);
 }
@@ -141,6 +155,19 @@ WeatherMemory::Features WeatherMemory::Describe(const Bias& bias) const {
           1 / std::sqrt(year_days), year_days / kYear,
           knows_rain() ? 1.0 : 0.0, knows_range() ? 1.0 : 0.0};
   // clang-format on
+}
+
+WeatherMemory::SiteFeatures WeatherMemory::DescribeForSite(const Features& features,
+                                                           bool with_skew) const {
+  SiteFeatures all{};
+  double* next = std::ranges::copy(features, all.data()).out;
+  *next++ = knows_range() ? yesterday_range_c_ : kUsualRangeC;
+  *next++ = knows_rain() ? std::sqrt(yesterday_rain_mm_) : 1;
+  if (!with_skew || !knows_skew()) return all;
+  *next++ = 1;
+  *next++ = today_skew_c_;
+  for (const FadingMean& skew : skew_) *next++ = skew.mean();
+  return all;
 }
 
 ByDepth<double> WeatherMemory::Baseline() const {

@@ -59,6 +59,9 @@ class WeatherMemory {
   static constexpr size_t kFeatureCount = 39;
   using Features = std::array<double, kFeatureCount>;
 
+  static constexpr size_t kSiteFeatureCount = kFeatureCount + 7;
+  using SiteFeatures = std::array<double, kSiteFeatureCount>;
+
   // Shifts of the features that differ lastingly between sites. Only training uses them.
   struct Bias {
     double range_c;
@@ -67,6 +70,7 @@ class WeatherMemory {
   };
 
   static const std::vector<std::string>& FeatureNames();
+  static const std::vector<std::string>& SiteFeatureNames();
 
   // `sunlight` must outlive this object.
   explicit WeatherMemory(const Sunlight& sunlight) : sunlight_(&sunlight) {}
@@ -85,8 +89,14 @@ class WeatherMemory {
 
   bool knows_rain() const;
   bool knows_range() const;
+  bool knows_skew() const { return IsPresent(today_skew_c_); }
 
   Features Describe(const Bias& bias = {}) const;
+
+  // `features` and the further ones of `soil-temperature/2`, which help only at a known site:
+  // yesterday's weather, and how far the measured mean lies from the midpoint of the extremes, as
+  // on a day that a storm cuts short.
+  SiteFeatures DescribeForSite(const Features& features, bool with_skew) const;
 
   // A rough soil temperature, which the learned stages correct.
   ByDepth<double> Baseline() const;
@@ -106,6 +116,9 @@ class WeatherMemory {
   double yesterday_c_ = 0;
   double today_range_c_ = 0;
   double today_rain_mm_ = 0;
+  double yesterday_range_c_ = 0;
+  double yesterday_rain_mm_ = 0;
+  double today_skew_c_ = kAbsent;
   double snow_mm_ = 0;    // as water
   double wetness_ = 0.5;  // of a bucket of topsoil, 0 to 1
   double year_sum_c_ = 0;
@@ -118,6 +131,7 @@ class WeatherMemory {
   std::array<FadingMean, 4> shielded_ = frost_;
   std::array<FadingMean, 3> range_{FadingMean(4), FadingMean(16), FadingMean(128)};
   std::array<FadingMean, 3> rain_{FadingMean(4), FadingMean(16), FadingMean(128)};
+  std::array<FadingMean, 3> skew_{FadingMean(1), FadingMean(4), FadingMean(16)};
   FadingMean lasting_wetness_{64};
 };
 

@@ -65,8 +65,9 @@ DepthWidths::DepthWidths(const Fitted& fitted, size_t depth) {
   }
 }
 
-Width DepthWidths::ForHistory(const WeatherMemory& memory) const {
-  Inputs inputs = memory.knows_rain() ? Inputs::kAll : Inputs::kNoRain;
+Width DepthWidths::ForHistory(const WeatherMemory& memory, bool reads_skew) const {
+  Inputs inputs =
+      memory.knows_rain() && (!reads_skew || memory.knows_skew()) ? Inputs::kAll : Inputs::kNoRain;
   if (!memory.knows_range()) inputs = Inputs::kMeanOnly;
   const auto longer = std::ranges::upper_bound(kHistoryDays, memory.age());
   return history_[static_cast<size_t>(inputs)][longer - kHistoryDays.begin() - 1];

@@ -26,7 +26,9 @@ class DepthWidths {
   DepthWidths() = default;
   DepthWidths(const Fitted& fitted, size_t depth);
 
-  Width ForHistory(const WeatherMemory& memory) const;
+  // A model that `reads_skew` and lacks it takes the widths of a history without rain, which was
+  // tried without either.
+  Width ForHistory(const WeatherMemory& memory, bool reads_skew) const;
   Width ForProbe(size_t source, const Anchor& anchor) const;
 
   // Adds the error of having filled the latest days.

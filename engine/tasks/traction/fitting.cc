@@ -65,8 +65,12 @@ class Corrector {
       RETURN_IF_ERROR(FitTractor(measure));
     }
     if (!knows_tractor_) fitting_.AddInput(kUsualConeIndexes);
-    if (!uses_further_) return absl::OkStatus();
-    for (const ColumnRange& input : further_) fitting_.AddInput(input);
+    if (uses_further_) {
+      for (const ColumnRange& input : further_) fitting_.AddInput(input);
+    } else if (!further_.empty()) {
+      fitting_.findings->notes.emplace_back(
+          "the further columns showed no effect beyond chance, and are not used");
+    }
     return absl::OkStatus();
   }
 
@@ -144,11 +148,18 @@ class Corrector {
       set.Add(features,
               ratios.set.y[i] - StageOf(ratios.measure)->Predict(ratios.set.FeaturesOf(i)));
     }
-    uses_further_ = true;
-    return part
-        .AddShrunkStage(FurtherStageName(kMeasures[ratios.measure]), set,
-                        ConstantStage(set.features, kLogRatio[0], 0), kPriors[ratios.measure].noise)
-        .status();
+    const std::string name = FurtherStageName(kMeasures[ratios.measure]);
+    const artifact::Stage nothing = ConstantStage(set.features, kLogRatio[0], 0);
+    RETURN_IF_ERROR(
+        part.AddShrunkStage(name, set, nothing, kPriors[ratios.measure].noise).status());
+    // A stage that kept nothing of its fit would only make callers send columns for no gain.
+    auto& stages = *part.parameters->mutable_stages();
+    if (stages.rbegin()->predictors_size() == nothing.predictors_size()) {
+      stages.RemoveLast();
+    } else {
+      uses_further_ = true;
+    }
+    return absl::OkStatus();
   }
 
   const Fitting& fitting_;

@@ -4,7 +4,6 @@
 
 #include "engine/builtin/builtin.h"
 #include "engine/data/status_macros.h"
-#include "engine/model/training.h"
 #include "engine/stats/random.h"
 #include "tests/support/matchers.h"
 
@@ -95,15 +94,29 @@ const Model& Builtin(std::string_view name) {
   return *loaded.at(name);
 }
 
-absl::StatusOr<std::string> TrainOn(const TrainingSpec& spec, const std::vector<Line>& lines) {
+absl::StatusOr<Trained> TrainTable(const TrainingSpec& spec, Table table, const Serving* serving,
+                                   std::string_view builtin_file) {
+  if (builtin_file.empty()) builtin_file = BuiltinFileOf(spec.task);
   ASSIGN_OR_RETURN(const TrainingPlan plan,
-                   TrainingPlan::Make(spec, TableOfLines(lines), BuiltinFileOf(spec.task)));
-  ASSIGN_OR_RETURN(Trained trained, Train(plan, /*threads=*/1));
+                   TrainingPlan::Make(spec, std::move(table), builtin_file));
+  return Train(plan, /*threads=*/1, nullptr, serving);
+}
+
+absl::StatusOr<std::string> TrainOn(const TrainingSpec& spec, const std::vector<Line>& lines) {
+  ASSIGN_OR_RETURN(Trained trained, TrainTable(spec, TableOfLines(lines)));
   return std::move(trained.file);
 }
 
 std::shared_ptr<const Model> ModelOf(const TrainingSpec& spec, const std::vector<Line>& lines) {
   return Must(Model::Load(Must(TrainOn(spec, lines))));
+}
+
+const artifact::Comparison& ComparisonWith(const Model& model, std::string_view rival,
+                                           std::string_view condition) {
+  for (const artifact::Comparison& one : model.summary().evaluation().comparisons()) {
+    if (one.rival() == rival && (condition.empty() || one.condition() == condition)) return one;
+  }
+  throw std::runtime_error("the model has no such comparison");
 }
 
 std::vector<Line> SteadyJobs(double l_per_h) {

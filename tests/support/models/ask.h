@@ -5,8 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "engine/model/model.h"
-#include "engine/model/training_spec.h"
+#include "engine/model/training.h"
 
 namespace furrow {
 
@@ -51,11 +50,20 @@ bool IsSound(const Model& model, const Results& results);
 
 const Model& Builtin(std::string_view name);
 
+// Trains as the service would, from the task's own built-in unless `builtin_file` names another.
+absl::StatusOr<Trained> TrainTable(const TrainingSpec& spec, Table table,
+                                   const Serving* serving = nullptr,
+                                   std::string_view builtin_file = {});
+
 // A model's file.
 absl::StatusOr<std::string> TrainOn(const TrainingSpec& spec, const std::vector<Line>& lines);
 
 // Throws if training fails.
 std::shared_ptr<const Model> ModelOf(const TrainingSpec& spec, const std::vector<Line>& lines);
+
+// The first with that rival, and if given that condition. Throws if there is none.
+const artifact::Comparison& ComparisonWith(const Model& model, std::string_view rival,
+                                           std::string_view condition = "");
 
 // Simulated jobs of a machine that burns `l_per_h`, give or take 2%.
 std::vector<Line> SteadyJobs(double l_per_h);

@@ -1,0 +1,34 @@
+#include "stations.h"
+
+#include <algorithm>
+
+#include "clients/cli/input.h"
+#include "engine/data/text.h"
+#include "tests/support/matchers.h"
+
+namespace furrow {
+
+std::vector<std::string> UnpackStations(const ScratchFolder& folder) {
+  const std::string command =
+      Format("tar -xf '%s' -C '%s'", ReferencePath("weather/uscrn/daily-2010-2023.tar.xz").string(),
+             folder.path().string());
+  if (std::system(command.c_str()) != 0) throw std::runtime_error(command + " failed");
+  std::vector<std::string> files;
+  for (const auto& entry : std::filesystem::directory_iterator(folder.path()))
+    files.push_back(entry.path());
+  std::ranges::sort(files);
+
+  const Table stations =
+      Must(ReadInput(Must(LoadFiles({ReferencePath("weather/uscrn/stations.csv")})), {}, {})).table;
+  std::string folds = "id,fold\n";
+  for (size_t i = 0; i < stations.size(); ++i) {
+    const std::string ending = "-" + stations.Find("station")->TextAt(i) + ".txt";
+    const auto file = std::ranges::find_if(
+        files, [&](const std::string& name) { return name.ends_with(ending); });
+    folds += Format("%s,%s\n", Contents(*file).substr(0, 5), stations.Find("fold")->TextAt(i));
+  }
+  files.push_back(folder.Write("folds.csv", folds));
+  return files;
+}
+
+}  // namespace furrow
