@@ -1,6 +1,7 @@
 #include "engine/stats/shrinkage.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace furrow {
@@ -37,6 +38,14 @@ std::map<std::string, double> ShrunkMeans(const std::map<std::string, std::vecto
   for (const auto& [name, values] : groups)
     means[name] = Sum(values) / (values.size() + prior_rows);
   return means;
+}
+
+double Shrunk(double estimate, double variance, TailedPrior prior) {
+  const double usual = prior.usual * prior.usual + variance;
+  const double rare = prior.rare * prior.rare + variance;
+  const double odds_of_usual = (1 / prior.rare_share - 1) * std::sqrt(rare / usual) *
+                               std::exp(estimate * estimate * (1 / rare - 1 / usual) / 2);
+  return estimate * (1 - variance * (odds_of_usual / usual + 1 / rare) / (odds_of_usual + 1));
 }
 
 double SteinShare(double squared_shift, double noise_variance, double parameters) {

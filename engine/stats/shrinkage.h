@@ -25,6 +25,17 @@ double ShrunkMean(std::span<const double> values, Prior prior);
 std::map<std::string, double> ShrunkMeans(const std::map<std::string, std::vector<double>>& groups,
                                           Prior prior);
 
+// A true value that is usually small and now and then large, as standard deviations around zero.
+struct TailedPrior {
+  double usual;
+  double rare;
+  double rare_share;
+};
+
+// The posterior mean, given an estimate and its variance. A small estimate is shrunk hard, and one
+// that chance cannot explain hardly at all.
+double Shrunk(double estimate, double variance, TailedPrior prior);
+
 // How much of a fit to keep, 0 to 1, in the manner of James and Stein. `squared_shift` is how far
 // it moved the predictions, of which noise alone explains one variance for each parameter.
 double SteinShare(double squared_shift, double noise_variance, double parameters);

@@ -59,6 +59,13 @@ TEST(ShrinkageTest, AMeanCountsForMoreWithMoreRowsAndLessNoise) {
   EXPECT_EQ(ShrunkMean({}, {.effect = 1, .noise = 1}), 0);
 }
 
+TEST(ShrinkageTest, OnlyAnEstimateThatChanceCouldExplainIsShrunkHard) {
+  const TailedPrior prior = {.usual = 0.05, .rare = 0.5, .rare_share = 0.05};
+
+  EXPECT_LT(Shrunk(0.1, /*variance=*/0.01, prior), 0.025);
+  EXPECT_NEAR(Shrunk(-1, /*variance=*/0.01, prior), -0.25 / 0.26, 1e-9);
+}
+
 TEST(ShrinkageTest, AFitThatMovesNoMoreThanNoiseWouldIsDropped) {
   EXPECT_EQ(SteinShare(/*squared_shift=*/2, /*noise_variance=*/1, /*parameters=*/3), 0);
   EXPECT_DOUBLE_EQ(SteinShare(12, 1, 3), 0.75);

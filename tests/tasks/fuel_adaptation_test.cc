@@ -36,13 +36,13 @@ double Factor(const Model& model, const Line& job) {
 
 TEST(FuelAdaptationTest, MovesFromTheBuiltInAsJobsAddUp) {
   std::vector<Line> jobs;
-  AddJobs("a", 1.4, 2, jobs);
+  AddJobs("a", 1.6, 2, jobs);
   const auto few = ModelOf({.task = "fuel"}, jobs);
-  AddJobs("a", 1.4, 30, jobs);
+  AddJobs("a", 1.6, 30, jobs);
   const auto many = ModelOf({.task = "fuel"}, jobs);
 
-  EXPECT_THAT(Factor(*few, kJob), testing::AllOf(testing::Gt(1.2), testing::Lt(1.38)));
-  EXPECT_NEAR(Factor(*many, kJob), 1.4, 0.02);
+  EXPECT_THAT(Factor(*few, kJob), testing::AllOf(testing::Gt(1.1), testing::Lt(1.5)));
+  EXPECT_NEAR(Factor(*many, kJob), 1.6, 0.02);
   EXPECT_EQ(Ask(*few, kJob)["fuel_l"].basis, Basis::kNominal);
   EXPECT_EQ(Ask(*many, kJob)["fuel_l"].basis, Basis::kCalibrated);
   EXPECT_THAT(TrainOn({.task = "fuel"}, {jobs[0]}), IsRefused("at least 2 usable rows"));
@@ -70,10 +70,10 @@ TEST(FuelAdaptationTest, StillAnswersWhatTheFarmNeverDidWithTheBuiltInsInterval)
 
 TEST(FuelAdaptationTest, AFewJobsKeepTheBuiltInsUseOfTheLoad) {
   std::vector<Line> jobs;
-  AddJobs("a", 1.2, 3, jobs);
+  AddJobs("a", 2, 3, jobs);
 
   EXPECT_NEAR(Factor(*ModelOf({.task = "fuel"}, jobs), With(kJob, {{"engine_load_pct", 30.0}})),
-              1.18, 0.06);
+              1.95, 0.1);
 }
 
 TEST(FuelAdaptationTest, AFleetModelCorrectsEachMachineAndTestsBothKnownAndNewOnes) {

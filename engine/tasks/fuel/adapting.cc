@@ -18,12 +18,15 @@ namespace q = quantity;
 using Jobs = std::vector<MeasuredJob>;
 using LogFactors = std::map<std::string, double>;
 
-// In the logarithm of the rate. The built-in misses an unseen tractor's job by about a fifth; how
-// that divides between farms, machines, operations and chance is a judgment.
-constexpr double kJobNoise = 0.15;
-constexpr Prior kFarmPrior = {.effect = 0.25, .noise = kJobNoise};
-constexpr Prior kMachinePrior = {.effect = 0.15, .noise = kJobNoise};
-constexpr Prior kOperationPrior = {.effect = 0.12, .noise = kJobNoise};
+// In the logarithm of the rate, and set by how the built-in misses unseen tractors: an hour's job
+// by about 35%, and a whole tractor by far less. A machine of another kind may be far off.
+constexpr double kJobNoise = 0.35;
+constexpr TailedPrior kFarmPrior = {.usual = 0.05, .rare = 0.5, .rare_share = 0.05};
+constexpr Prior kMachinePrior = {.effect = 0.12, .noise = kJobNoise};
+constexpr Prior kOperationPrior = {.effect = 0.08, .noise = kJobNoise};
+
+// A farm's own rates and factors leave less of a job unexplained.
+constexpr double kFittedNoise = 0.2;
 
 // A farm's level already holds the typical value of any input that its jobs lack, and the
 // built-in's form for that input would count it twice. That is the lesser error only while jobs are
@@ -95,16 +98,20 @@ absl::StatusOr<FormModel> BaseForm(const Fitting& fitting, const RateForm& form)
 absl::Status FitLevel(const Jobs& jobs, FormModel& model) {
   double measured = 0;
   double expected = 0;
-  double mean_log = 0;
-  std::vector<double> logs;
   for (const auto& [job, rate] : jobs) {
     measured += rate * job.total_h;
     expected += model.Rate(job) * job.total_h;
-    mean_log += logs.emplace_back(std::log(rate / model.Rate(job))) / jobs.size();
   }
   if (!IsPresent(jobs.front().job.rated_power_kw)) return model.Multiply(measured / expected);
-  for (double& log : logs) log += std::log(measured / expected) - mean_log;
-  return model.Multiply(std::exp(ShrunkMean(logs, kFarmPrior)));
+  const double level = std::log(measured / expected);
+  double squares = 0;
+  double weight = 0;
+  for (const auto& [job, rate] : jobs) {
+    squares += std::pow((std::log(rate / model.Rate(job)) - level) / job.Difficulty(), 2);
+    weight += std::pow(job.Difficulty(), -2);
+  }
+  const double variance = NoiseVariance(squares, jobs.size() - 1.0, kJobNoise) / weight;
+  return model.Multiply(std::exp(Shrunk(level, variance, kFarmPrior)));
 }
 
 // What is left of the jobs' errors for each machine or operation, shrunk. Where all jobs share one,
@@ -158,7 +165,7 @@ absl::Status LearnForm(const Fitting& fitting, const Jobs& jobs, FormModel& mode
     mean_rate += set.y.back() / jobs.size();
   }
   ASSIGN_OR_RETURN(model.rate, fitting.AddShrunkStage(model.form->name, set, model.stored_rate,
-                                                      kJobNoise * mean_rate));
+                                                      kFittedNoise * mean_rate));
   FitFactors(jobs, base_operations, model);
   return absl::OkStatus();
 }

@@ -174,14 +174,24 @@ ColumnRange Skews(const std::vector<Site>& sites) {
   return ColumnRange::Of(SiteStages::kSkewName, skews_c);
 }
 
-// A learner that has not seen a season would answer for it by chance.
+// A learner that has not seen a season would answer for it by chance, and one that has seen it
+// once takes that year's accidents for the site's nature.
+bool IsLongRecord(const std::vector<Site>& sites, size_t depth) {
+  constexpr size_t kLeastReadings = 800;
+  size_t readings = 0;
+  for (const Site& site : sites) {
+    readings += std::ranges::count_if(
+        site.days, [depth](const Day& day) { return IsPresent(day.readings_c[depth]); });
+  }
+  return readings >= kLeastReadings && ShareOfYear(sites, depth) == 1;
+}
+
 absl::Status FitDetail(const Fitting& fitting, const std::vector<Site>& sites, SoilStages& stages) {
   std::vector<size_t> depths = stages.depths;
-  std::erase_if(depths, [&](size_t depth) { return ShareOfYear(sites, depth) < 1; });
+  std::erase_if(depths, [&](size_t depth) { return !IsLongRecord(sites, depth); });
   if (depths.empty()) {
     fitting.findings->notes.emplace_back(
-        "the readings cover under ten months of the year, so only a shrunk trend is fitted, and "
-        "the learner is not used");
+        "only a shrunk trend is fitted: the learner takes 800 days of readings, from all seasons");
     return absl::OkStatus();
   }
   const ColumnRange skews = Skews(sites);

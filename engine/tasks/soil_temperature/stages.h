@@ -32,8 +32,8 @@ inline std::string ProbeStageName(size_t depth) {
 }
 
 // How one site's soil departs from the general estimate. Each depth that was read has a trend, in
-// a few features whose weights a month can begin to tell. The depths that were read through a whole
-// year share a stage for the detail, in the weather's features.
+// a few features whose weights a month can begin to tell. The depths that were read for
+// years share a stage for the detail, in the weather's features.
 struct SiteStages {
   using TrendFeatures = std::array<double, 5>;
 
