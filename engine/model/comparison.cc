@@ -121,8 +121,8 @@ absl::Status Comparer::AddComparisons(const FitControl& control,
       return std::ranges::any_of(plan_.splits(),
                                  [line](const Split& split) { return split.HoldsOut(line); });
     };
-    ASSIGN_OR_RETURN(const Predictions answers, PredictLines(*rival, plan_.rows(), held_out,
-                                                             Shown::kTrainingColumns, control));
+    ASSIGN_OR_RETURN(const LinePredictions answers, PredictLines(*rival, plan_.rows(), held_out,
+                                                                 Shown::kTrainingColumns, control));
     Scatter(answers, builtin);
     if (answers.lines.empty())
       evaluation->add_notes(
@@ -148,7 +148,7 @@ absl::StatusOr<std::vector<Comparison>> Comparer::AgainstServing(
   Recalled recalled = RecallHeldOut(record, plan_.rows());
   if (split.by_group) SpreadOverGroups(split, recalled.seen);
   const auto unseen = [&](size_t line) { return split.HoldsOut(line) && !recalled.seen[line]; };
-  ASSIGN_OR_RETURN(const Predictions fresh,
+  ASSIGN_OR_RETURN(const LinePredictions fresh,
                    PredictLines(**model, plan_.rows(), unseen, Shown::kAllColumns, control));
   Scatter(fresh, recalled.predicted);
 

@@ -38,7 +38,7 @@ Results PredictLeniently(const Model& model, Rows& rows) {
 }
 
 void Collect(const Gathered& asked, const Results& results, const TrainingRows& training,
-             const WantsLine& wanted, bool series, Predictions& predictions) {
+             const WantsLine& wanted, bool series, LinePredictions& predictions) {
   const Rows& answers = results.values;
   std::vector<std::span<const Estimate>> columns;
   for (const std::string& target : training.targets) {
@@ -68,12 +68,12 @@ void Collect(const Gathered& asked, const Results& results, const TrainingRows& 
 
 }  // namespace
 
-absl::StatusOr<Predictions> PredictLines(const Model& model, const TrainingRows& rows,
-                                         const WantsLine& wanted, Shown shown,
-                                         const FitControl& control) {
+absl::StatusOr<LinePredictions> PredictLines(const Model& model, const TrainingRows& rows,
+                                             const WantsLine& wanted, Shown shown,
+                                             const FitControl& control) {
   const Schema& schema = model.task().inputs;
   const size_t lines = rows.table.size();
-  Predictions predictions{.values = LineValues(rows.targets.size())};
+  LinePredictions predictions{.values = LineValues(rows.targets.size())};
   for (size_t first = 0; first < lines; first += kLinesAtOnce) {
     RETURN_IF_ERROR(control.Report(1.0 * first / lines));
     const WantsLine now = [&](size_t line) {
@@ -94,7 +94,7 @@ LineValues NoLineValues(const TrainingRows& rows) {
   return {rows.targets.size(), std::vector<double>(rows.table.size(), kAbsent)};
 }
 
-void Scatter(const Predictions& predictions, LineValues& values) {
+void Scatter(const LinePredictions& predictions, LineValues& values) {
   for (size_t target = 0; target < predictions.values.size(); ++target) {
     for (size_t i = 0; i < predictions.lines.size(); ++i)
       values[target][predictions.lines[i]] = predictions.values[target][i];

@@ -10,7 +10,7 @@
 namespace furrow {
 
 // A model's answers for lines of a training table.
-struct Predictions {
+struct LinePredictions {
   std::vector<size_t> lines;
   std::vector<std::vector<double>>
       values;           // by target, then as `lines`; absent where there is none
@@ -22,14 +22,14 @@ enum class Shown { kTrainingColumns, kAllColumns };
 
 // Asks as a caller would, so it serves for a model of any feature set. A series is asked about from
 // its weather alone.
-absl::StatusOr<Predictions> PredictLines(const Model& model, const TrainingRows& rows,
-                                         const WantsLine& wanted, Shown shown,
-                                         const FitControl& control);
+absl::StatusOr<LinePredictions> PredictLines(const Model& model, const TrainingRows& rows,
+                                             const WantsLine& wanted, Shown shown,
+                                             const FitControl& control);
 
 // A value, or absence, for each target and then each line of a training table.
 using LineValues = std::vector<std::vector<double>>;
 
 LineValues NoLineValues(const TrainingRows& rows);
-void Scatter(const Predictions& predictions, LineValues& values);
+void Scatter(const LinePredictions& predictions, LineValues& values);
 
 }  // namespace furrow

@@ -18,7 +18,7 @@ struct FitResult {
   Findings findings;
   // On the rows that the fit was not given; none for the final fit.
   Trials trials;
-  Predictions predictions;
+  LinePredictions predictions;
 };
 
 // Training is plan, independent fits, assemble. There is a fit for each fold of each split, which

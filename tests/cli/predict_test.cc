@@ -118,7 +118,7 @@ TEST_F(PredictTest, AmbiguousDatesNameTheFlagThatSettlesThem) {
               ElementsAre("2024-04-03", "2024-04-04"));
 }
 
-TEST(PredictTest, SendsAModelsFurtherInputsAndPrintsItsFurtherResults) {
+TEST_F(PredictTest, SendsAModelsFurtherInputsAndPrintsItsFurtherResults) {
   const ScratchFolder folder;
   std::string file = "draft_kn,rut_cm,tread,tractive_force_kn,sinkage_cm\n";
   for (int row = 0; row < 40; ++row) {

@@ -59,6 +59,20 @@ TEST(SiteAdaptationTest, LeavesOtherDepthsAndFarSitesToTheBuiltIn) {
               Contains("outside_training_range:latitude"));
 }
 
+TEST(SiteAdaptationTest, OfSeveralSitesOnlyWhatTheyAgreeOnIsKept) {
+  const auto offset_of = [](std::initializer_list<double> offsets_c) {
+    std::vector<Line> days;
+    for (const double offset_c : offsets_c) {
+      for (const Line& day : Record(400, offset_c))
+        days.push_back(With(day, {{"id", std::to_string(offset_c)}}));
+    }
+    return Offset(*ModelOf(kSpec, days));
+  };
+
+  EXPECT_NEAR(offset_of({2.9, 3, 3.1}), 3, 0.5);
+  EXPECT_NEAR(offset_of({-2, 1, 4}), 0, 0.2);
+}
+
 TEST(SiteAdaptationTest, ScreensOutAStuckProbeAndWildReadings) {
   std::vector<Line> days = Record(1000, 1);
   for (size_t day = 100; day < 130; ++day) days[day][kSeedTemp] = days[115][kSeedTemp];

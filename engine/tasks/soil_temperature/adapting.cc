@@ -4,9 +4,12 @@
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "engine/learn/stage_algebra.h"
+#include "engine/stats/shrinkage.h"
 #include "engine/tasks/soil_temperature/replay.h"
 #include "engine/tasks/soil_temperature/screening.h"
 #include "engine/tasks/soil_temperature/training.h"
+#include "furrow/artifact/artifact.pb.h"
 
 namespace furrow {
 namespace {
@@ -17,9 +20,6 @@ namespace q = quantity;
 // for weeks, so a month of readings is about one piece of evidence.
 const LearnerChoice kTrendLearner = {
     "linear", {{"lambda", "25"}, {"intercept", "false"}, {"standardize", "false"}}};
-
-// Neighboring days are nearly alike, so a sample of this many serves as well as all.
-constexpr double kMostDays = 10000;
 
 // Cover grows and probes drift or are replaced, so a reading's weight halves with every few years
 // that it lies before the site's latest.
@@ -84,80 +84,114 @@ void AddRanges(const Fitting& fitting, const std::vector<Site>& sites) {
   }
 }
 
+// One site's departures from the general estimate, for each depth.
+ByDepth<TrainingSet> TrendSets(const Site& site, const SoilStages& stages) {
+  ByDepth<TrainingSet> sets;
+  for (size_t depth = 0; depth < kDepthCount; ++depth)
+    sets[depth] = {SiteStages::TrendFeatureNames(), DepthNames({&depth, 1})};
+  const Recency recency(site);
+  ReplayWeather(site, 0, site.days.size(), Inputs::kAll, [&](size_t day, const auto& memory) {
+    const ByDepth<double> general_c = stages.General(memory);
+    // With no intercept, scaling a row by the root of its weight weighs it exactly.
+    const double root_weight = std::sqrt(recency.WeightOf(site.days[day]));
+    SiteStages::TrendFeatures features = SiteStages::Describe(memory, general_c);
+    for (double& feature : features) feature *= root_weight;
+    for (const size_t depth : stages.depths) {
+      const double departure_c = site.days[day].readings_c[depth] - general_c[depth];
+      if (IsPresent(departure_c)) sets[depth].Add(features, root_weight * departure_c);
+    }
+  });
+  return sets;
+}
+
+// The mean of the sites' trends. Each site's quirks are no guide to another, so of several only as
+// much is kept as they agree on.
+absl::StatusOr<artifact::Stage> SharedTrend(std::span<const artifact::Stage> trends) {
+  constexpr double kUsualQuirkC = 0.6;  // in one of a trend's weights
+  const double count = trends.size();
+  double squared_mean = 0;
+  double squared_quirks = 0;
+  const size_t features = SiteStages::TrendFeatureNames().size();
+  std::vector<double> means(features);
+  std::vector<double> squares(features);
+  for (const artifact::Stage& stored : trends) {
+    ASSIGN_OR_RETURN(const Stage trend, Stage::Load(stored));
+    for (size_t feature = 0; feature < features; ++feature) {
+      SiteStages::TrendFeatures unit{};
+      unit[feature] = 1;
+      const double weight = trend.Predict(unit);
+      means[feature] += weight / count;
+      squares[feature] += weight * weight;
+    }
+  }
+  for (size_t feature = 0; feature < features; ++feature) {
+    squared_mean += means[feature] * means[feature];
+    squared_quirks += squares[feature] - count * means[feature] * means[feature];
+  }
+  const double variance = NoiseVariance(squared_quirks / features, count - 1, kUsualQuirkC);
+  const double share = count == 1 ? 1 : SteinShare(squared_mean, variance / count, features);
+  for (double& mean : means) mean *= share;
+  return LinearStage(SiteStages::TrendFeatureNames(), trends.front().outputs(0), means, 0);
+}
+
 // Gives `stages` a trend for each depth that was read, which `fitted` keeps alive.
 absl::Status FitTrends(const Fitting& fitting, const std::vector<Site>& sites, SoilStages& stages,
                        std::deque<Stage>& fitted) {
-  ByDepth<TrainingSet> sets;
-  ByDepth<std::vector<double>> readings_c;
-  for (const size_t depth : stages.depths)
-    sets[depth] = {SiteStages::TrendFeatureNames(), DepthNames({&depth, 1})};
+  ASSIGN_OR_RETURN(const std::unique_ptr<Learner> ridge, MakeLearner(kTrendLearner));
+  ByDepth<std::vector<artifact::Stage>> trends;
   for (const Site& site : sites) {
-    const Recency recency(site);
-    ReplayWeather(site, 0, site.days.size(), Inputs::kAll,
-                  [&](size_t day, const WeatherMemory& memory) {
-                    const ByDepth<double> general_c = stages.General(memory);
-                    // With no intercept, scaling a row by the root of its weight weighs it exactly.
-                    const double root_weight = std::sqrt(recency.WeightOf(site.days[day]));
-                    SiteStages::TrendFeatures features = SiteStages::Describe(memory, general_c);
-                    for (double& feature : features) feature *= root_weight;
-                    for (const size_t depth : stages.depths) {
-                      const double reading_c = site.days[day].readings_c[depth];
-                      if (!IsPresent(reading_c)) continue;
-                      sets[depth].Add(features, root_weight * (reading_c - general_c[depth]));
-                      readings_c[depth].push_back(reading_c);
-                    }
-                  });
+    const ByDepth<TrainingSet> sets = TrendSets(site, stages);
+    for (const size_t depth : stages.depths) {
+      if (sets[depth].size() == 0) continue;
+      RETURN_IF_ERROR(
+          ridge->Fit(sets[depth], fitting.control.Step(0, 0), &trends[depth].emplace_back()));
+    }
   }
   for (const size_t depth : stages.depths) {
-    if (readings_c[depth].empty()) continue;
-    fitting.AddTarget(ColumnRange::Of(kSoilTemps[depth]->name, readings_c[depth]));
+    if (trends[depth].empty()) continue;
+    fitting.AddTarget(ColumnRange::Of(*fitting.Find(kSoilTemps[depth]->name)));
+    ASSIGN_OR_RETURN(artifact::Stage shared, SharedTrend(trends[depth]));
     ASSIGN_OR_RETURN(fitted.emplace_back(),
-                     fitting.AddStage(SiteStages::TrendName(depth), sets[depth], kTrendLearner));
+                     fitting.AddStage(SiteStages::TrendName(depth), std::move(shared)));
     stages.site.trends[depth] = &fitted.back();
   }
-  return fitted.empty()
-             ? absl::InvalidArgumentError("no day has both weather and a sound probe reading")
-             : absl::OkStatus();
+  if (!fitted.empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError("no day has both weather and a sound probe reading");
 }
 
 // What the trends leave, on whole histories and on about as many short ones. A season is a group.
-TrainingSet DetailSet(const Fitting& fitting, const std::vector<Site>& sites,
-                      const SoilStages& stages, std::span<const size_t> depths) {
+TrainingSet DetailSet(const Site& site, const SoilStages& stages, std::span<const size_t> depths,
+                      uint64_t seed) {
   constexpr size_t kSeasonDays = 91;
   constexpr size_t kShortHistoryDays = 120;
   constexpr size_t kLongHistoryDays = 600;
   constexpr double kStartsPerDay = 0.05;
   constexpr double kWithoutSkew = 0.2;  // a forecast has no measured mean
   constexpr int kWholePasses = 3;       // so that drawing by weight loses few days
-  const double share = std::min(1.0, kMostDays / CountMeasuredDays(sites));
-  Random random(fitting.control.seed);
+  Random random(seed);
+  const Recency recency(site);
   TrainingSet set{WeatherMemory::SiteFeatureNames(), DepthNames(depths)};
-  size_t first_season = 0;
-  for (const Site& site : sites) {
-    const Recency recency(site);
-    const auto add = [&](size_t day, const WeatherMemory& memory, double chance) {
-      if (!random.Chance(chance * recency.WeightOf(site.days[day]))) return;
-      const ByDepth<double> expected_c = stages.General(memory);
-      std::vector<double> errors_c;
-      for (const size_t depth : depths)
-        errors_c.push_back(site.days[day].readings_c[depth] - expected_c[depth]);
-      const bool with_skew = stages.site.reads_skew && !random.Chance(kWithoutSkew);
-      set.Add(memory.DescribeForSite(memory.Describe(), with_skew), errors_c);
-      set.groups.push_back(first_season + day / kSeasonDays);
-    };
-    for (int pass = 0; pass < kWholePasses; ++pass) {
-      ReplayWeather(site, 0, site.days.size(), Inputs::kAll,
-                    [&](size_t day, const auto& memory) { add(day, memory, share); });
-    }
-    for (size_t start = 0; start < site.days.size(); ++start) {
-      if (!random.Chance(kStartsPerDay * share)) continue;
-      ReplayWeather(
-          site, start, kShortHistoryDays, DrawInputs(random),
-          [&](size_t day, const auto& memory) { add(day, memory, 8.0 / (memory.age() + 12)); });
-      ReplayWeather(site, start, kLongHistoryDays, DrawInputs(random),
-                    [&](size_t day, const auto& memory) { add(day, memory, 0.01); });
-    }
-    first_season += site.days.size() / kSeasonDays + 1;
+  const auto add = [&](size_t day, const WeatherMemory& memory, double chance) {
+    if (!random.Chance(chance * recency.WeightOf(site.days[day]))) return;
+    const ByDepth<double> expected_c = stages.General(memory);
+    std::vector<double> errors_c;
+    for (const size_t depth : depths)
+      errors_c.push_back(site.days[day].readings_c[depth] - expected_c[depth]);
+    const bool with_skew = stages.site.reads_skew && !random.Chance(kWithoutSkew);
+    set.Add(memory.DescribeForSite(memory.Describe(), with_skew), errors_c);
+    set.groups.push_back(day / kSeasonDays);
+  };
+  for (int pass = 0; pass < kWholePasses; ++pass) {
+    ReplayWeather(site, 0, site.days.size(), Inputs::kAll,
+                  [&](size_t day, const auto& memory) { add(day, memory, 1); });
+  }
+  for (size_t start = 0; start < site.days.size(); ++start) {
+    if (!random.Chance(kStartsPerDay)) continue;
+    ReplayWeather(
+        site, start, kShortHistoryDays, DrawInputs(random),
+        [&](size_t day, const auto& memory) { add(day, memory, 8.0 / (memory.age() + 12)); });
+    ReplayWeather(site, start, kLongHistoryDays, DrawInputs(random),
+                  [&](size_t day, const auto& memory) { add(day, memory, 0.01); });
   }
   return set;
 }
@@ -187,6 +221,11 @@ bool IsLongRecord(const std::vector<Site>& sites, size_t depth) {
 }
 
 absl::Status FitDetail(const Fitting& fitting, const std::vector<Site>& sites, SoilStages& stages) {
+  if (sites.size() > 1) {
+    fitting.findings->notes.emplace_back(
+        "only the trend that the sites share is fitted; a model for each site would learn more");
+    return absl::OkStatus();
+  }
   std::vector<size_t> depths = stages.depths;
   std::erase_if(depths, [&](size_t depth) { return !IsLongRecord(sites, depth); });
   if (depths.empty()) {
@@ -199,7 +238,9 @@ absl::Status FitDetail(const Fitting& fitting, const std::vector<Site>& sites, S
   if (stages.site.reads_skew) fitting.AddDerived(skews);
   fitting.AddDerived(
       {.name = std::string(SiteStages::kDetailName), .categories = DepthNames(depths)});
-  return fitting.AddStage(SiteStages::kDetailName, DetailSet(fitting, sites, stages, depths))
+  return fitting
+      .AddStage(SiteStages::kDetailName,
+                DetailSet(sites.front(), stages, depths, fitting.control.seed))
       .status();
 }
 

@@ -65,7 +65,7 @@ void ReplayWeather(const Site& site, size_t start, size_t length, Inputs inputs,
   WeatherMemory memory(sunlight);
   for (size_t day = start; day < std::min(start + length, site.days.size()); ++day) {
     Weather weather = site.days[day].weather;
-    if (inputs != Inputs::kAll) weather.rain_mm = weather.skew_c = kAbsent;
+    if (inputs != Inputs::kAll) weather.rain_mm = kAbsent;
     if (inputs == Inputs::kMeanOnly) weather.range_c = kAbsent;
     memory.Advance(site.days[day].date, weather);
     if (IsPresent(weather.mean_c) && HasReading(site.days[day])) visit(day, memory);

@@ -104,7 +104,12 @@ void TryProbes(const SoilStages& stages, const std::vector<Site>& sites, double 
 void TrySoilTemperature(const SoilStages& stages, const std::vector<Site>& sites, Trials& trials) {
   const double share = kCases / std::max<size_t>(1, CountMeasuredDays(sites));
   Random random(/*seed=*/1);
-  for (const Inputs inputs : kAllInputs) TryHistories(stages, sites, inputs, share, random, trials);
+  SoilStages without_skew = stages;
+  without_skew.site.reads_skew = false;
+  for (const Inputs inputs : kAllInputs) {
+    TryHistories(inputs == Inputs::kAll ? stages : without_skew, sites, inputs, share, random,
+                 trials);
+  }
   TryGaps(stages, sites, share, random, trials);
   TryProbes(stages, sites, share, random, trials);
 }
