@@ -202,7 +202,9 @@ absl::StatusOr<Split> FirstSplit(const Task& task, const TrainingSpec& spec,
     return spec.time.empty() ? AsGiven(column, table.size()) : ByTime(column, rows);
   }
   const Column* group = task.group == nullptr ? nullptr : table.Find(task.group->name);
-  if (CountValues(group, table.size()) >= kLeastGroups) return ByGroup(*group, table, spec.seed);
+  if (group != nullptr && CountValues(group, table.size()) >= kLeastGroups) {
+    return ByGroup(*group, table, spec.seed);
+  }
   if (task.inputs.series()) return ByTime(*table.Find(quantity::kDate.name), rows);
   return AtRandom(task, rows, spec.seed);
 }

@@ -53,6 +53,7 @@ class RegressionEstimator : public Estimator {
     Encoder encoder(fitted_.inputs(), task_.inputs, rows);
     const auto measured = Measured(rows, stage_.outputs());
     std::vector<TrialSet*> sets;
+    sets.reserve(measured.size());
     for (const std::string& target : stage_.outputs())
       sets.push_back(&trials.For(target, kCondition, Scale::kPlain, true));
     std::vector<double> outputs(sets.size());
@@ -120,6 +121,7 @@ absl::Status FitRegression(const Task& task, const Fitting& fitting) {
 
 absl::StatusOr<std::unique_ptr<Estimator>> WireRegression(const Task& task, const Fitted& fitted) {
   std::vector<std::string> targets;
+  targets.reserve(fitted.targets().size());
   for (const ColumnRange& target : fitted.targets()) targets.push_back(target.name);
   ASSIGN_OR_RETURN(const Stage* stage,
                    fitted.RequireStage(kStage, FeatureNames(fitted.inputs()), targets));

@@ -145,6 +145,7 @@ absl::Status AddFactors(const Fitting& fitting, const FormModel& model,
   if (!model.machines.empty()) fitting.AddLookup(MachineLookupName(*model.form), model.machines);
   if (operations.empty()) return absl::OkStatus();
   std::vector<double> weights;
+  weights.reserve(operations.categories.size());
   for (const std::string& name : operations.categories)
     weights.push_back(Find(model.operations, name));
   return fitting

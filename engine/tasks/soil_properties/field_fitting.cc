@@ -61,7 +61,7 @@ absl::Status FitField(const Fitting& fitting) {
     if (set.size() == 0) continue;
     fitting.AddTarget(ColumnRange::Of(*fitting.Find(target.name)));
     const double offset =
-        target.start == nullptr
+        fitting.base == nullptr || target.start == nullptr
             ? std::reduce(set.y.begin(), set.y.end()) / set.size()
             : ShrunkMean(set.y, PriorOf(target, *fitting.base, FieldFacts(inputs)));
     offsets[target.name] = offset;

@@ -69,6 +69,7 @@ absl::Status Screen(const Fitting& fitting, const SoilStages& general, std::vect
 
 void AddRanges(const Fitting& fitting, const std::vector<Site>& sites) {
   std::vector<double> latitudes;
+  latitudes.reserve(sites.size());
   for (const Site& site : sites) latitudes.push_back(site.latitude);
   fitting.AddDerived(ColumnRange::Of(kSiteLatitudes, latitudes));
   // The model answers for a site within a degree, so no nearer one is new to it.
