@@ -95,8 +95,10 @@ void ExpectSebring(const std::string& name, const Table& record, std::string_vie
 // Thirty days from each of four seasons, and the year that follows each.
 void ScoreMonths(const Table& record, const std::string& start, Tallies& adapted,
                  Tallies& unadapted) {
+  constexpr size_t kYearAndASeason = 456;
   const Lines days = ScoredDays(record);
-  for (size_t first = 0; first < 4 * 456 && first + 30 + 365 <= days.size(); first += 456) {
+  for (size_t first = 0; first < 4 * kYearAndASeason && first + 30 + 365 <= days.size();
+       first += kYearAndASeason) {
     if (days[first + 29] != days[first] + 29) continue;
     const Table month = Readings(record, days[first], days[first] + 30);
     const std::span<const size_t> year = std::span(days).subspan(first + 30, 365);
