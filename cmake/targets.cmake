@@ -29,6 +29,11 @@ function(furrow_test folder)
   # Tests spend their time in the libraries; optimizing them only slows the build.
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE furrow::test_support GTest::gmock_main ${ARGN})
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES LABELS "${folder}" TIMEOUT 1200)
+  # These train on two threads, and would starve another test's job, which runs at the lowest priority.
+  set(cores 1)
+  if(folder STREQUAL "reference")
+    set(cores 2)
+  endif()
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       PROPERTIES LABELS "${folder}" TIMEOUT 1200 PROCESSORS ${cores})
 endfunction()

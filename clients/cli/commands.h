@@ -46,6 +46,7 @@ struct UploadFlags {
   std::string task;
   std::vector<std::string> files;
   std::string request_id;
+  std::vector<std::string> mixed;
   ReadOptions read;
 };
 

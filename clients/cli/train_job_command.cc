@@ -53,7 +53,10 @@ absl::StatusOr<TrainingDataset> UploadRows(const Connection& connection, const T
   v1::UploadHeader& header = *opening.mutable_header();
   const bool named = !header.dataset().empty();
   if (!named) header.set_dataset(DatasetNameFor(flags.name, header, files));
-  *header.mutable_read()->mutable_number_columns() = spec.targets();
+  v1::ReadSettings& read = *header.mutable_read();
+  *read.mutable_number_columns() = spec.targets();
+  *read.mutable_mixed_columns() = spec.ignore();
+  for (const std::string& split : {spec.group(), spec.folds()}) read.add_mixed_columns(split);
   ASSIGN_OR_RETURN(const auto uploaded, UploadFiles(connection, opening, std::move(files)));
   Tell("note", Summary(uploaded));
   return TrainingDataset{header.dataset(), !named && uploaded.rows_added() > 0};

@@ -27,6 +27,7 @@ v1::UploadDatasetRequest UploadOpening(const UploadFlags& flags,
   read.mutable_map()->Assign(options.maps.begin(), options.maps.end());
   read.mutable_set()->Assign(options.sets.begin(), options.sets.end());
   read.set_sheet(options.sheet);
+  read.mutable_mixed_columns()->Assign(flags.mixed.begin(), flags.mixed.end());
   if (options.date_order != DateOrder::kUnknown) {
     read.set_date_order(options.date_order == DateOrder::kDayFirst ? "dmy" : "mdy");
   }

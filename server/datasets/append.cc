@@ -7,6 +7,7 @@
 #include "engine/data/files/size_limits.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "engine/data/vocabulary.h"
 #include "server/datasets/row_keys.h"
 #include "server/datasets/scan.h"
 #include "server/datasets/stored_table.h"
@@ -38,6 +39,23 @@ std::string DigestOf(const Table& table) {
   std::string digests;
   for (const auto run : Runs(table, rows)) digests += Sha256(EncodeTable(table.Select(run)));
   return HexSha256(digests);
+}
+
+// The same days with and without an id would become two sites.
+absl::Status CheckSitesAreNamedAlike(const DatasetRecord& dataset, const Table& sample,
+                                     const Table& rows) {
+  const auto named = [](const Table& table) {
+    const Column* ids = table.Find(quantity::kId.name);
+    return ids != nullptr && FirstValue(table, *ids) < table.size();
+  };
+  if (dataset.task != "soil-temperature" || dataset.rows == 0 || named(sample) == named(rows))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      Format("dataset %s %s", dataset.name,
+             named(sample)
+                 ? "has an id for each site, and these rows have none; give it with --set id=SITE"
+                 : "is one site without an id, and these rows have ids; leave them out, or make "
+                   "another dataset"));
 }
 
 // One append, which may have to catch up with others before it commits.
@@ -118,6 +136,7 @@ class Appender {
 
   absl::Status AddColumns(size_t new_rows, DatasetRecord& dataset) const {
     ASSIGN_OR_RETURN(Table sample, SampleOf(dataset));
+    RETURN_IF_ERROR(CheckSitesAreNamedAlike(dataset, sample, rows_.table));
     for (const Column& column : rows_.table.columns()) {
       const size_t row = FirstValue(rows_.table, column);
       const Column* stored = sample.Find(column.name);

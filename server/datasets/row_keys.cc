@@ -9,25 +9,22 @@
 namespace furrow {
 namespace {
 
-std::vector<const Column*> KeyColumns(std::string_view task, const Table& table) {
-  const Column* id = table.Find(quantity::kId.name);
-  std::vector<const Column*> columns;
-  if (task == "soil-temperature") {
-    // A table without ids is one site.
-    if (id != nullptr) columns.push_back(id);
-    columns.push_back(table.Find(quantity::kDate.name));
-  } else if (task == "fuel") {
-    const Column* job = table.Find(kJobIdColumn);
-    columns = {table.Find(quantity::kMachineId.name), job != nullptr ? job : id,
-               table.Find(kStartTimeColumn)};
-  }
-  if (std::ranges::count(columns, nullptr) > 0) columns.clear();
-  return columns;
-}
-
 // With its length first, so that no two lists of texts give the same bytes.
 void AppendField(std::string_view text, std::string& fields) {
   fields.append(std::to_string(text.size())).append(":").append(text);
+}
+
+std::string KeyText(const std::vector<const Column*>& key, size_t row) {
+  constexpr std::string_view kMidnight = " 00:00:00";
+  std::string fields;
+  for (const Column* column : key) {
+    std::string text = column->TextAt(row);
+    // The readers leave the time of day out where every row's is midnight.
+    if (column == key.back() && text.ends_with(kMidnight))
+      text.resize(text.size() - kMidnight.size());
+    AppendField(text, fields);
+  }
+  return fields;
 }
 
 std::string ValueText(const Table& table, std::string_view name, size_t row) {
@@ -38,60 +35,48 @@ std::string ValueText(const Table& table, std::string_view name, size_t row) {
 }  // namespace
 
 RowKeys::RowKeys(std::string_view task, const Table& table)
-    : table_(table), key_columns_(KeyColumns(task, table)) {
-  if (key_columns_.empty()) return;
+    : table_(table),
+      days_(task == "soil-temperature"),
+      id_(table.Find(quantity::kId.name)),
+      job_id_(table.Find(kJobIdColumn)),
+      machine_(table.Find(quantity::kMachineId.name)),
+      time_(table.Find(days_ ? quantity::kDate.name : kStartTimeColumn)) {
+  if (!days_ && task != "fuel") time_ = nullptr;
+  if (time_ == nullptr) return;
   // By name and without absent values, so that neither the columns' order nor an empty one counts.
-  std::vector<const Column*> others;
-  for (const Column& column : table.columns()) {
-    if (!IsKey(column.name)) others.push_back(&column);
-  }
-  std::ranges::sort(others, {}, &Column::name);
+  std::vector<const Column*> columns;
+  for (const Column& column : table.columns()) columns.push_back(&column);
+  std::ranges::sort(columns, {}, &Column::name);
   entries_.reserve(table.size() * kEntryBytes);
   for (size_t row = 0; row < table.size(); ++row) {
-    if (!HasKey(row)) {
+    const std::vector<const Column*> key = KeyColumns(row);
+    if (key.empty()) {
       entries_.append(kEntryBytes, '\0');
       continue;
     }
     std::string values;
-    for (const Column* column : others) {
-      if (!column->Has(row)) continue;
+    for (const Column* column : columns) {
+      if (!column->Has(row) || std::ranges::count(key, column) > 0) continue;
       AppendField(column->name, values);
       AppendField(column->TextAt(row), values);
     }
-    entries_.append(Sha256(KeyText(row)), 0, kKeyBytes);
+    entries_.append(Sha256(KeyText(key, row)), 0, kKeyBytes);
     entries_.append(Sha256(values), 0, kEntryBytes - kKeyBytes);
   }
 }
 
-bool RowKeys::IsKey(std::string_view name) const {
-  return std::ranges::count(key_columns_, name, &Column::name) > 0;
-}
-
-bool RowKeys::HasKey(size_t row) const {
-  if (key_columns_.empty()) return false;
-  const bool day = key_columns_.back()->name == quantity::kDate.name;
-  return day ||
-         std::ranges::all_of(key_columns_, [row](const Column* one) { return one->Has(row); });
-}
-
-std::string RowKeys::KeyText(size_t row) const {
-  constexpr std::string_view kMidnight = " 00:00:00";
-  std::string key;
-  for (const Column* column : key_columns_) {
-    std::string text = column->TextAt(row);
-    // The readers leave the time of day out where every row's is midnight.
-    if (column->name == kStartTimeColumn && text.ends_with(kMidnight)) {
-      text.resize(text.size() - kMidnight.size());
-    }
-    if (!text.empty()) AppendField(text, key);
-  }
+std::vector<const Column*> RowKeys::KeyColumns(size_t row) const {
+  const auto has = [row](const Column* column) { return column != nullptr && column->Has(row); };
+  std::vector<const Column*> key = {machine_, has(job_id_) ? job_id_ : id_, time_};
+  // A table without ids is one site.
+  if (days_) key = has(id_) ? std::vector{id_, time_} : std::vector{time_};
+  if (!std::ranges::all_of(key, has)) key.clear();
   return key;
 }
 
 std::string RowKeys::Describe(size_t row) const {
   std::vector<std::string> parts;
-  parts.reserve(key_columns_.size());
-  for (const Column* column : key_columns_) {
+  for (const Column* column : KeyColumns(row)) {
     parts.push_back(Format("%s %s", column->name, Quoted(column->TextAt(row))));
   }
   return Listed(parts);
@@ -103,7 +88,8 @@ std::string RowKeys::Difference(size_t row, const Table& other, size_t other_row
     for (const Column& column : table->columns()) {
       const std::string here = ValueText(table_, column.name, row);
       const std::string there = ValueText(other, column.name, other_row);
-      if (here == there || IsKey(column.name)) continue;
+      if (here == there || std::ranges::count(KeyColumns(row), column.name, &Column::name) > 0)
+        continue;
       return Format("%s is %s here and %s there", Quoted(column.name), shown(here), shown(there));
     }
   }

@@ -28,7 +28,7 @@ class RowKeys {
 
   // Empty if no row of the table can have a key.
   std::string_view Entry(size_t row) const { return EntryAt(entries_, row); }
-  bool HasKey(size_t row) const;
+  bool HasKey(size_t row) const { return !KeyColumns(row).empty(); }
 
   // Such as `id "north", date "2024-03-01"`.
   std::string Describe(size_t row) const;
@@ -41,11 +41,16 @@ class RowKeys {
   }
 
  private:
-  bool IsKey(std::string_view name) const;
-  std::string KeyText(size_t row) const;
+  // Empty if the row has no whole key.
+  std::vector<const Column*> KeyColumns(size_t row) const;
 
   const Table& table_;
-  std::vector<const Column*> key_columns_;
+  bool days_;
+  // Each is null if the table lacks it.
+  const Column* id_;
+  const Column* job_id_;
+  const Column* machine_;
+  const Column* time_;
   std::string entries_;
 };
 

@@ -10,7 +10,8 @@ namespace {
 std::string_view InWords(Standing standing) {
   if (standing == Standing::kBetter) return "scored better than";
   if (standing == Standing::kWorse) return "scored worse than";
-  return standing == Standing::kLevel ? "scored no better than" : "could not be compared with";
+  return standing == Standing::kLevel ? "scored no better than"
+                                      : "was not scored on the same rows as";
 }
 
 absl::StatusOr<Promotion> Decide(Store& store, Registry& registry, const JobRecord& job,
@@ -18,12 +19,17 @@ absl::StatusOr<Promotion> Decide(Store& store, Registry& registry, const JobReco
   ASSIGN_OR_RETURN(const Aliases aliases, store.aliases.Of(job.model));
   const uint32_t serving = TargetOf(aliases, kDefaultAlias);
   if (serving == 0) return Promotion{0, job.promote_if_better, "no version was serving"};
-  const absl::StatusOr<Verdict> verdict = JudgeAgainstStored(registry, candidate, serving);
-  if (absl::IsNotFound(verdict.status())) return absl::AbortedError("the serving version changed");
-  RETURN_IF_ERROR(verdict.status());
+  const absl::StatusOr<Assessment> assessment = Assess(registry, candidate, serving);
+  if (absl::IsNotFound(assessment.status()))
+    return absl::AbortedError("the serving version changed");
+  RETURN_IF_ERROR(assessment.status());
+  // With nobody watching, a lower error on other rows is no proof, and no caller may be broken.
+  const Standing standing =
+      assessment->on_same_rows ? assessment->verdict.standing : Standing::kUnknown;
   return Promotion{
-      serving, job.promote_if_better && verdict->standing == Standing::kBetter,
-      Format("it %s version %d: %s", InWords(verdict->standing), serving, verdict->reason)};
+      serving,
+      job.promote_if_better && standing == Standing::kBetter && assessment->new_error.empty(),
+      Format("it %s version %d: %s", InWords(standing), serving, assessment->Text())};
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "furrow/server/store.pb.h"
+#include "server/registry/compatibility.h"
 
 namespace furrow {
 namespace {
@@ -33,29 +34,42 @@ absl::StatusOr<VersionPtr> LoadSound(Registry& registry, const std::string& name
   return version;
 }
 
-}  // namespace
-
-Verdict JudgeVersions(const Version& candidate, const Version& serving) {
-  const Model& model = **candidate.model;
-  const Model& rival = **serving.model;
+Verdict JudgeOnSameRows(const Version& candidate, const Version& serving) {
   Verdict verdict = Judge(ComparisonsWith(candidate, serving));
   const auto answered = [&](const ColumnRange& target) {
-    return model.fitted().Target(target.name);
+    return (*candidate.model)->fitted().Target(target.name);
   };
-  if (verdict.standing == Standing::kUnknown &&
-      std::ranges::all_of(rival.fitted().targets(), answered)) {
-    verdict = Judge(Reversed(ComparisonsWith(serving, candidate)));
+  if (verdict.standing != Standing::kUnknown ||
+      !std::ranges::all_of((*serving.model)->fitted().targets(), answered)) {
+    return verdict;
   }
-  if (verdict.standing != Standing::kUnknown) return verdict;
-  return JudgeByOwnScores(model.summary().evaluation(), rival.summary().evaluation());
+  return Judge(Reversed(ComparisonsWith(serving, candidate)));
 }
 
-absl::StatusOr<Verdict> JudgeAgainstStored(Registry& registry, const Version& candidate,
-                                           uint32_t serving_number) {
+}  // namespace
+
+std::string Assessment::Text() const {
+  if (new_error.empty()) return verdict.reason;
+  return Format("%s; but it refuses requests that the other answers, with \"%s\"", verdict.reason,
+                new_error);
+}
+
+absl::StatusOr<Assessment> Assess(Registry& registry, const Version& candidate,
+                                  uint32_t serving_number) {
   ASSIGN_OR_RETURN(const VersionPtr serving,
                    registry.stored().Load(candidate.name, serving_number));
-  if (serving->model.ok()) return JudgeVersions(candidate, *serving);
-  return Verdict{Standing::kUnknown, std::string(serving->model.status().message())};
+  if (!serving->model.ok()) {
+    return Assessment{{Standing::kUnknown, std::string(serving->model.status().message())}};
+  }
+  const Model& model = **candidate.model;
+  const Model& rival = **serving->model;
+  Assessment assessment{JudgeOnSameRows(candidate, *serving), true, NewError(model, rival)};
+  if (assessment.verdict.standing == Standing::kUnknown) {
+    assessment.verdict =
+        JudgeByOwnScores(model.summary().evaluation(), rival.summary().evaluation());
+    assessment.on_same_rows = false;
+  }
+  return assessment;
 }
 
 absl::StatusOr<AliasMove> Promote(Store& store, Registry& registry, const AliasRequest& request,
@@ -65,15 +79,15 @@ absl::StatusOr<AliasMove> Promote(Store& store, Registry& registry, const AliasR
   AliasMove move{request.name, request.alias, TargetOf(aliases, request.alias), number,
                  request.actor};
   if (move.from != 0 && move.from != move.to) {
-    ASSIGN_OR_RETURN(const Verdict verdict, JudgeAgainstStored(registry, *candidate, move.from));
-    const bool worse = verdict.standing == Standing::kWorse;
+    ASSIGN_OR_RETURN(const Assessment assessment, Assess(registry, *candidate, move.from));
+    const bool worse = assessment.verdict.standing == Standing::kWorse;
     if (worse && !force) {
       return absl::FailedPreconditionError(
           Format("%s@%d scored worse than version %d, which is serving: %s. To promote it all the "
                  "same, use force",
-                 request.name, number, move.from, verdict.reason));
+                 request.name, number, move.from, assessment.verdict.reason));
     }
-    move.note = worse ? "forced: " + verdict.reason : verdict.reason;
+    move.note = Format("%s%s", worse ? "forced: " : "", assessment.Text());
   }
   if (move.from != move.to) RETURN_IF_ERROR(store.aliases.Promote(move));
   registry.stored().Refresh(request.name).IgnoreError();  // the move stands, and will be followed

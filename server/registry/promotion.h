@@ -7,13 +7,22 @@
 
 namespace furrow {
 
-// How a loaded version stands against another of its name: on the same held-out rows if either was
-// trained while the other served, and otherwise by the held-out scores that each carries.
-Verdict JudgeVersions(const Version& candidate, const Version& serving);
+// How a version stands against the one that it would replace.
+struct Assessment {
+  // On the same held-out rows if either was trained while the other served, and otherwise by the
+  // held-out scores that each carries.
+  Verdict verdict;
+  bool on_same_rows = false;
+  // The error that it gives for a request that the other answers; empty if none is known.
+  std::string new_error;
 
-// The same against the version that an alias points at; unknown if that one does not load.
-absl::StatusOr<Verdict> JudgeAgainstStored(Registry& registry, const Version& candidate,
-                                           uint32_t serving_number);
+  // The verdict's reason, and any new error.
+  std::string Text() const;
+};
+
+// The verdict is unknown if the serving version does not load.
+absl::StatusOr<Assessment> Assess(Registry& registry, const Version& candidate,
+                                  uint32_t serving_number);
 
 struct AliasRequest {
   std::string name;

@@ -56,6 +56,11 @@ absl::StatusOr<ReadOptions> ToReadOptions(const v1::ReadSettings& settings,
       .sets = {settings.set().begin(), settings.set().end()},
       .sheet = settings.sheet(),
       .number_columns = {settings.number_columns().begin(), settings.number_columns().end()}};
+  options.whole_days_only = true;
+  // The other two tasks never read a column outside their vocabulary.
+  if (dataset.task != "fuel" && dataset.task != "soil-temperature") {
+    options.mixed_columns.emplace(settings.mixed_columns().begin(), settings.mixed_columns().end());
+  }
   if (settings.date_order() == "dmy") options.date_order = DateOrder::kDayFirst;
   if (settings.date_order() == "mdy") options.date_order = DateOrder::kMonthFirst;
   if (settings.decimal() == "point") options.decimal = DecimalMark::kPoint;

@@ -2,6 +2,7 @@
 
 #include <google/protobuf/text_format.h>
 
+#include "absl/time/clock.h"
 #include "engine/model/training.h"
 #include "furrow/server/store.pb.h"
 #include "server/datasets/append.h"
@@ -42,6 +43,10 @@ void Describe(const JobRecord& job, v1::Job* message) {
   DescribeProgress(job, message->mutable_progress());
   message->set_attempts(job.attempts);
   message->set_message(job.remark);
+  // By this replica's clock, which is close enough for a remark.
+  if (job.state == job_state::kRunning && job.lease_end_ms < absl::ToUnixMillis(absl::Now())) {
+    message->set_message("its worker stopped answering; it waits for another, or to be cancelled");
+  }
   if (job.state == job_state::kFailed) {
     message->set_error_code(absl::StatusCodeToString(job.error_code));
   }
@@ -127,18 +132,16 @@ absl::Status CancelJob(Backstage& backstage, Call& call, const v1::CancelJobRequ
 
 absl::Status WatchJob(Backstage& backstage, Call& /*call*/, const v1::WatchJobRequest& request,
                       Stream& stream) {
-  std::optional<JobRecord> sent;
+  std::string sent;
   while (true) {
     ASSIGN_OR_RETURN(const JobRecord job, Find(backstage.store, request.id()));
     // Whoever hears of a promotion here may ask this replica for the model next.
     if (job.promoted) backstage.registry.stored().Refresh(job.model).IgnoreError();
-    if (!sent || std::tie(job.state, job.attempts, job.progress) !=
-                     std::tie(sent->state, sent->attempts, sent->progress)) {
-      v1::Job message;
-      Describe(job, &message);
-      RETURN_IF_ERROR(stream.Write(message));
-      sent = job;
-    }
+    v1::Job message;
+    Describe(job, &message);
+    const std::string news =
+        Format("%s %d %s %s", job.state, job.attempts, message.message(), job.progress);
+    if (std::exchange(sent, news) != news) RETURN_IF_ERROR(stream.Write(message));
     if (job.ended()) return absl::OkStatus();
     RETURN_IF_ERROR(stream.Pause(kWatchPause));
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <numeric>
+
 #include <span>
 #include <string>
 #include <vector>
@@ -26,16 +26,33 @@ absl::StatusOr<Request> ReadOpening(Stream& stream) {
   return absl::InvalidArgumentError("the stream's first message has no header");
 }
 
+// One upload's part of the bytes that all may hold. They count as they arrive, so a caller that
+// only announces a large file takes no room from the others.
+class UploadRoom {
+ public:
+  explicit UploadRoom(std::atomic<size_t>& all) : all_(all) {}
+  UploadRoom(const UploadRoom&) = delete;
+  UploadRoom& operator=(const UploadRoom&) = delete;
+  ~UploadRoom() { all_ -= own_; }
+
+  absl::Status Take(size_t bytes);
+
+ private:
+  std::atomic<size_t>& all_;
+  size_t own_ = 0;
+};
+
 // Reads the rest of an upload's `data` as files of the given sizes.
 template <typename Request>
 absl::StatusOr<std::vector<std::string>> ReadData(Stream& stream, Request message,
-                                                  std::span<const size_t> sizes) {
+                                                  std::span<const size_t> sizes, UploadRoom& room) {
   std::vector<std::string> files(sizes.size());
   size_t file = 0;
   const auto skip_whole_files = [&] {
     while (file < sizes.size() && files[file].size() == sizes[file]) ++file;
   };
   for (bool more = true; more;) {
+    RETURN_IF_ERROR(room.Take(message.data().size()));
     for (std::string_view data = message.data(); !data.empty();) {
       skip_whole_files();
       if (file == sizes.size()) {
@@ -60,7 +77,7 @@ absl::StatusOr<std::vector<std::string>> ReadData(Stream& stream, Request messag
 
 // The files of one upload, with its turn to read them.
 struct Upload {
-  LargeCalls::Turn room;
+  std::unique_ptr<UploadRoom> room;
   LargeCalls::Turn turn;
   std::vector<std::string> files;
 };
@@ -69,21 +86,18 @@ struct Upload {
 // is read, which takes several times its size. Thread-safe.
 class Uploads {
  public:
-  // RESOURCE_EXHAUSTED at once if there is no room for the bytes.
   template <typename Request>
   absl::StatusOr<Upload> Receive(const Call& call, Stream& stream, const Request& first,
                                  const std::vector<size_t>& sizes) {
-    const size_t bytes = std::reduce(sizes.begin(), sizes.end());
-    Upload upload;
-    ASSIGN_OR_RETURN(upload.room, arriving_.Enter(bytes, call.deadline));
-    ASSIGN_OR_RETURN(upload.files, ReadData(stream, first, sizes));
-    ASSIGN_OR_RETURN(upload.turn, reading_.Enter(bytes, call.deadline));
+    Upload upload{std::make_unique<UploadRoom>(bytes_)};
+    ASSIGN_OR_RETURN(upload.files, ReadData(stream, first, sizes, *upload.room));
+    ASSIGN_OR_RETURN(upload.turn, reading_.Enter(/*bytes=*/0, call.deadline));
     return upload;
   }
 
  private:
-  LargeCalls arriving_{kMaxStreams, kMaxUploadBytesInFlight};
-  LargeCalls reading_{1, kMaxUploadBytesInFlight};
+  std::atomic<size_t> bytes_ = 0;
+  LargeCalls reading_{/*most_running=*/1, /*most_bytes=*/0};
 };
 
 absl::Status UploadTooLarge();

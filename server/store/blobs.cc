@@ -12,15 +12,34 @@ constexpr size_t kPartBytes = size_t{1} << 20;
 // Far longer than the largest upload takes to write.
 constexpr std::chrono::milliseconds kStagingTime = std::chrono::hours(1);
 
-constexpr int kBlobsPerSweep = 32;
+constexpr int kMostPartsPerStep = 500;
 
-// Does nothing to a blob that has been kept.
-absl::Status RemoveIfLoose(sql::Transaction& transaction, const std::string& id) {
+std::string Overdue(const sql::Database& database) {
+  return Format("furrow_loose_blobs WHERE keep_until_ms < %s", database.backend().dialect.now_ms);
+}
+
+// Removes about a part's worth of bytes, since SQLite needs that much free disk to do so.
+absl::Status SweepSome(const sql::Database& database, sql::Session& sql) {
   ASSIGN_OR_RETURN(
-      const sql::Rows loose,
-      transaction.sql.Query("DELETE FROM furrow_loose_blobs WHERE id = $1 RETURNING id", {id}));
-  if (loose.empty()) return absl::OkStatus();
-  return transaction.sql.Run("DELETE FROM furrow_blobs WHERE id = $1", {id});
+      const sql::Rows parts,
+      sql.Query(
+          Format("SELECT loose.id, part, LENGTH(bytes) FROM (SELECT id FROM %s LIMIT $1) AS loose "
+                 "LEFT JOIN furrow_blobs ON furrow_blobs.id = loose.id LIMIT $1",
+                 Overdue(database)),
+          {kMostPartsPerStep}));
+  size_t bytes = 0;
+  for (const sql::Row& part : parts) {
+    const std::string& id = part.Text(0);
+    RETURN_IF_ERROR(
+        sql.Run("DELETE FROM furrow_blobs WHERE id = $1 AND part = $2", {id, part.Int(1)}));
+    RETURN_IF_ERROR(
+        sql.Run("DELETE FROM furrow_loose_blobs WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM "
+                "furrow_blobs WHERE id = $1)",
+                {id}));
+    bytes += part.Int(2);
+    if (bytes > kPartBytes / 2) break;
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -33,14 +52,15 @@ absl::StatusOr<std::unique_ptr<StagedBlob>> StagedBlob::Write(sql::Database& dat
   std::unique_ptr<StagedBlob> blob(new StagedBlob(database, bytes.size()));
   // The last part is shorter than the others, even if that leaves it empty.
   for (size_t part = 0; part <= bytes.size() / kPartBytes; ++part) {
+    const std::string_view piece = bytes.substr(part * kPartBytes, kPartBytes);
+    RETURN_IF_ERROR(database.CheckRoom(piece.size()));
     RETURN_IF_ERROR(database.Write([&](sql::Transaction& transaction) {
       // With every part, in case a sweep came between two of them.
       RETURN_IF_ERROR(transaction.sql.Run(
           "INSERT INTO furrow_loose_blobs VALUES ($1, $2) ON CONFLICT DO NOTHING",
           {blob->id_, transaction.now_ms + kStagingTime.count()}));
-      return transaction.sql.Run(
-          "INSERT INTO furrow_blobs VALUES ($1, $2, $3)",
-          {blob->id_, part, sql::Bytes{bytes.substr(part * kPartBytes, kPartBytes)}});
+      return transaction.sql.Run("INSERT INTO furrow_blobs VALUES ($1, $2, $3)",
+                                 {blob->id_, part, sql::Bytes{piece}});
     }));
   }
   return blob;
@@ -50,8 +70,11 @@ absl::StatusOr<std::unique_ptr<StagedBlob>> StagedBlob::Write(sql::Database& dat
 StagedBlob::~StagedBlob() {
   const auto loose = database_.Query("SELECT id FROM furrow_loose_blobs WHERE id = $1", {id_});
   if (!loose.ok() || loose->empty()) return;
-  database_.Write([this](sql::Transaction& transaction) { return RemoveIfLoose(transaction, id_); })
-      .IgnoreError();
+  const absl::Status released = database_.Write([this](sql::Transaction& transaction) {
+    return transaction.sql.Run("UPDATE furrow_loose_blobs SET keep_until_ms = 0 WHERE id = $1",
+                               {id_});
+  });
+  if (released.ok()) SweepBlobs(database_).IgnoreError();
 }
 
 absl::Status StagedBlob::Keep(sql::Transaction& transaction) const {
@@ -83,16 +106,12 @@ absl::Status ReleaseBlobs(sql::Transaction& transaction, const std::string& sele
 }
 
 absl::Status SweepBlobs(sql::Database& database) {
-  const std::string overdue =
-      Format("SELECT id FROM furrow_loose_blobs WHERE keep_until_ms < %s LIMIT %d",
-             database.backend().dialect.now_ms, kBlobsPerSweep);
   while (true) {
-    ASSIGN_OR_RETURN(const sql::Rows blobs, database.Query(overdue, {}));
-    if (blobs.empty()) return absl::OkStatus();
-    RETURN_IF_ERROR(database.Write([&](sql::Transaction& transaction) {
-      for (const sql::Row& blob : blobs) RETURN_IF_ERROR(RemoveIfLoose(transaction, blob.Text(0)));
-      return absl::OkStatus();
-    }));
+    ASSIGN_OR_RETURN(const sql::Rows any,
+                     database.Query(Format("SELECT id FROM %s LIMIT 1", Overdue(database)), {}));
+    if (any.empty()) return absl::OkStatus();
+    RETURN_IF_ERROR(database.Write(
+        [&](sql::Transaction& transaction) { return SweepSome(database, transaction.sql); }));
   }
 }
 

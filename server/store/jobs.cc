@@ -11,7 +11,7 @@ namespace {
 constexpr char kSelect[] =
     "SELECT request_id, request_digest, model, dataset, dataset_id, task, dataset_rows, %s, "
     "promote_if_better, creator, id, position, state, attempts, lease, progress, error_code, "
-    "remark, version, promoted, create_ms, start_ms, end_ms FROM furrow_jobs %s";
+    "remark, version, promoted, create_ms, start_ms, end_ms, lease_end_ms FROM furrow_jobs %s";
 
 JobRecord ToRecord(const sql::Row& row) {
   return {.request_id = row.Text(0),
@@ -36,7 +36,8 @@ JobRecord ToRecord(const sql::Row& row) {
           .promoted = row.Int(19) != 0,
           .create_ms = row.Int(20),
           .start_ms = row.Int(21),
-          .end_ms = row.Int(22)};
+          .end_ms = row.Int(22),
+          .lease_end_ms = row.Int(23)};
 }
 
 absl::StatusOr<std::optional<JobRecord>> FindRequestIn(sql::Session& session,

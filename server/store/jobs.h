@@ -40,6 +40,7 @@ struct JobRecord {
   int64_t create_ms = 0;
   int64_t start_ms = 0;
   int64_t end_ms = 0;
+  int64_t lease_end_ms = 0;
 
   bool ended() const { return state != job_state::kQueued && state != job_state::kRunning; }
 };

@@ -58,9 +58,14 @@ bool IsLeaseLost(const absl::Status& status) { return absl::IsCancelled(status);
 
 absl::StatusOr<std::optional<JobRecord>> Leases::Claim(std::chrono::milliseconds term,
                                                        const std::string& only_id) {
+  // A job that may promote waits for the earlier ones of its name, so as to be compared with what
+  // they leave serving. One that is asked for by its id does not, as they may have no worker.
   const std::string next = Format(
-      "SELECT id FROM furrow_jobs WHERE state IN ('queued', 'running') AND lease_end_ms <= %s "
-      "AND $1 IN ('', id) ORDER BY position LIMIT 1",
+      "SELECT id FROM furrow_jobs AS job WHERE state IN ('queued', 'running') AND lease_end_ms <= "
+      "%s "
+      "AND (id = $1 OR $1 = '' AND (promote_if_better = 0 OR NOT EXISTS (SELECT 1 FROM furrow_jobs "
+      "WHERE state IN ('queued', 'running') AND model = job.model AND position < job.position))) "
+      "ORDER BY position LIMIT 1",
       database_.backend().dialect.now_ms);
   std::optional<JobRecord> job;
   // An idle worker only reads, so that it neither takes the write lock nor makes a store.

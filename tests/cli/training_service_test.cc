@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "clients/cli/upload.h"
 #include "engine/data/text.h"
 #include "replica.h"
@@ -12,8 +14,8 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-// Without its second input, so that it scores worse.
-constexpr char kPoorSpec[] = "targets: 'y' learner: 'linear' ignore: 'b'";
+// Shrunk so hard that it scores worse.
+constexpr char kPoorSpec[] = "targets: 'y' learner: 'linear' options { key: 'lambda' value: '50' }";
 
 // TrainingService and ModelService, as a platform calls them.
 class TrainingServiceTest : public testing::Test {
@@ -112,6 +114,28 @@ TEST_F(TrainingServiceTest, ABetterVersionIsPromotedUnattendedAndGoingBackNeedsF
               StatusIs(StatusCode::kFailedPrecondition, HasSubstr("worse")));
 }
 
+TEST_F(TrainingServiceTest, ABetterVersionThatNeedsANewInputIsNotPromotedUnattended) {
+  replica_.Train("m", Format("%s ignore: 'b'", kQuickSpec));
+  const v1::Job job = replica_.Train("m", kQuickSpec, "promote_if_better: true");
+
+  EXPECT_FALSE(job.promoted());
+  EXPECT_THAT(job.message(), AllOf(HasSubstr("scored better"), HasSubstr("b is missing")));
+  EXPECT_THAT(Must(Promote("model: 'm@2'")).note(), HasSubstr("b is missing"));
+}
+
+TEST_F(TrainingServiceTest, AJobDoesNotPromoteOverAVersionThatItWasNeverScoredBeside) {
+  replica_.Train("m", kPoorSpec);
+  replica_.Train("m", kPoorSpec);
+  const std::string id = replica_.StartJob("m", kSlowSpec, "promote_if_better: true");
+  const pid_t child = replica_.AwaitFitting(id);
+  kill(child, SIGSTOP);
+  EXPECT_THAT(Promote("model: 'm@2'"), IsOk());
+  kill(child, SIGCONT);
+
+  EXPECT_THAT(replica_.Finish(id).message(), HasSubstr("not scored on the same rows as version 2"));
+  EXPECT_EQ(Must(replica_.Serving("m")), 2);
+}
+
 TEST_F(TrainingServiceTest, ImportedVersionsAreJudgedByTheirOwnScores) {
   replica_.Train("m", kQuickSpec);
   replica_.Train("m", kPoorSpec);
@@ -179,6 +203,7 @@ TEST_F(TrainingServiceTest, ABadUploadIsRefusedAndLeavesNothing) {
               IsRefused("512 MiB"));
   EXPECT_TRUE(Must(replica_.Call(&TrainingStub::ListDatasets, "")).datasets().empty());
 
+  EXPECT_THAT(replica_.Upload("d", PlaneCsv(9) + "1,oops,2\n"), IsRefused("rows.csv line 11"));
   ASSERT_THAT(replica_.Upload("d", "a,soil\n1,clay\n"), IsOk());
   EXPECT_THAT(replica_.Upload("d", "a,soil\n2,clay\nlots,clay\n"), IsRefused("rows.csv line 3"));
   EXPECT_EQ(Must(replica_.Upload("d", "a,soil\n2,7\n", "")).dataset().rows(), 2);

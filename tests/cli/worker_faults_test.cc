@@ -35,6 +35,9 @@ TEST_P(WorkerFaultTest, AReplicaKilledInMidJobTakesItsProcessAlongAndAnotherFini
   const pid_t child = first.AwaitFitting(id);
   first.process().Signal(SIGKILL);
   AwaitEnd(child);
+  const Replica front = Start({"--workers", "0"});
+  Await("the lease to run out",
+        [&] { return front.Job(id).message().starts_with("its worker stopped"); });
 
   const v1::Job job = Start().Finish(id);
   EXPECT_EQ(job.state(), "succeeded");

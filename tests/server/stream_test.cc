@@ -46,10 +46,13 @@ class FakeChannel final : public Channel {
 };
 
 absl::StatusOr<std::vector<std::string>> Files(std::deque<std::string> data,
-                                               const std::vector<size_t>& sizes) {
+                                               const std::vector<size_t>& sizes,
+                                               size_t bytes_of_others = 0) {
+  std::atomic<size_t> all = bytes_of_others;
+  UploadRoom room(all);
   OpenStreams streams(1, kNeverStalled);
   FakeChannel channel(std::move(data));
-  return ReadData(*Must(streams.Open(channel)), v1::ImportModelRequest(), sizes);
+  return ReadData(*Must(streams.Open(channel)), v1::ImportModelRequest(), sizes, room);
 }
 
 TEST(StreamTest, FilesAreCutByTheirSizesWhereverTheMessagesEnd) {
@@ -60,6 +63,12 @@ TEST(StreamTest, FilesAreCutByTheirSizesWhereverTheMessagesEnd) {
 TEST(StreamTest, AnUploadThatBreaksOffOrRunsOverIsRefused) {
   EXPECT_THAT(Files({"abc"}, {2, 5}), IsRefused("after 1 of the 5 bytes of file 2"));
   EXPECT_THAT(Files({"abc"}, {2}), IsRefused("more data than its header says"));
+}
+
+TEST(StreamTest, AnUploadTakesRoomOnlyForWhatHasArrived) {
+  EXPECT_THAT(Files({"ab"}, {100}, kMaxUploadBytesInFlight - 2), IsRefused("ended after 2"));
+  EXPECT_THAT(Files({"ab", "c"}, {3}, kMaxUploadBytesInFlight - 2),
+              StatusIs(StatusCode::kResourceExhausted, _));
 }
 
 TEST(StreamTest, ACallerThatStallsIsCutOff) {

@@ -86,8 +86,9 @@ TEST(SqliteTest, ADiskThatFillsAtAnyWriteLosesNothingAndShowsNothingHalfDone) {
   ASSERT_THAT(Import(*store), IsOk());
   absl::StatusOr<uint32_t> number;
   int writes = 0;
-  for (; !number.ok(); ++writes) {
+  for (; writes < 1000; ++writes) {
     EXPECT_EQ(CountRows(*store, "furrow_versions"), 1);
+    ASSERT_THAT(store->database.Run("PRAGMA wal_checkpoint(TRUNCATE)"), IsOk());
     const FullDisk full(writes);
     number = Import(*store, std::string(20000, 'x'));
     if (number.ok()) break;
@@ -95,9 +96,30 @@ TEST(SqliteTest, ADiskThatFillsAtAnyWriteLosesNothingAndShowsNothingHalfDone) {
   }
 
   EXPECT_GT(writes, 20);
-  EXPECT_EQ(*number, 2);
+  EXPECT_EQ(Must(number), 2);
   EXPECT_EQ(Must(store->versions.ReadFile(*Must(store->versions.Find("north", 2)))).size(), 20000);
   EXPECT_EQ(Must(store->database.Query("PRAGMA integrity_check", {}))[0].Text(0), "ok");
+}
+
+TEST(SqliteTest, AWriteTooLargeForTheDiskGivesBackAllThatItTook) {
+  constexpr size_t kDiskBytes = size_t{12} << 20;
+  const ScratchFolder disk;
+  const auto used = [&] {
+    size_t bytes = 0;
+    for (const auto& file : std::filesystem::directory_iterator(disk.path()))
+      bytes += file.file_size();
+    return bytes;
+  };
+  sql::Backend backend = sql::SqliteBackend(disk.path() / "store.db");
+  EXPECT_FALSE(backend.has_room(std::filesystem::space(disk.path()).available / 2));
+  backend.has_room = [&](size_t bytes) { return used() + bytes < kDiskBytes; };
+  {
+    Store store("", backend);
+    EXPECT_THAT(Import(store, std::string(kDiskBytes, 'x')),
+                StatusIs(StatusCode::kResourceExhausted, HasSubstr("disk is full")));
+    EXPECT_THAT(Import(store, std::string(kDiskBytes / 2, 'x')), IsOk());
+  }
+  EXPECT_LT(used(), kDiskBytes * 0.6);
 }
 
 TEST(SqliteTest, AProcessKilledInMidPublishLeavesNoVersionAndNoLock) {
@@ -138,6 +160,8 @@ TEST(PostgresTest, AReplicaFrozenInATransactionLosesTheLock) {
   const StorePlace place("postgres");
   const auto other = place.Open();
   const absl::Status frozen = place.Open()->database.Write([&](sql::Transaction& transaction) {
+    // As if it froze while sending a statement, when the server's own timeout does not run.
+    EXPECT_THAT(transaction.sql.Run("SET LOCAL idle_in_transaction_session_timeout = 0"), IsOk());
     EXPECT_THAT(RecordChange(transaction, {"frozen"}), IsOk());
     EXPECT_THAT(Import(*other), IsOk());
     return absl::OkStatus();
@@ -150,8 +174,9 @@ TEST(PostgresTest, AReplicaFrozenInATransactionLosesTheLock) {
 TEST(LocationTest, ABadUrlIsRefusedWithoutItsPasswordAndMakesNoFile) {
   for (const char* location :
        {"postgresql://u:secret%zz@127.0.0.1/d", "postgresql://u:a@secret@127.0.0.1/d",
-        "postgresql://u:secret/a@127.0.0.1/d", "mysql://u:secret@127.0.0.1/d",
-        "postgresql:/u:secret@127.0.0.1/d", "host=127.0.0.1 password=secret"}) {
+        "postgresql://u:secret/a@127.0.0.1/d", "postgresql://u@127.0.0.1/d&password=secret",
+        "mysql://u:secret@127.0.0.1/d", "postgresql:/u:secret@127.0.0.1/d",
+        "host=127.0.0.1 password=secret"}) {
     EXPECT_THAT(Store::At(location),
                 StatusIs(StatusCode::kInvalidArgument, Not(HasSubstr("secret"))))
         << location;

@@ -21,7 +21,8 @@ using testing::HasSubstr;
 absl::StatusOr<size_t> Add(Store& store, const std::string& task, const std::string& csv,
                            const std::string& request_id = "") {
   const std::vector<NamedBytes> files = {{"new.csv", csv}};
-  const FileTable read = Must(ReadTrainingFiles(*Must(FindTask(task)), files, {}));
+  const FileTable read =
+      Must(ReadTrainingFiles(*Must(FindTask(task)), files, {.whole_days_only = true}));
   const auto place_of = [&](size_t row) { return Format("line %d", read.origins[row].line); };
   ASSIGN_OR_RETURN(const Appended appended,
                    AppendRows(store.datasets, {task, task, request_id, read.table, place_of}));
@@ -57,6 +58,28 @@ TEST_P(StoreTest, AJobIsKnownByItsMachineJobAndStartTogether) {
                      "13,,2024-05-01T09:30:00,7,a\n")),
             3);
   EXPECT_EQ(Must(store_->datasets.Get("fuel")).rows, 4);
+}
+
+TEST_P(StoreTest, AJobIsTheSameInAnyZoneAndUnderEitherNameOfItsId) {
+  ASSERT_THAT(Add(*store_, "fuel", std::string(kJobs) + "a,7,2024-05-01T23:00:00Z,10\n"), IsOk());
+
+  EXPECT_EQ(
+      Must(Add(*store_, "fuel",
+               "machine_id,job_id,id,start_time,fuel_l\na,,7,2024-05-02 01:00:00+02:00,10\n")),
+      0);
+}
+
+TEST_P(StoreTest, ALoggersFileCanBeUploadedAgainAsItGrows) {
+  std::string csv = "date,soil_temp_10cm_c\n";
+  size_t added = 0;
+  for (int hour = 3; hour < 24 * 5; ++hour) {
+    csv += Format("2024-05-%02d %02d:00,%d\n", 1 + hour / 24, hour % 24, hour % 24);
+    if (hour > 48 && hour % 7 == 0) added += Must(Add(*store_, "soil-temperature", csv));
+  }
+
+  EXPECT_EQ(added, 4);
+  EXPECT_THAT(Add(*store_, "soil-temperature", "id,date,soil_temp_10cm_c\na,2024-05-02,11.5\n"),
+              IsRefused("one site without an id"));
 }
 
 TEST_P(StoreTest, TheSameKeyWithOtherValuesIsAnErrorAndAddsNothing) {
@@ -151,6 +174,14 @@ TEST_P(StoreTest, ExportedTextCannotRunAsAFormula) {
   ASSERT_THAT(Add(*store_, "table", "=head,n\n=1+1,-1\n@a,2\n\"+b,c\",3\n-d,4\n"), IsOk());
 
   EXPECT_EQ(Csv(*store_, "table"), "'=head,n\n'=1+1,-1\n'@a,2\n\"'+b,c\",3\n'-d,4\n");
+}
+
+TEST_P(StoreTest, AnExportHoldsTheSameRowsWhenItIsUploadedAgain) {
+  ASSERT_THAT(Add(*store_, "fuel",
+                  "machine_id,job_id,start_time,fuel_l,@note\n-m,+j,2024-05-01 10:00,1.234,''=x\n"),
+              IsOk());
+
+  EXPECT_EQ(Must(Add(*store_, "fuel", Csv(*store_, "fuel"), "again")), 0);
 }
 
 }  // namespace

@@ -34,6 +34,18 @@ TEST_P(StoreTest, JobsAreClaimedOldestFirstAndListedLatestFirst) {
   EXPECT_TRUE(Must(store_->jobs.List("south", kLatest, 9)).empty());
 }
 
+TEST_P(StoreTest, AJobThatMayPromoteWaitsForTheEarlierOnesOfItsName) {
+  Queue("a");
+  JobRecord asked = Ask("b");
+  asked.promote_if_better = true;
+  const JobRecord promoting = Must(store_->jobs.Create(asked));
+  const JobRecord earlier = Claim(kLong);
+
+  EXPECT_FALSE(Must(store_->leases.Claim(kLong)));
+  ASSERT_THAT(store_->leases.Publish(earlier, Stage("north"), {}), IsOk());
+  EXPECT_EQ(Claim(kLong).id, promoting.id);
+}
+
 TEST_P(StoreTest, RacingWorkersNeverClaimOneJobTwice) {
   for (int i = 0; i < 50; ++i) Queue(std::to_string(i));
   std::mutex mutex;

@@ -227,6 +227,7 @@ class CommandLine {
     upload.add_option("--task", upload_.task, std::string("For a new dataset: ") + kTaskHelp);
     upload.add_option("--request-id", upload_.request_id,
                       "Tells a retry from new rows that happen to be the same");
+    AddRepeated(upload, "--mixed", upload_.mixed, "COL", "A column of codes, most of them numbers");
     AddReadFlags(upload, upload_.read);
     About(AddClient(datasets, "export", "Write a dataset as CSV", kFile, RunDatasetsExport), "name",
           name)

@@ -6,5 +6,5 @@ find_library(CSV_LIBRARY csv REQUIRED)
 
 furrow_library(files
                PUBLIC furrow::data
-               PRIVATE PkgConfig::MAGIC PkgConfig::PUGIXML PkgConfig::RE2 PkgConfig::ZIP
+               PRIVATE absl::time PkgConfig::MAGIC PkgConfig::PUGIXML PkgConfig::RE2 PkgConfig::ZIP
                        ${CSV_LIBRARY})

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/time/time.h"
 #include "engine/data/files/dates.h"
 #include "engine/data/files/number_text.h"
 #include "engine/data/files/numbers.h"
@@ -45,6 +46,21 @@ Texts Spelled(const DateCells& dates, bool with_times) {
     texts[row] = with_times ? FormatTime(date + time_of_day) : FormatDate(date);
   }
   return texts;
+}
+
+// So that one instant has one spelling, whatever zone a file states for it.
+void MoveZonedToUtc(const Sheet& sheet, size_t column, DateCells& dates) {
+  for (size_t row = 0; row < dates.size(); ++row) {
+    absl::Time instant;
+    const std::string text(sheet.At(row, column));
+    const auto parses = [&](const char* form) {
+      return absl::ParseTime(form, text, &instant, nullptr);
+    };
+    if (!dates[row] || !(parses("%Y-%m-%dT%H:%M:%E*S%Ez") || parses("%Y-%m-%d %H:%M:%E*S%Ez")))
+      continue;
+    const Time time(std::chrono::seconds(absl::ToUnixSeconds(instant)));
+    dates[row] = {DayOf(time), time - DayOf(time)};
+  }
 }
 
 // No date may be missing.
@@ -115,6 +131,12 @@ class ColumnReader {
     // A task with no numbers of its own trains on these columns, so a doubt must stop it.
     const bool used = std::ranges::none_of(options_.vocabulary, &Quantity::numeric);
     if (used && numbers.status().ok()) return values.status();
+    if (const auto& mixed = options_.mixed_columns;
+        mixed && numbers.has_only_strays() && std::ranges::count(*mixed, binding.name) == 0) {
+      return Refusal(
+          "%s If the column holds codes, ignore it in training, or upload it with --mixed.",
+          values.status().message());
+    }
     if (numbers.mostly_numbers()) {
       notes_.push_back(Format("%s The column was read as text.", values.status().message()));
       return ReadTexts(sheet_, binding.column);
@@ -124,8 +146,9 @@ class ColumnReader {
 
   // Dates are respelled so that they sort by time.
   Texts ReadDatesOrTexts(const Binding& binding, bool used) {
-    const absl::StatusOr<DateCells> dates = ReadDates(sheet_, binding, date_order_, notes_);
+    absl::StatusOr<DateCells> dates = ReadDates(sheet_, binding, date_order_, notes_);
     if (dates.ok()) {
+      MoveZonedToUtc(sheet_, binding.column, *dates);
       return Spelled(*dates, std::ranges::any_of(*dates, [](const auto& cell) {
         return cell && cell->time_of_day.count() != 0;
       }));

@@ -8,10 +8,15 @@
 namespace furrow {
 namespace {
 
+// Looks past apostrophes, so that text which has its own gets one more, and reads back the same.
+bool StartsLikeFormula(std::string_view cell) {
+  const size_t first = cell.find_first_not_of('\'');
+  return first != std::string_view::npos && cell.find_first_of("=+-@\t\r") == first;
+}
+
 std::string CsvCell(std::string cell) {
   double number = 0;
-  if (cell.find_first_of("=+-@\t\r") == 0 &&
-      !(absl::SimpleAtod(cell, &number) && std::isfinite(number))) {
+  if (StartsLikeFormula(cell) && !(absl::SimpleAtod(cell, &number) && std::isfinite(number))) {
     cell.insert(cell.begin(), '\'');
   }
   // A spreadsheet may split on semicolons and tabs too.
@@ -26,6 +31,10 @@ std::string CsvLine(std::span<const std::string> cells) {
   for (size_t i = 0; i < cells.size(); ++i)
     line.append(i == 0 ? "" : ",").append(CsvCell(cells[i]));
   return line + '\n';
+}
+
+std::string_view Unescaped(std::string_view cell) {
+  return cell.starts_with('\'') && StartsLikeFormula(cell) ? cell.substr(1) : cell;
 }
 
 }  // namespace furrow

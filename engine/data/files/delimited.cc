@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "engine/data/files/csv_line.h"
 #include "engine/data/files/size_limits.h"
 #include "engine/data/files/words.h"
 #include "engine/data/status_macros.h"
@@ -70,7 +71,7 @@ class Splitter {
   static void OnCell(void* text, size_t size, void* self) {
     auto& splitter = *static_cast<Splitter*>(self);
     if (text == nullptr && splitter.separator_ == ' ') return;
-    splitter.grid_.Add({static_cast<const char*>(text), size});
+    splitter.grid_.Add(Unescaped({static_cast<const char*>(text), size}));
   }
 
   static void OnRowEnd(int /*terminator*/, void* self) {

@@ -33,6 +33,9 @@ class NumberColumn {
 
   // Whether most of the filled cells are numbers, even if some are not.
   bool mostly_numbers() const { return numbers_ > others_; }
+  bool has_only_strays() const {
+    return mostly_numbers() && others_ <= std::max<size_t>(2, numbers_ / 5);
+  }
 
   // Adds what this column shows about the file's decimal mark.
   void Testify(MarksSeen& file) const;

@@ -30,6 +30,7 @@ struct Context {
   std::span<const NamedBytes> files;
   Quantities vocabulary;
   Notes& notes;
+  bool whole_days_only = false;
 
   std::string PlaceOf(Origin origin) const;
 

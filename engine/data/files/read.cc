@@ -86,7 +86,7 @@ void Shorten(Notes& notes) {
 absl::StatusOr<FileTable> Read(std::span<const NamedBytes> files, const ReadOptions& options) {
   if (files.empty()) return Refusal("No file was given.");
   Notes notes;
-  const Context context{files, options.vocabulary, notes};
+  const Context context{files, options.vocabulary, notes, options.whole_days_only};
   ASSIGN_OR_RETURN(Mapping mapping, Mapping::Parse(options));
   ASSIGN_OR_RETURN(std::vector<Part> parts, ReadParts(options, mapping, context));
   AddConstants(parts, options, mapping, context);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,6 +31,12 @@ struct ReadOptions {
   // Columns outside the vocabulary whose type is settled already, by their exact names.
   std::vector<std::string> number_columns;
   std::vector<std::string> text_columns;
+
+  // For rows that will be stored, and cannot be corrected there. A site's first or last day is left
+  // out if its readings cover only part of it, as the rest may come in a later file.
+  bool whole_days_only = false;
+  // And a stray word among numbers is an error, but for the columns listed.
+  std::optional<std::vector<std::string>> mixed_columns;
 };
 
 // Where a row came from, for error messages.

@@ -81,13 +81,17 @@ class Roller {
     for (const Rows site : Runs(order_, [&](size_t row) { return sites[row]; })) {
       // Among readings, a site's lone row is not a whole day either.
       const seconds step = std::min(UsualStep(site, readings.times), kLongestStep);
-      for (const Rows day : Runs(site, [&](size_t row) { return DayOf(readings.times[row]); })) {
-        days_.push_back({day, step});
-      }
+      std::vector<Rows> days = Runs(site, [&](size_t row) { return DayOf(readings.times[row]); });
+      if (context.whole_days_only) DropCutDays(step, days);
+      for (const Rows day : days) days_.push_back({day, step});
     }
   }
 
   absl::StatusOr<Part> Roll() {
+    if (days_.empty()) {
+      return Refusal("%s has no whole day of readings.",
+                     context_.files[readings_.origins.front().file].name);
+    }
     Part daily{.table = Table(days_.size())};
     for (const Day& day : days_) {
       daily.origins.push_back(readings_.origins[day.rows.front()]);
@@ -106,6 +110,20 @@ class Roller {
   }
 
  private:
+  void DropCutDays(seconds step, std::vector<Rows>& days) const {
+    const auto drop_if_cut = [&](std::vector<Rows>::iterator day, size_t edge_row,
+                                 seconds outward) {
+      const Time edge = readings_.times[edge_row];
+      if (DayOf(edge + outward) != DayOf(edge)) return;
+      context_.notes.push_back(
+          Format("%s was left out, as the readings cover only part of it (%s).",
+                 FormatDate(DayOf(edge)), context_.PlaceOf(readings_.origins[edge_row])));
+      days.erase(day);
+    };
+    drop_if_cut(days.end() - 1, days.back().back(), step);
+    if (!days.empty()) drop_if_cut(days.begin(), days.front().front(), -step);
+  }
+
   std::vector<std::string> FirstOfEachDay(const std::vector<std::string>& texts) const {
     std::vector<std::string> firsts;
     for (const Day& day : days_) {

@@ -80,6 +80,8 @@ struct Dialect {
   std::string now_ms;
   // Gives the name of each table that is, or would be, in the way of ours.
   std::string list_tables;
+  // Run on a database that has no tables yet.
+  std::vector<std::string> create;
   // Run once the schema is known to be ours, since they may change the database.
   std::vector<std::string> adopt;
   // Column types: text that sorts by its bytes, and bytes.
@@ -93,6 +95,8 @@ struct Backend {
   Dialect dialect;
   // Whether there is anything to read yet.
   std::function<bool()> exists;
+  // Whether this many bytes can be added and still leave the room that deleting them would take.
+  std::function<bool(size_t bytes)> has_room = [](size_t /*bytes*/) { return true; };
   // Makes the database if need be. A session is for one thread at a time.
   std::function<absl::StatusOr<std::unique_ptr<Session>>()> connect;
 };

@@ -138,6 +138,9 @@ absl::Status Database::BeginWriting(Session& session) {
 absl::Status Database::Migrate(Session& session) {
   const Dialect& dialect = backend_.dialect;
   ASSIGN_OR_RETURN(size_t version, SchemaVersion(session));
+  if (version == 0) {
+    for (const std::string& step : dialect.create) RETURN_IF_ERROR(session.Run(step));
+  }
   for (const std::string& step : dialect.adopt) RETURN_IF_ERROR(session.Run(step));
   if (version == migrations_.size()) return absl::OkStatus();
 
@@ -157,6 +160,11 @@ absl::Status Database::Migrate(Session& session) {
 
 absl::Status Database::Prepare() {
   return Borrow([](Session& /*session*/) { return absl::OkStatus(); }).status();
+}
+
+absl::Status Database::CheckRoom(size_t bytes) const {
+  if (backend_.has_room(bytes)) return absl::OkStatus();
+  return Named(backend_, absl::ResourceExhaustedError("its disk is full"));
 }
 
 absl::StatusOr<Rows> Database::Query(const std::string& statement, Parameters parameters) {

@@ -31,6 +31,9 @@ class Database final : public Session {
   // another program, is FAILED_PRECONDITION and stays as it was.
   absl::Status Prepare();
 
+  // RESOURCE_EXHAUSTED if writing this many bytes would leave the disk too full to work with.
+  absl::Status CheckRoom(size_t bytes) const;
+
   absl::StatusOr<Rows> Query(const std::string& statement, Parameters parameters) override;
 
   // Commits if `body` returns OK, and otherwise leaves no trace. After UNAVAILABLE the caller

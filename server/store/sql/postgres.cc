@@ -24,12 +24,31 @@ constexpr Oid kInt4 = 23;
 constexpr Oid kText = 25;
 constexpr int kBinary = 1;
 
-// A frozen replica holds the write lock for no longer than this. The default lease is three times
-// as long, so the other replicas keep their jobs.
 constexpr char kSettings[] =
     "SELECT set_config('idle_in_transaction_session_timeout', '5s', false),"
     " set_config('statement_timeout', '9s', false),"
     " set_config('default_transaction_isolation', 'read committed', false)";
+
+// A frozen replica holds the write lock for about 5 s; the default lease is three times that, so
+// the others keep their jobs. The server's own timeout ends one that froze between two statements.
+// One that froze while sending a statement counts as active, so whoever waits for the lock ends it.
+// The lock's two numbers are "furr" and "ow" in ASCII.
+constexpr char kTakeWriteLock[] = R"(DO $$ BEGIN
+  SET LOCAL lock_timeout = '1s';
+  LOOP
+    BEGIN
+      PERFORM pg_advisory_xact_lock(1718973042, 28535);
+      EXIT;
+    EXCEPTION WHEN lock_not_available THEN
+      PERFORM pg_stat_clear_snapshot();
+      PERFORM pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
+        WHERE locktype = 'advisory' AND classid = 1718973042 AND objid = 28535 AND granted
+          AND datname = current_database() AND wait_event_type = 'Client'
+          AND state_change < clock_timestamp() - interval '5s';
+    END;
+  END LOOP;
+  SET LOCAL lock_timeout = 0;
+END $$)";
 
 std::string OneLine(std::string text) {
   absl::RemoveExtraAsciiWhitespace(&text);
@@ -154,7 +173,8 @@ absl::StatusOr<std::unique_ptr<Session>> Connect(const std::string& url) {
 }
 
 // libpq's message for a bad URL quotes it, password and all, so ours says less. An unescaped "@"
-// or "/" in a password parses, and would put the rest of it in the host or the database's name.
+// or "/" in a password parses, as does "&password=" without a "?" before it, and would put the
+// password in the host or the database's name.
 absl::StatusOr<std::string> Describe(const std::string& url) {
   PQconninfoOption* parsed = PQconninfoParse(url.c_str(), nullptr);
   std::map<std::string, std::string> parts;
@@ -163,7 +183,7 @@ absl::StatusOr<std::string> Describe(const std::string& url) {
   }
   const std::string place = Format("%s%s%s/%s", parts["host"], parts["port"].empty() ? "" : ":",
                                    parts["port"], parts["dbname"]);
-  const bool valid = parsed != nullptr && place.find('@') == std::string::npos;
+  const bool valid = parsed != nullptr && place.find_first_of("@=") == std::string::npos;
   PQconninfoFree(parsed);
   if (valid) return "postgresql://" + place;
   return absl::InvalidArgumentError(
@@ -177,8 +197,7 @@ absl::StatusOr<Backend> PostgresBackend(const std::string& url) {
   ASSIGN_OR_RETURN(std::string description, Describe(url));
   return Backend{
       .description = std::move(description),
-      // The lock's number is "furrow" in ASCII.
-      .dialect = {.begin_writing = {"BEGIN", "SELECT pg_advisory_xact_lock(112654617309047)"},
+      .dialect = {.begin_writing = {"BEGIN", kTakeWriteLock},
                   .now_ms = "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)",
                   .list_tables = "SELECT tablename FROM pg_tables WHERE schemaname = "
                                  "current_schema() AND starts_with(tablename, 'furrow_')",

@@ -116,9 +116,18 @@ absl::StatusOr<std::unique_ptr<Session>> Connect(const fs::path& path) {
   if (result != SQLITE_OK) return absl::FailedPreconditionError(sqlite3_errmsg(opened));
   sqlite3_busy_timeout(opened, std::chrono::milliseconds(kPatience).count());
   auto session = std::make_unique<SqliteSession>(std::move(handle));
-  // A large upload must not leave a log of its size behind.
-  RETURN_IF_ERROR(session->Run("PRAGMA journal_size_limit = 16777216"));
+  // The log is emptied at each MiB, and cut back after a write that made it large.
+  RETURN_IF_ERROR(session->Run("PRAGMA wal_autocheckpoint = 256"));
+  RETURN_IF_ERROR(session->Run("PRAGMA journal_size_limit = 4194304"));
   return session;
+}
+
+// Even a deletion goes through the log, so a store that had filled its disk could never be emptied.
+// Each byte is written twice, to the log and then to the file, and the log may hold more to come.
+bool HasRoom(const fs::path& path, size_t bytes) {
+  constexpr size_t kFactor = 5;
+  std::error_code unknown;
+  return fs::space(path.parent_path(), unknown).available >= kFactor * bytes;
 }
 
 }  // namespace
@@ -132,11 +141,14 @@ Backend SqliteBackend(const std::string& path) {
       .dialect = {.begin_writing = {"BEGIN IMMEDIATE"},
                   .now_ms = "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)",
                   .list_tables = "SELECT name FROM sqlite_schema WHERE type = 'table'",
+                  // So that deleting gives the space back.
+                  .create = {"PRAGMA auto_vacuum = FULL"},
                   // With a write-ahead log, readers never wait for the writer.
                   .adopt = {"PRAGMA journal_mode = WAL"},
                   .name_type = "TEXT",
                   .bytes_type = "BLOB"},
       .exists = [file] { return access(file.c_str(), F_OK) == 0; },
+      .has_room = std::bind_front(HasRoom, file),
       .connect = [file] { return Connect(file); },
   };
 }
