@@ -5,6 +5,7 @@ include(GoogleTest)
 add_subdirectory(support)
 add_subdirectory(support/models)
 add_subdirectory(support/stores)
+add_subdirectory(support/program)
 
 furrow_test(data)
 add_subdirectory(data/files)
@@ -16,9 +17,13 @@ furrow_test(model furrow::test_models furrow::builtin)
 furrow_test(store furrow::test_stores furrow::datasets SQLite::SQLite3)
 furrow_test(server furrow::test_models furrow::test_stores furrow::builtin furrow::grpc furrow::api_stubs
             furrow::health_stubs)
-furrow_test(cli furrow::cli furrow::test_stores CURL::libcurl)
-target_compile_definitions(cli_test PRIVATE FURROW_PROGRAM="$<TARGET_FILE:furrow>")
-add_dependencies(cli_test furrow)
+furrow_test(cli furrow::test_program)
 furrow_test(reference furrow::test_models furrow::cli)
 # These walk millions of rows themselves.
 target_compile_options(reference_test PRIVATE -O1)
+
+# Built with the tests, so that it cannot rot, but run only by `./dev measure`.
+add_executable(training_bench bench/training_bench.cc)
+set_target_properties(training_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+target_compile_options(training_bench PRIVATE -O0)
+target_link_libraries(training_bench PRIVATE furrow::test_program GTest::gmock_main)

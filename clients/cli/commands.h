@@ -67,7 +67,7 @@ struct TrainFlags {
   bool from_scratch = false;
 
   ReadOptions read;
-  JobLimits limits;
+  JobLimits limits{.nice = 0};  // here no calls are served, and someone is waiting
 
   // For a job, in place of `output`.
   std::string name;

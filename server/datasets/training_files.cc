@@ -11,6 +11,8 @@ absl::StatusOr<FileTable> ReadTrainingFiles(const Task& task, std::span<const Na
   const std::vector<const Quantity*> fields = task.TrainingFields();
   std::vector<const Quantity*> vocabulary = Schema{fields, task.inputs.days}.All();
   if (task.name == "fuel") vocabulary.push_back(&kJobId);
+  const Quantity time{options.time_column, Kind::kNumber};
+  if (!time.name.empty()) vocabulary.push_back(&time);
   options.vocabulary = vocabulary;
   options.series = task.inputs.series();
   return ReadTables(files, options);

@@ -12,8 +12,6 @@
 namespace furrow {
 namespace {
 
-constexpr int kLowestPriority = 19;
-
 // The sanitizers map terabytes of shadow memory, which no limit leaves room for.
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 constexpr bool kLimitMemory = false;
@@ -52,8 +50,9 @@ absl::Status ConfineThisProcess(const JobLimits& limits) {
   std::ofstream("/proc/self/oom_score_adj") << 1000;
   std::set_new_handler([] { _exit(kOutOfMemoryExit); });
   std::set_terminate(EndOnException);
+  const int niceness = getpriority(PRIO_PROCESS, 0) + static_cast<int>(limits.nice);
   // A core file would hold the farm's rows.
-  if (setpriority(PRIO_PROCESS, 0, kLowestPriority) != 0 || !Lower(RLIMIT_CORE, 0) ||
+  if (setpriority(PRIO_PROCESS, 0, niceness) != 0 || !Lower(RLIMIT_CORE, 0) ||
       (kLimitMemory && !Lower(RLIMIT_DATA, limits.memory_mib << 20))) {
     return absl::InternalError("the job's process could not be limited");
   }

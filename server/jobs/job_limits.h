@@ -9,6 +9,8 @@ struct JobLimits {
   size_t threads = 2;  // each running fit holds its own copy of the rows
   size_t memory_mib = 4096;
   size_t seconds = 3600;
+  // Added to the niceness of its process. At 19 it gets under 2% of a core that serving wants too.
+  size_t nice = 19;
   // How long its worker may be silent before another takes it over.
   size_t lease_seconds = 15;
 };

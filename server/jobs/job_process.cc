@@ -13,17 +13,10 @@
 #include <utility>
 
 #include "engine/data/text.h"
+#include "server/jobs/c_strings.h"
 
 namespace furrow {
 namespace {
-
-std::vector<char*> Pointers(std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (std::string& one : strings) pointers.push_back(one.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
 
 // The store's URL may hold a password, and any user can read a command line.
 std::vector<std::string> EnvironmentWith(const std::string& store_location) {
@@ -76,11 +69,11 @@ absl::StatusOr<std::unique_ptr<JobProcess>> JobProcess::Start(const std::string&
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) return CannotStart(errno);
   std::unique_ptr<JobProcess> process(new JobProcess(ends[0], limits.memory_mib));
-  const int error =
-      Spawn(program,
-            {"furrow", kRunJobCommand, job_id, Format("--job-threads=%d", limits.threads),
-             Format("--job-memory-mib=%d", limits.memory_mib)},
-            EnvironmentWith(store_location), ends[1], &process->pid_);
+  const int error = Spawn(
+      program,
+      {"furrow", kRunJobCommand, job_id, Format("--job-threads=%d", limits.threads),
+       Format("--job-memory-mib=%d", limits.memory_mib), Format("--job-nice=%d", limits.nice)},
+      EnvironmentWith(store_location), ends[1], &process->pid_);
   close(ends[1]);
   if (error != 0) return CannotStart(error);
   return process;

@@ -2,6 +2,7 @@
 
 #include "engine/data/check.h"
 #include "server/datasets/append.h"
+#include "server/datasets/row_keys.h"
 #include "server/datasets/scan.h"
 #include "server/datasets/training_files.h"
 #include "server/service/fields.h"
@@ -57,6 +58,7 @@ absl::StatusOr<ReadOptions> ToReadOptions(const v1::ReadSettings& settings,
       .sheet = settings.sheet(),
       .number_columns = {settings.number_columns().begin(), settings.number_columns().end()}};
   options.whole_days_only = true;
+  if (dataset.task == "fuel") options.time_column = kStartTimeColumn;
   // The other two tasks never read a column outside their vocabulary.
   if (dataset.task != "fuel" && dataset.task != "soil-temperature") {
     options.mixed_columns.emplace(settings.mixed_columns().begin(), settings.mixed_columns().end());

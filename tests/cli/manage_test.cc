@@ -1,7 +1,7 @@
 #include <csignal>
 
 #include "absl/strings/ascii.h"
-#include "replica.h"
+#include "tests/support/program/replica.h"
 
 namespace furrow {
 namespace {

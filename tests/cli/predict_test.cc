@@ -1,7 +1,7 @@
 #include "engine/data/date.h"
 #include "engine/data/text.h"
-#include "program.h"
 #include "tests/support/matchers.h"
+#include "tests/support/program/program.h"
 
 namespace furrow {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "absl/strings/str_split.h"
 #include "furrow/v1/prediction_service.grpc.pb.h"
-#include "program.h"
 #include "tests/support/matchers.h"
+#include "tests/support/program/program.h"
 
 namespace furrow {
 namespace {

@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "engine/data/text.h"
-#include "replica.h"
+#include "tests/support/program/replica.h"
 
 namespace furrow {
 namespace {
@@ -96,10 +96,8 @@ TEST(StoreFaultTest, TwoHundredPromotionsUnderLoadFailNoCallAndKeepMemoryFlat) {
   const StorePlace place("postgres");
   Replica front(place.location(), {"--metrics-models", "m"});
   Replica other(place.location(), {"--workers", "0"});
-  // About 150 kB, so that keeping each version would show.
-  front.Train("m",
-              "targets: 'y' learner: 'network' options { key: 'layers' value: '135,135' } "
-              "options { key: 'steps' value: '20' }");
+  // Large enough that keeping each version would show.
+  front.Train("m", kWideSpec);
   const auto store = place.Open();
   const std::string file = Must(store->versions.ReadFile(*Must(store->versions.Find("m", 1))));
   for (int i = 0; i < 200; ++i) {

@@ -1,6 +1,6 @@
 #include "engine/data/text.h"
-#include "program.h"
 #include "tests/support/matchers.h"
+#include "tests/support/program/program.h"
 
 namespace furrow {
 namespace {

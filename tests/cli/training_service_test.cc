@@ -2,7 +2,7 @@
 
 #include "clients/cli/upload.h"
 #include "engine/data/text.h"
-#include "replica.h"
+#include "tests/support/program/replica.h"
 
 namespace furrow {
 namespace {
@@ -207,6 +207,21 @@ TEST_F(TrainingServiceTest, ABadUploadIsRefusedAndLeavesNothing) {
   ASSERT_THAT(replica_.Upload("d", "a,soil\n1,clay\n"), IsOk());
   EXPECT_THAT(replica_.Upload("d", "a,soil\n2,clay\nlots,clay\n"), IsRefused("rows.csv line 3"));
   EXPECT_EQ(Must(replica_.Upload("d", "a,soil\n2,7\n", "")).dataset().rows(), 2);
+}
+
+TEST_F(TrainingServiceTest, AJobIsKnownHoweverASpreadsheetSavesItsStart) {
+  const auto upload = [&](const std::string& dataset, const std::string& start) {
+    return replica_.Upload(dataset, "Machine ID,Job ID,Start Time,fuel_l\na,1," + start + ",10\n",
+                           "fuel");
+  };
+  ASSERT_THAT(replica_.Upload("d", "machine_id,job_id,start_time,fuel_l\na,1,2024-05-02 06:00,10\n",
+                              "fuel"),
+              IsOk());
+
+  EXPECT_EQ(Must(upload("d", "02.05.2024 06:00")).rows_added(), 0);
+  EXPECT_EQ(Must(upload("d", "45414.25")).rows_added(), 0);
+  EXPECT_THAT(upload("d", "02/05/2024 06:00"), IsRefused("--date-order"));
+  EXPECT_EQ(Must(upload("epoch", "1714629600")).rows_added(), 1);
 }
 
 TEST_F(TrainingServiceTest, RowsThatTeachNothingFailTheJobWithTheReason) {

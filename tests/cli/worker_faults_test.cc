@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "engine/data/text.h"
-#include "replica.h"
+#include "tests/support/program/replica.h"
 
 namespace furrow {
 namespace {

@@ -118,21 +118,13 @@ TEST_F(StoredModelsTest, ANameIsBuiltInMountedOrStoredAndNeverTwoOfThese) {
 TEST_F(StoredModelsTest, TenThousandModelsLoadOnDemandInBoundedMemoryAndSeries) {
   constexpr int kModels = 10000;
   Publish("hot", file_);
-  // Copies, in one statement each: only the reading is under test.
-  const std::string numbers = Format(
-      "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d) ", kModels);
-  for (const char* copy : {"INSERT INTO furrow_aliases SELECT 'm' || i, alias, position, number "
-                           "FROM furrow_aliases, n",
-                           "INSERT INTO furrow_versions SELECT 'm' || i, 1, task, '', file_blob, "
-                           "'', held_out_blob, '', "
-                           "'', '', '', 0 FROM furrow_versions, n"}) {
-    ASSERT_THAT(other_->database.Run(numbers + copy), IsOk());
-  }
+  CopyModel(*other_, "hot", kModels);
   Metrics metrics({});
   const VersionPtr hot = Must(registry_.Resolve("hot"));
   size_t heap_when_full = 0;
   for (int i = 1; i <= kModels; ++i) {
-    metrics.RecordCall("Predict", {Must(registry_.Resolve(Format("m%d", i)))}, StatusCode::kOk, 0);
+    metrics.RecordCall("Predict", {Must(registry_.Resolve(Format("hot%d", i)))}, StatusCode::kOk,
+                       0);
     ASSERT_EQ(Must(registry_.Resolve("hot")), hot);
     if (i == kModels / 5) heap_when_full = mallinfo2().uordblks;
   }

@@ -58,6 +58,8 @@ inline void AddJobLimits(CLI::App& command, JobLimits& limits) {
       ->capture_default_str();
   AddCount(command, "--job-memory-mib", limits.memory_mib, 32, 1 << 24, "Memory of each job")
       ->capture_default_str();
+  AddCount(command, "--job-nice", limits.nice, 0, 19, "How far each job's priority is lowered")
+      ->capture_default_str();
   AddCount(command, "--job-seconds", limits.seconds, 1, 1 << 24, "Time of each attempt at a job")
       ->capture_default_str();
 }

@@ -48,8 +48,8 @@ Texts Spelled(const DateCells& dates, bool with_times) {
   return texts;
 }
 
-// So that one instant has one spelling, whatever zone a file states for it.
-void MoveZonedToUtc(const Sheet& sheet, size_t column, DateCells& dates) {
+// In UTC where a file states a zone, so that one instant has one spelling.
+Texts SpelledAsTimes(const Sheet& sheet, size_t column, DateCells dates) {
   for (size_t row = 0; row < dates.size(); ++row) {
     absl::Time instant;
     const std::string text(sheet.At(row, column));
@@ -61,6 +61,9 @@ void MoveZonedToUtc(const Sheet& sheet, size_t column, DateCells& dates) {
     const Time time(std::chrono::seconds(absl::ToUnixSeconds(instant)));
     dates[row] = {DayOf(time), time - DayOf(time)};
   }
+  return Spelled(dates, std::ranges::any_of(dates, [](const auto& cell) {
+                   return cell && cell->time_of_day.count() != 0;
+                 }));
 }
 
 // No date may be missing.
@@ -104,6 +107,7 @@ class ColumnReader {
   absl::StatusOr<Cells> Read(size_t index, std::vector<Time>& times) {
     const Binding& binding = bindings_[index];
     if (binding.quantity == nullptr) return ReadUndeclared(binding, *numbers_[index]);
+    if (binding.name == options_.time_column) return ReadTimesOrNumbers(binding, *numbers_[index]);
     if (binding.quantity->numeric()) return numbers_[index]->Finish(marks_);
     if (binding.quantity->kind == Kind::kText) return ReadTexts(sheet_, binding.column);
     if (binding.quantity->kind == Kind::kChoice) return ReadChoices(sheet_, binding.column);
@@ -144,15 +148,18 @@ class ColumnReader {
     return ReadDatesOrTexts(binding, used);
   }
 
+  // Numbers that are no spreadsheet's dates, such as seconds since 1970, stay numbers.
+  absl::StatusOr<Cells> ReadTimesOrNumbers(const Binding& binding, NumberColumn& numbers) {
+    absl::StatusOr<DateCells> dates = ReadDates(sheet_, binding, date_order_, notes_);
+    if (dates.ok()) return SpelledAsTimes(sheet_, binding.column, *std::move(dates));
+    if (numbers.mostly_numbers()) return numbers.Finish(marks_);
+    return dates.status();
+  }
+
   // Dates are respelled so that they sort by time.
   Texts ReadDatesOrTexts(const Binding& binding, bool used) {
     absl::StatusOr<DateCells> dates = ReadDates(sheet_, binding, date_order_, notes_);
-    if (dates.ok()) {
-      MoveZonedToUtc(sheet_, binding.column, *dates);
-      return Spelled(*dates, std::ranges::any_of(*dates, [](const auto& cell) {
-        return cell && cell->time_of_day.count() != 0;
-      }));
-    }
+    if (dates.ok()) return SpelledAsTimes(sheet_, binding.column, *std::move(dates));
     if (used && !sheet_.rows.empty() && ParseDateText(sheet_.At(0, binding.column))) {
       notes_.push_back(Format("%s The column was read as text.", dates.status().message()));
     }

@@ -37,6 +37,9 @@ struct ReadOptions {
   bool whole_days_only = false;
   // And a stray word among numbers is an error, but for the columns listed.
   std::optional<std::vector<std::string>> mixed_columns;
+  // A numeric quantity that may hold times instead. These are then respelled, and a doubt about
+  // them is an error.
+  std::string_view time_column;
 };
 
 // Where a row came from, for error messages.

@@ -1,4 +1,4 @@
-#include "program.h"
+#include "tests/support/program/program.h"
 
 #include <curl/curl.h>
 #include <fcntl.h>
@@ -12,19 +12,9 @@
 #include <utility>
 
 #include "absl/strings/str_split.h"
+#include "server/jobs/c_strings.h"
 
 namespace furrow {
-namespace {
-
-std::vector<char*> Pointers(std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (std::string& one : strings) pointers.push_back(one.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-}  // namespace
 
 std::string WordAfter(const std::string& text, const std::string& start) {
   const size_t from = text.find(start) + start.size();

@@ -1,4 +1,4 @@
-#include "replica.h"
+#include "tests/support/program/replica.h"
 
 #include <fstream>
 #include <sstream>

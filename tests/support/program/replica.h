@@ -5,9 +5,9 @@
 #include <thread>
 
 #include "clients/cli/connection.h"
-#include "program.h"
 #include "tests/support/await.h"
 #include "tests/support/messages.h"
+#include "tests/support/program/program.h"
 #include "tests/support/stores/place.h"
 
 namespace furrow {
@@ -17,6 +17,10 @@ inline constexpr char kQuickSpec[] = "targets: 'y' learner: 'linear'";
 // A second or two, so that a test can catch it running.
 inline constexpr char kSlowSpec[] =
     "targets: 'y' learner: 'network' options { key: 'steps' value: '15000' }";
+// A model of about 150 kB.
+inline constexpr char kWideSpec[] =
+    "targets: 'y' learner: 'network' options { key: 'layers' value: '135,135' } "
+    "options { key: 'steps' value: '100' }";
 inline constexpr char kEndlessSpec[] =
     "targets: 'y' learner: 'network' options { key: 'steps' value: '10000000' }";
 

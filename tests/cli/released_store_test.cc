@@ -1,0 +1,69 @@
+#include "tests/support/program/replica.h"
+
+namespace furrow {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+// The store that a release wrote, which tests/store/stored/README.md describes.
+class ReleasedStoreTest : public testing::TestWithParam<const char*> {
+ protected:
+  ReleasedStoreTest() {
+    if (GetParam() == std::string("postgres")) {
+      place_.postgres().Restore(Contents(folder_ / "store.sql"));
+    } else {
+      std::filesystem::copy_file(folder_ / "store.db", place_.location());
+    }
+  }
+
+  Outcome Run(const std::vector<std::string>& arguments) const {
+    return Program(arguments, {"FURROW_STORE=" + place_.location()}).Wait();
+  }
+
+  double Liters(const std::string& ref) const {
+    return std::stod(Run({"predict", "fuel", "--model", ref, "--set", "total_time_s=3600"})
+                         .Column("fuel_l")
+                         .at(0));
+  }
+
+  const std::filesystem::path folder_ = SourcePath("tests/store/stored/1");
+  StorePlace place_{GetParam()};
+};
+
+INSTANTIATE_TEST_SUITE_P(Both, ReleasedStoreTest, kBothStores, StoreKind);
+
+TEST_P(ReleasedStoreTest, ItsVersionsAliasesAndRecordAreWhole) {
+  EXPECT_NEAR(Liters("north"), 12.241212, 1e-4);
+  EXPECT_NEAR(Liters("north@canary"), 12.00375, 1e-4);
+  EXPECT_THAT(Run({"models", "show", "north"}).out, HasSubstr("serving"));
+  EXPECT_THAT(Run({"models", "history"}).Column("action"),
+              ElementsAre("delete", "import", "promote", "promote", "train", "promote", "train"));
+  EXPECT_THAT(Run({"models", "rollback", "north"}).out, HasSubstr("is version 1, and was 2"));
+}
+
+TEST_P(ReleasedStoreTest, ItsRowsAreWholeAndAreKnownByTheirKeys) {
+  const std::string jobs = folder_ / "jobs.csv";
+  EXPECT_EQ(Run({"datasets", "export", "jobs"}).out, Contents(jobs));
+  EXPECT_THAT(Run({"datasets", "upload", "jobs", jobs, "--request-id", "new"}).out,
+              HasSubstr("0 added"));
+  EXPECT_THAT(Run({"datasets", "upload", "days", folder_ / "days.csv", "--request-id", "new"}).out,
+              HasSubstr("0 added"));
+  EXPECT_THAT(Run({"datasets", "upload", "plain", folder_ / "plain.csv"}).out,
+              HasSubstr("0 added"));
+}
+
+TEST_P(ReleasedStoreTest, ItsJobsAreWholeAndTheQueuedOneRuns) {
+  const Outcome jobs = Run({"jobs", "list"});
+  ASSERT_THAT(jobs.Column("state"),
+              ElementsAre("queued", "cancelled", "failed", "succeeded", "succeeded"));
+  EXPECT_EQ(std::ranges::count(Run({"jobs", "export", jobs.Column("id").back()}).out, '\n'), 1 + 6);
+
+  const v1::Job job = Replica(place_.location()).Finish(jobs.Column("id").front());
+  EXPECT_EQ(job.version(), 4);
+  EXPECT_THAT(job.message(), AllOf(HasSubstr("version 2"), HasSubstr("on the same 12")));
+}
+
+}  // namespace
+}  // namespace furrow
