@@ -2,7 +2,7 @@
 # usage: tidy.sh BUILD_FOLDER
 #
 # Runs clang-tidy on every source of a finished build, except those that already passed on this
-# machine with the same text, headers and checks. A file can take half a minute.
+# machine with the same text, headers and checks.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -15,10 +15,10 @@ tidy_one() {
   local files key
   IFS=$'\t' read -ra files <<<"$1"
   [[ -f ${files[0]} ]] || return 0 # deleted, but still in Ninja's log
-  key=$(cat "$root/.clang-tidy" "${files[@]}" | sha256sum | cut -d ' ' -f 1)
+  key=$(cat "$root/.clang-tidy" "$root/cmake/tidy.sh" "${files[@]}" | sha256sum | cut -d ' ' -f 1)
   [[ ! -e $passed/$key ]] || return 0
   echo "clang-tidy $(realpath --relative-to="$root" "${files[0]}")"
-  clang-tidy-19 -p . --quiet "${files[0]}" 2> >(grep -v ' warnings\? generated' >&2) || return 1
+  clang-tidy-22 -p . --quiet "${files[0]}" 2> >(grep -v ' warnings\? generated' >&2) || return 1
   touch "$passed/$key"
 }
 export -f tidy_one

@@ -34,7 +34,7 @@ absl::StatusOr<v1::Job> AwaitJob(const Connection& connection, const std::string
   ProgressBar bar;
   v1::Job last;
   for (int reconnects = 0;; ++reconnects) {
-    const absl::Status status =
+    absl::Status status =
         connection.Receive(&TrainingStub::WatchJob, request, [&](const v1::Job& job) {
           Show(job, last, bar);
           last = job;

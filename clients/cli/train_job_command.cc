@@ -73,7 +73,7 @@ absl::StatusOr<v1::Job> StartJob(const Connection& connection, const TrainFlags&
   request.set_promote_if_better(flags.promote_if_better);
   request.set_request_id(flags.request_id);
   v1::Job job;
-  const absl::Status status = connection.Call(&TrainingStub::CreateJob, request, &job);
+  absl::Status status = connection.Call(&TrainingStub::CreateJob, request, &job);
   if (status.ok()) return job;
   if (dataset.made_for_this_job) {
     v1::DeleteDatasetRequest unused;

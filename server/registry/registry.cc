@@ -170,6 +170,11 @@ absl::StatusOr<std::vector<Listing>> Registry::List(const std::string& after_nam
   ASSIGN_OR_RETURN(std::vector<Listing> page, ListStored(after_name, after_number, count));
   const size_t most = page.size() + count;
   const std::shared_lock lock(mutex_);
+  // A replica without this one's folder can store a name that is mounted here.
+  for (Listing& stored : page) {
+    if (!fixed_.contains(stored.record.name)) continue;
+    stored.load_error = "the name is found in two places, and the store's does not serve here";
+  }
   for (auto named = fixed_.lower_bound(after_name); named != fixed_.end() && page.size() < most;
        ++named) {
     for (const auto& [number, version] : named->second) {

@@ -99,7 +99,7 @@ absl::StatusOr<VersionPtr> StoredModels::Resolve(const ModelRef& ref) {
   const Holding before = cache_.Of(ref.name);
   Holding after = before;
   ASSIGN_OR_RETURN(after.aliases, store_.aliases.Of(ref.name));
-  if (const absl::Status status = Answer(ref, before, after); !status.ok()) {
+  if (absl::Status status = Answer(ref, before, after); !status.ok()) {
     if (!absl::IsNotFound(status)) return status;
     ASSIGN_OR_RETURN(const uint32_t highest, store_.versions.Highest(ref.name));
     if (highest == 0) return nullptr;
@@ -161,10 +161,15 @@ absl::Status StoredModels::NoteChanges() {
 absl::Status StoredModels::Follow() {
   RETURN_IF_ERROR(NoteChanges());
   std::unique_lock lock(mutex_);
-  const std::set<std::string> stale = std::exchange(stale_, {});
+  std::set<std::string> stale = std::exchange(stale_, {});
   lock.unlock();
   absl::Status status;
-  for (const std::string& name : stale) status.Update(Refresh(name));
+  // If the store has just gone down, each further name could take as long to fail.
+  while (!stale.empty() && !absl::IsUnavailable(status)) {
+    status.Update(Refresh(stale.extract(stale.begin()).value()));
+  }
+  lock.lock();
+  stale_.merge(stale);
   return status;
 }
 

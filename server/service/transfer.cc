@@ -6,7 +6,7 @@ namespace furrow {
 
 absl::Status UploadRoom::Take(size_t bytes) {
   own_ += bytes;
-  if ((all_ += bytes) <= kMaxUploadBytesInFlight) return absl::OkStatus();
+  if (all_.fetch_add(bytes) + bytes <= kMaxUploadBytesInFlight) return absl::OkStatus();
   return absl::ResourceExhaustedError("too many large uploads are in progress; try again");
 }
 

@@ -13,7 +13,7 @@ using testing::HasSubstr;
 // What happens to a job when its process, its worker or its replica fails.
 class WorkerFaultTest : public testing::TestWithParam<const char*> {
  protected:
-  Replica Start(std::vector<std::string> flags = {}) const {
+  Replica Start(const std::vector<std::string>& flags = {}) const {
     return Replica(place_.location(), flags);
   }
   Replica StartWithShortLease() const { return Start({"--lease-seconds", "2"}); }
@@ -72,8 +72,8 @@ TEST_P(WorkerFaultTest, AReplicaFrozenPastItsLeaseWakesUpAndPublishesNothing) {
 
 TEST_P(WorkerFaultTest, TwoReplicasRaceForFiftyJobsAndEachRunsOnce) {
   const Replica front = Start({"--workers", "0"});
-  std::vector<std::string> ids;
-  for (int i = 0; i < 50; ++i) ids.push_back(front.StartJob(Format("m%d", i % 2), kQuickSpec));
+  std::vector<std::string> ids(50);
+  for (int i = 0; i < 50; ++i) ids[i] = front.StartJob(Format("m%d", i % 2), kQuickSpec);
   ASSERT_EQ(Count("furrow_jobs WHERE state = 'queued'"), 50);
   const Replica first = Start({"--workers", "2"});
   const Replica second = Start({"--workers", "2"});

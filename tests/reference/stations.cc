@@ -12,6 +12,7 @@ std::vector<std::string> UnpackStations(const ScratchFolder& folder) {
   const std::string command =
       Format("tar -xf '%s' -C '%s'", ReferencePath("weather/uscrn/daily-2010-2023.tar.xz").string(),
              folder.path().string());
+  // NOLINTNEXTLINE(bugprone-command-processor): both paths are the tester's own
   if (std::system(command.c_str()) != 0) throw std::runtime_error(command + " failed");
   std::vector<std::string> files;
   for (const auto& entry : std::filesystem::directory_iterator(folder.path()))

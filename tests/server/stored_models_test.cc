@@ -108,11 +108,13 @@ TEST_F(StoredModelsTest, ANameIsBuiltInMountedOrStoredAndNeverTwoOfThese) {
                 StatusIs(StatusCode::kFailedPrecondition, HasSubstr("read-only")));
   }
 
-  Publish("north", file_);
-  folder.Write("north/5.furrow", file_);
+  Publish("south", file_);
+  EXPECT_THAT(Must(registry_.List("south", 0, 2)),
+              testing::Contains(testing::Field(&Listing::load_error, HasSubstr("two places"))));
+
   Registry restarted(*store_);
   EXPECT_THAT(AddFolder(folder.path(), restarted),
-              StatusIs(StatusCode::kAlreadyExists, HasSubstr("north is found in two places")));
+              StatusIs(StatusCode::kAlreadyExists, HasSubstr("south is found in two places")));
 }
 
 TEST_F(StoredModelsTest, TenThousandModelsLoadOnDemandInBoundedMemoryAndSeries) {

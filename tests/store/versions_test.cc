@@ -104,7 +104,7 @@ TEST_P(StoreTest, RecordsWhoChangedWhat) {
   std::vector<std::string> record;
   for (const Change& one : Must(store_->changes.List("north", kLatest, 10))) {
     record.push_back(Format("%s %s %d>%d", one.actor, one.action, one.previous_number, one.number));
-    EXPECT_NEAR(one.time_ms / 1000, time(nullptr), 3600);
+    EXPECT_NEAR(one.time_ms / 1000.0, time(nullptr), 3600);
   }
 
   EXPECT_THAT(record, ElementsAre("di delete 0>2", "cy rollback 2>1", "bo promote 1>2",

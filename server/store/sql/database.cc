@@ -83,7 +83,7 @@ absl::StatusOr<std::unique_ptr<Database::Loan>> Database::Borrow(
   auto loan = std::make_unique<Loan>(*this, std::move(idle));
   if (loan->connected()) {
     const auto began = std::chrono::steady_clock::now();
-    const absl::Status status = start(*loan);
+    absl::Status status = start(*loan);
     if (status.ok()) return loan;
     // A dead connection fails at once. A slow failure is the store's own, and would only repeat.
     const bool quick = std::chrono::steady_clock::now() - began < kPatience / 2;

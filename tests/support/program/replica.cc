@@ -17,7 +17,7 @@ std::vector<std::string> ServeWith(std::vector<std::string> flags) {
 
 pid_t ChildOf(pid_t parent) {
   for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-    const pid_t pid = std::atoi(entry.path().filename().c_str());
+    const pid_t pid = std::strtol(entry.path().filename().c_str(), nullptr, 10);
     if (pid != 0 && ProcNumber(pid, "status", "PPid:") == parent) return pid;
   }
   return 0;
@@ -40,7 +40,7 @@ int64_t ProcNumber(pid_t pid, const std::string& file, const std::string& key) {
   stream << std::ifstream(Format("/proc/%d/%s", pid, file)).rdbuf();
   const std::string text = stream.str();
   const size_t at = text.find(key);
-  return at == std::string::npos ? 0 : std::atoll(text.c_str() + at + key.size());
+  return at == std::string::npos ? 0 : std::strtoll(text.c_str() + at + key.size(), nullptr, 10);
 }
 
 Replica::Replica(const std::string& store, const std::vector<std::string>& flags)
