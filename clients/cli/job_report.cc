@@ -22,7 +22,8 @@ void Show(const v1::Job& job, const v1::Job& before, ProgressBar& bar) {
     Tell("note", job.message());
   }
   const v1::JobProgress& progress = job.progress();
-  bar.Show(queued ? "waiting for a worker" : progress.stage(), progress.fraction(),
+  const std::string stage = progress.stage().empty() ? "starting" : progress.stage();
+  bar.Show(queued ? "waiting for a worker" : stage, progress.fraction(),
            progress.has_loss() ? progress.loss() : kAbsent);
 }
 
