@@ -30,7 +30,7 @@ std::string PlaneCsv(int rows, double offset) {
   for (int row = 0; row < rows; ++row) {
     const int a = row % 17;
     const int b = row % 23;
-    csv += Format("%d,%d,%.1f\n", a, b, 3 * a - 2 * b + offset + 0.1 * (row * row % 7));
+    csv += Format("%d,%d,%.1f\n", a, b, 3 * a - 2 * b + offset + 0.1 * (row % 7 * (row % 7) % 7));
   }
   return csv;
 }
