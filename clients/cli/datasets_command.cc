@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "clients/cli/deletion.h"
 #include "clients/cli/download.h"
 #include "clients/cli/input.h"
 #include "clients/cli/output.h"
@@ -35,13 +36,9 @@ absl::Status RunDatasetsExport(const ManageFlags& flags) {
 }
 
 absl::Status RunDatasetsDelete(const ManageFlags& flags) {
-  ASSIGN_OR_RETURN(const Connection connection, Connection::Open(flags.service));
   v1::DeleteDatasetRequest request;
   request.set_dataset(flags.subject);
-  google::protobuf::Empty done;
-  RETURN_IF_ERROR(connection.Call(&TrainingStub::DeleteDataset, request, &done));
-  WriteLineOrJson("deleted dataset " + flags.subject, done, flags.format, std::cout);
-  return absl::OkStatus();
+  return Delete(flags, &TrainingStub::DeleteDataset, request, "dataset " + flags.subject);
 }
 
 }  // namespace furrow

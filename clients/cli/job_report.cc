@@ -51,12 +51,6 @@ absl::StatusOr<v1::Job> AwaitJob(const Connection& connection, const std::string
   }
 }
 
-void TellWhatCsvOmits(const v1::Model& model, OutputFormat format) {
-  if (format != OutputFormat::kCsv) return;
-  for (const std::string& note : model.evaluation().notes()) Tell("note", note);
-  for (const std::string& warning : model.evaluation().warnings()) Tell("warning", warning);
-}
-
 absl::Status WriteJobResult(const Connection& connection, const v1::Job& job, OutputFormat format) {
   if (job.state() == job_state::kFailed) {
     return absl::AbortedError(Format("%s failed: %s", job.id(), job.message()));

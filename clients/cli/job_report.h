@@ -7,9 +7,6 @@ namespace furrow {
 // Shows a job's progress until it has ended, through restarts of the service or its store.
 absl::StatusOr<v1::Job> AwaitJob(const Connection& connection, const std::string& id);
 
-// A report as CSV has only the scores, so its notes and warnings go to the standard error.
-void TellWhatCsvOmits(const v1::Model& model, OutputFormat format);
-
 // For a job that has ended: its version's comparison and whether it serves, or else its error.
 absl::Status WriteJobResult(const Connection& connection, const v1::Job& job, OutputFormat format);
 

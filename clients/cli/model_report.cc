@@ -125,4 +125,10 @@ void WriteTrainingSummary(const v1::Model& model, std::ostream& out) {
   WriteList("Warnings", evaluation.warnings(), out);
 }
 
+void TellWhatCsvOmits(const v1::Model& model, OutputFormat format) {
+  if (format != OutputFormat::kCsv) return;
+  for (const std::string& note : model.evaluation().notes()) Tell("note", note);
+  for (const std::string& warning : model.evaluation().warnings()) Tell("warning", warning);
+}
+
 }  // namespace furrow

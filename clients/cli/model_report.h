@@ -14,4 +14,7 @@ void WriteModelReport(const v1::Model& model, OutputFormat format, std::ostream&
 // The short form, for the end of training: comparisons, coverage, rows left out, and warnings.
 void WriteTrainingSummary(const v1::Model& model, std::ostream& out);
 
+// A report as CSV has only the scores, so its notes and warnings go to the standard error.
+void TellWhatCsvOmits(const v1::Model& model, OutputFormat format);
+
 }  // namespace furrow

@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <iostream>
 
+#include "clients/cli/deletion.h"
 #include "clients/cli/download.h"
 #include "clients/cli/model_report.h"
 #include "clients/cli/output.h"
@@ -37,16 +38,6 @@ absl::Status MoveAlias(const ManageFlags& flags, Method method, Request request)
   }
   if (!move.note().empty()) line += Format(" (%s)", move.note());
   WriteLineOrJson(line, move, flags.format, std::cout);
-  return absl::OkStatus();
-}
-
-template <typename Method, typename Request>
-absl::Status Delete(const ManageFlags& flags, Method method, const Request& request,
-                    const std::string& what) {
-  ASSIGN_OR_RETURN(const Connection connection, Connection::Open(flags.service));
-  google::protobuf::Empty done;
-  RETURN_IF_ERROR(connection.Call(method, request, &done));
-  WriteLineOrJson("deleted " + what, done, flags.format, std::cout);
   return absl::OkStatus();
 }
 

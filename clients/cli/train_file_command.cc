@@ -1,6 +1,5 @@
 #include <iostream>
 
-#include "clients/cli/job_report.h"
 #include "clients/cli/model_report.h"
 #include "clients/cli/output.h"
 #include "clients/cli/output_file.h"

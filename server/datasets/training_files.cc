@@ -1,5 +1,7 @@
 #include "server/datasets/training_files.h"
 
+#include "engine/data/status_macros.h"
+#include "server/datasets/append.h"
 #include "server/datasets/row_keys.h"
 
 namespace furrow {
@@ -16,6 +18,21 @@ absl::StatusOr<FileTable> ReadTrainingFiles(const Task& task, std::span<const Na
   options.vocabulary = vocabulary;
   options.series = task.inputs.series();
   return ReadTables(files, options);
+}
+
+absl::StatusOr<ReadOptions> ForAppendingTo(const DatasetRecord& dataset, ReadOptions options) {
+  options.whole_days_only = true;
+  if (dataset.task == "fuel") options.time_column = kStartTimeColumn;
+  // These two never read a column outside their vocabulary, so any may be mixed.
+  if (dataset.task == "fuel" || dataset.task == "soil-temperature") options.mixed_columns.reset();
+  // A column keeps the type that the dataset gave it, so a stray word is refused with its line.
+  ASSIGN_OR_RETURN(const Table sample, SampleOf(dataset));
+  for (const Column& column : sample.columns()) {
+    if (!column.Has(0)) continue;
+    const bool numbers = std::holds_alternative<std::vector<double>>(column.cells);
+    (numbers ? options.number_columns : options.text_columns).push_back(column.name);
+  }
+  return options;
 }
 
 }  // namespace furrow

@@ -2,6 +2,7 @@
 
 #include "engine/data/files/read.h"
 #include "engine/tasks/task.h"
+#include "server/store/datasets.h"
 
 namespace furrow {
 
@@ -9,5 +10,8 @@ namespace furrow {
 // vocabulary of `options`.
 absl::StatusOr<FileTable> ReadTrainingFiles(const Task& task, std::span<const NamedBytes> files,
                                             ReadOptions options);
+
+// Adds the stricter rules for rows that will be stored, where they cannot be corrected.
+absl::StatusOr<ReadOptions> ForAppendingTo(const DatasetRecord& dataset, ReadOptions options);
 
 }  // namespace furrow

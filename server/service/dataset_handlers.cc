@@ -2,7 +2,6 @@
 
 #include "engine/data/check.h"
 #include "server/datasets/append.h"
-#include "server/datasets/row_keys.h"
 #include "server/datasets/scan.h"
 #include "server/datasets/training_files.h"
 #include "server/service/fields.h"
@@ -47,7 +46,6 @@ absl::Status CheckWord(std::string_view field, const std::string& word,
   return UnknownChoice(field, word, choices);
 }
 
-// A column keeps the type that the dataset gave it, so a stray word is refused with its line.
 absl::StatusOr<ReadOptions> ToReadOptions(const v1::ReadSettings& settings,
                                           const DatasetRecord& dataset) {
   RETURN_IF_ERROR(CheckWord("read.date_order", settings.date_order(), {"dmy", "mdy"}));
@@ -57,23 +55,12 @@ absl::StatusOr<ReadOptions> ToReadOptions(const v1::ReadSettings& settings,
       .sets = {settings.set().begin(), settings.set().end()},
       .sheet = settings.sheet(),
       .number_columns = {settings.number_columns().begin(), settings.number_columns().end()}};
-  options.whole_days_only = true;
-  if (dataset.task == "fuel") options.time_column = kStartTimeColumn;
-  // The other two tasks never read a column outside their vocabulary.
-  if (dataset.task != "fuel" && dataset.task != "soil-temperature") {
-    options.mixed_columns.emplace(settings.mixed_columns().begin(), settings.mixed_columns().end());
-  }
+  options.mixed_columns.emplace(settings.mixed_columns().begin(), settings.mixed_columns().end());
   if (settings.date_order() == "dmy") options.date_order = DateOrder::kDayFirst;
   if (settings.date_order() == "mdy") options.date_order = DateOrder::kMonthFirst;
   if (settings.decimal() == "point") options.decimal = DecimalMark::kPoint;
   if (settings.decimal() == "comma") options.decimal = DecimalMark::kComma;
-  ASSIGN_OR_RETURN(const Table sample, SampleOf(dataset));
-  for (const Column& column : sample.columns()) {
-    if (!column.Has(0)) continue;
-    const bool numbers = std::holds_alternative<std::vector<double>>(column.cells);
-    (numbers ? options.number_columns : options.text_columns).push_back(column.name);
-  }
-  return options;
+  return ForAppendingTo(dataset, std::move(options));
 }
 
 absl::StatusOr<FileTable> ReadUpload(const Task& task, const v1::UploadHeader& header,
