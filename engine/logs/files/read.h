@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/data/files/read.h"
+#include "engine/logs/corrections.h"
+#include "engine/logs/job_facts.h"
+#include "engine/logs/sample.h"
+
+namespace furrow::logs {
+
+// A file that is read once, a block at a time, so that a long log is never held as text.
+struct LogFile {
+  std::string name;  // with its folders, which tell one ISOXML export's files from another's
+  std::function<absl::StatusOr<std::string>()> next_block;  // empty at the end
+};
+
+// The files at these paths, and the logs in any folders among them; "-" is the standard input.
+// Each is opened when it is first read.
+absl::StatusOr<std::vector<LogFile>> FindLogFiles(const std::vector<std::string>& paths);
+
+// One job of one machine: an ISOXML task, or the rows that share their ids.
+struct JobLog {
+  JobFacts facts;               // texts are UTF-8 of at most 128 bytes, and job_id is never empty
+  std::vector<Sample> samples;  // at least one, by rising time, and one for each time
+  int64_t records = 0;          // as the files had them, before any were merged or left out
+  Corrections corrections;      // made in reading and sorting
+};
+
+struct LogSet {
+  std::vector<JobLog> jobs;        // at least one
+  std::vector<std::string> notes;  // what the user should know, such as a damaged file
+};
+
+// Reads machine logs as people have them (docs/log-files.md). Of the options it takes the maps,
+// sets, date order, decimal mark and sheet. Values are converted to a Sample's units, but cleaning
+// them is left to the Summarizer.
+absl::StatusOr<LogSet> ReadLogs(std::vector<LogFile> files, const ReadOptions& options);
+
+}  // namespace furrow::logs

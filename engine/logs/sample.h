@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+#include "engine/data/estimate.h"
+
+namespace furrow::logs {
+
+inline constexpr float kNoReading = std::numeric_limits<float>::quiet_NaN();
+
+// The end of the year 9999, as for a Protobuf Timestamp.
+inline constexpr int64_t kLatestTimeMs = 253'402'300'799'999;
+
+// What a machine reported at one time, unchecked. NaN means that it did not report the value.
+// Floats, where they suffice, let a day at 10 Hz fit in memory and the reorder window in a token.
+struct Sample {
+  int64_t time_ms = 0;  // since 1970, up to kLatestTimeMs; since its start if a log has no date
+  double latitude = kAbsent;
+  double longitude = kAbsent;
+  double fuel_counter_l = kAbsent;
+  float speed_km_per_h = kNoReading;
+  float engine_speed_rpm = kNoReading;
+  float engine_load_pct = kNoReading;
+  float pto_power_kw = kNoReading;
+  float fuel_l_per_h = kNoReading;
+  float tank_level_l = kNoReading;
+  float width_m = kNoReading;
+  std::optional<bool> working;
+  std::optional<bool> autonomous;
+  bool after_pause = false;  // the logger was off since the sample before
+
+  // Takes the values that it lacks from another sample of the same time. False if there were none.
+  bool FillFrom(const Sample& other);
+};
+
+inline double Seconds(int64_t ms) { return static_cast<double>(ms) / 1000; }
+
+}  // namespace furrow::logs
