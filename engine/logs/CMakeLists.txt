@@ -1,3 +1,3 @@
 pkg_check_modules(GEOGRAPHIC REQUIRED IMPORTED_TARGET geographiclib)
 
-furrow_library(logs PUBLIC furrow::data PRIVATE furrow::physics PkgConfig::GEOGRAPHIC)
+furrow_library(logs PUBLIC furrow::data PRIVATE furrow::physics absl::time PkgConfig::GEOGRAPHIC protobuf::libprotobuf ZLIB::ZLIB)

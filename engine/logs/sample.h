@@ -13,6 +13,9 @@ inline constexpr float kNoReading = std::numeric_limits<float>::quiet_NaN();
 // The end of the year 9999, as for a Protobuf Timestamp.
 inline constexpr int64_t kLatestTimeMs = 253'402'300'799'999;
 
+// A log that has no date counts from zero, so a time in 1970 is no date.
+inline constexpr int64_t kFirstDateMs = int64_t{365} * 86'400'000;
+
 // What a machine reported at one time, unchecked. NaN means that it did not report the value.
 // Floats, where they suffice, let a day at 10 Hz fit in memory and the reorder window in a token.
 struct Sample {

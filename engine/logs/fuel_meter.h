@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/logs/fuel_counter.h"
+#include "engine/logs/fuel_tank.h"
+#include "engine/logs/job_facts.h"
+#include "engine/logs/sample.h"
+#include "engine/logs/summary.h"
+
+namespace furrow::logs {
+
+// Follows every signal that tells of fuel, and in the end chooses the one to believe.
+class FuelMeter {
+ public:
+  // The time up to the screened `sample`, during which `held` applied. Returns what was burned.
+  Liters Add(const Interval& interval, const Sample& held, const Sample& sample,
+             bool impossible_rate, const JobFacts& facts, Corrections& corrections);
+
+  // At the job's end: fills in the fuel, or the fault that hides it.
+  void Finish(Liters idle, const JobFacts& facts, Summary& summary);
+
+  void Keep(Archive& archive);
+
+ private:
+  void AddAsabe(double seconds, const Sample& held, const JobFacts& facts);
+  double BlindShare(const FuelReading& reading) const;
+  double WholeJob(const FuelReading& reading) const;
+  void Judge(const std::vector<FuelReading>& readings, const FuelReading& best,
+             Summary& summary) const;
+  void DescribeIdling(Liters idle, Summary& summary) const;
+  void DescribeAsabe(const JobFacts& facts, Summary& summary) const;
+
+  FuelCounter counter_;
+  FuelTank tank_;
+  double active_s_ = 0;
+
+  double by_rate_l_ = 0;
+  double rated_s_ = 0;
+  double unrated_s_ = 0;  // of the active time
+  bool rate_was_impossible_ = false;
+
+  double asabe_l_ = 0;
+  double loaded_s_ = 0;  // with a load or a power logged
+  bool has_engine_speed_ = false;
+};
+
+}  // namespace furrow::logs

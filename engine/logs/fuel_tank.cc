@@ -1,0 +1,98 @@
+#include "engine/logs/fuel_tank.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/logs/archive.h"
+
+namespace furrow::logs {
+namespace {
+
+constexpr size_t kBlockReadings = 30;
+// Gauges move in steps of up to 1% of a tank of several hundred liters.
+constexpr double kLeastRefuelingL = 5;
+constexpr double kRefuelingInSwings = 6;
+constexpr double kSwingMemory = 0.9;
+constexpr double kLeastResolutionL = 1;
+
+}  // namespace
+
+double FuelTank::LeastRefuelingL() const {
+  return std::max(kLeastRefuelingL, kRefuelingInSwings * swing_l_);
+}
+
+void FuelTank::Pass(const Interval& interval, Corrections& corrections) {
+  active_s_ += interval.active_s;
+  block_s_ += interval.seconds;
+  if (interval.kind == Interval::Kind::kLogged) return;
+  CloseBlock(corrections);
+  (interval.kind == Interval::Kind::kGap ? gap_ : pause_) = true;
+}
+
+void FuelTank::Read(double level_l, Corrections& corrections) {
+  if (block_l_.size() == kBlockReadings || block_s_ >= kBlockReadings) CloseBlock(corrections);
+  if (block_l_.empty()) {
+    block_s_ = 0;
+    block_from_s_ = active_s_;
+  }
+  if (block_s_ < static_cast<double>(block_l_.size()) - 0.05) return;
+  block_l_.push_back(level_l);
+  block_to_s_ = active_s_;
+}
+
+void FuelTank::EndRise(Corrections& corrections) {
+  if (rise_l_ > LeastRefuelingL()) {
+    ++corrections[Correction::kRefueling];
+  } else {
+    risen_l_ += rise_l_;
+    covered_s_ += rise_s_;
+  }
+  rise_l_ = rise_s_ = 0;
+}
+
+void FuelTank::CloseBlock(Corrections& corrections) {
+  if (block_l_.empty()) return;
+  std::ranges::sort(block_l_);
+  const double median_l = (block_l_[block_l_.size() / 2] + block_l_[(block_l_.size() - 1) / 2]) / 2;
+  block_l_.clear();
+  const double fall_l = std::exchange(level_l_, median_l) - median_l;
+  const double at_s = (block_from_s_ + block_to_s_) / 2;
+  const double seconds = std::max(0.0, at_s - std::exchange(level_at_s_, at_s));
+  const bool gap = std::exchange(gap_, false);
+  if (std::exchange(pause_, false) || std::isnan(fall_l)) {
+    EndRise(corrections);
+    return;
+  }
+  if (fall_l < 0) {
+    rise_l_ -= fall_l;
+    rise_s_ += seconds;
+    return;
+  }
+  EndRise(corrections);
+  fallen_l_ += fall_l;
+  covered_s_ += seconds;
+  if (gap) {
+    gap_l_ += std::max(0.0, fall_l - 2 * swing_l_);
+  } else {
+    swing_l_ = kSwingMemory * swing_l_ + (1 - kSwingMemory) * std::min(fall_l, LeastRefuelingL());
+  }
+}
+
+std::optional<FuelReading> FuelTank::Finish(Corrections& corrections) {
+  CloseBlock(corrections);
+  EndRise(corrections);
+  if (std::isnan(level_l_)) return std::nullopt;
+  return FuelReading{"tank", fallen_l_ - risen_l_, std::max(0.0, active_s_ - covered_s_), gap_l_,
+                     std::max(kLeastResolutionL, swing_l_)};
+}
+
+void FuelTank::Keep(Archive& archive) {
+  archive.List(block_l_, kBlockReadings, [&](double& level_l) { archive.Amounts(level_l); });
+  archive.Levels(level_l_);
+  archive.Amounts(active_s_, block_s_, block_from_s_, block_to_s_, level_at_s_, rise_l_, rise_s_,
+                  swing_l_, fallen_l_, risen_l_, gap_l_, covered_s_);
+  archive.Flag(gap_);
+  archive.Flag(pause_);
+}
+
+}  // namespace furrow::logs

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/data/estimate.h"
+#include "engine/logs/corrections.h"
+#include "engine/logs/fuel_signal.h"
+
+namespace furrow::logs {
+
+class Archive;
+
+// Sums the fall of a tank's level. Fuel sloshes, so the level is the median of each half minute,
+// and a rise is a refueling only if it stands out from the level's usual swings.
+class FuelTank {
+ public:
+  void Pass(const Interval& interval, Corrections& corrections);
+  void Read(double level_l, Corrections& corrections);
+
+  // At the job's end. Nullopt if there was no reading.
+  std::optional<FuelReading> Finish(Corrections& corrections);
+
+  void Keep(Archive& archive);
+
+ private:
+  void CloseBlock(Corrections& corrections);
+  void EndRise(Corrections& corrections);
+  double LeastRefuelingL() const;
+
+  double active_s_ = 0;  // the clock for all below
+
+  std::vector<double> block_l_;  // a reading a second, at most
+  double block_s_ = 0;           // logged time since its first
+  double block_from_s_ = 0;
+  double block_to_s_ = 0;
+
+  double level_l_ = kAbsent;  // of the block before
+  double level_at_s_ = 0;
+  bool gap_ = false;  // since then
+  bool pause_ = false;
+
+  double rise_l_ = 0;  // over the latest blocks, if all rose
+  double rise_s_ = 0;
+  double swing_l_ = 1;  // the usual change from one block to the next
+
+  double fallen_l_ = 0;
+  double risen_l_ = 0;  // by slosh, which a later fall gives back
+  double gap_l_ = 0;
+  double covered_s_ = 0;
+};
+
+}  // namespace furrow::logs

@@ -1,0 +1,168 @@
+#include "engine/logs/movement.h"
+
+#include <algorithm>
+
+#include "engine/data/text.h"
+#include "engine/logs/archive.h"
+
+namespace furrow::logs {
+namespace {
+
+// Idle is not working, and slower than this. With no work-state signal a crawl may be work, as a
+// robot's or a planter's is, so the limit is lower.
+constexpr double kIdleMPerS = 0.3;
+constexpr double kUnsignaledIdleMPerS = 0.1;
+
+// A fix every 10, 30 or 60 s loses 6, 19 or 28% of the harvester's distance, and at 60 s its passes
+// can no longer be told from its turns.
+constexpr double kCoarseStepS = 7.5;
+constexpr double kLongestShapeStepS = 45;
+constexpr double kMostCoarseShare = 0.25;
+
+// Of the job's time. Past these a total would mislead, and is left absent.
+constexpr double kMostUnplacedShare = 0.5;
+constexpr double kMostUnjudgedShare = 0.2;
+constexpr double kNotableShare = 0.05;
+
+bool IsSlow(const Step& step) {
+  return step.motion != Step::Motion::kUnknown &&
+         step.Speed() < (step.signaled ? kIdleMPerS : kUnsignaledIdleMPerS);
+}
+
+}  // namespace
+
+void Movement::Add(const Step& step, Corrections& corrections, Track* track) {
+  if (step.working.empty() && step.other.empty()) return;
+  slow_ = IsSlow(step);
+  std::vector<Step> settled;
+  drift_.Add(step, corrections, settled);
+  for (const Step& one : settled) Book(one, track);
+}
+
+void Movement::Book(const Step& step, Track* track) {
+  total_s_ += step.seconds();
+  if (step.motion == Step::Motion::kUnknown) unplaced_s_ += step.seconds();
+  if (step.motion == Step::Motion::kFixes && !IsSlow(step)) {
+    moving_s_ += step.seconds();
+    if (step.seconds() > kCoarseStepS) {
+      coarse_s_ += step.seconds();
+      ++coarse_steps_;
+    }
+  }
+  if (step.signaled) {
+    if (signaled_s_ == 0) FinishInferring(track);
+    signaled_s_ += step.seconds();
+  }
+  const bool works_first = step.working.from_ms < step.other.from_ms;
+  if (works_first) ledger_.Work(step.working, track);
+  BookOther(step, track);
+  if (!works_first) ledger_.Work(step.working, track);
+}
+
+void Movement::BookOther(const Step& step, Track* track) {
+  if (IsSlow(step)) {
+    ledger_.Book(Activity::kIdle, step.other, track);
+    idle_liters_ += step.other_liters;
+    if (!step.signaled) passes_.Add({}, step.move, ledger_, track);
+  } else if (step.signaled && step.motion != Step::Motion::kUnknown) {
+    ledger_.Move(step.other);
+  } else if (step.motion == Step::Motion::kFixes && step.seconds() <= kLongestShapeStepS) {
+    passes_.Add(step.other, step.move, ledger_, track);
+  } else {
+    if (!step.signaled) {
+      FinishInferring(track);
+      unjudged_s_ += step.seconds();
+    }
+    ledger_.Book(Activity::kUnknown, step.other, track);
+  }
+}
+
+void Movement::FinishInferring(Track* track) {
+  if (signaled_s_ > 0) return;
+  passes_.Finish(ledger_, track);
+  inferred_work_s_ = ledger_.Total(Activity::kWorking).seconds();
+}
+
+void Movement::Finish(Corrections& corrections, Track* track) {
+  std::vector<Step> settled;
+  drift_.Finish(corrections, settled);
+  for (const Step& one : settled) Book(one, track);
+  FinishInferring(track);
+  ledger_.Finish(track);
+  slow_ = false;
+}
+
+Activities Movement::Split(std::optional<Mode> mode) const {
+  const bool placed = total_s_ > 0 && unplaced_s_ <= kMostUnplacedShare * total_s_;
+  const bool judged = total_s_ > 0 && unjudged_s_ <= kMostUnjudgedShare * total_s_;
+  Activities split{.total = {0, placed ? 0 : kAbsent}};
+  const auto take = [&](Activity activity, bool known) {
+    const Tally& tally = ledger_.Total(activity);
+    const Amount amount = mode ? tally.In(*mode) : Amount{tally.seconds(), tally.meters()};
+    split.total.seconds += amount.seconds;
+    split.total.meters += amount.meters;
+    return Amount{known ? amount.seconds : kAbsent, known && placed ? amount.meters : kAbsent};
+  };
+  split.working = take(Activity::kWorking, judged);
+  split.turning = take(Activity::kTurning, judged && placed);
+  split.traveling = take(Activity::kTraveling, judged && placed);
+  split.idle = take(Activity::kIdle, placed);
+  take(Activity::kUnknown, false);
+  return split;
+}
+
+void Movement::Warn(Summary& summary) const {
+  if (coarse_s_ > kMostCoarseShare * moving_s_) {
+    summary.Warn(code::kCoarseFixes, "traveled_distance_m",
+                 Format("rests on fixes %.0f s apart, which cut corners; distances may be short.",
+                        coarse_s_ / static_cast<double>(std::max<int64_t>(1, coarse_steps_))));
+  }
+  if (unplaced_s_ > kNotableShare * total_s_) {
+    summary.Warn(code::kSignalMissing, "traveled_distance_m",
+                 Format("is unknown for %.0f%% of the time, which has no position or speed.",
+                        100 * unplaced_s_ / total_s_));
+  }
+  if (unjudged_s_ > kNotableShare * total_s_) {
+    summary.Warn(code::kSignalMissing, "working_time_s",
+                 Format("is unknown for %.0f%% of the time, which has no work state, and no track "
+                        "with a fix every %.0f s.",
+                        100 * unjudged_s_ / total_s_, kLongestShapeStepS));
+  }
+  if (summary.work_state == "inferred" || summary.work_state == "mixed") {
+    summary.Warn(code::kWorkStateInferred, "working_time_s",
+                 "is inferred from the track's shape, where the log has no work state.");
+  }
+}
+
+void Movement::Describe(Summary& summary) const {
+  summary.all = Split(std::nullopt);
+  const Activities autonomous = Split(Mode::kAutonomous);
+  const Activities manual = Split(Mode::kManual);
+  if (autonomous.total.seconds + manual.total.seconds > 0) {
+    summary.autonomous = autonomous;
+    summary.manual = manual;
+  }
+  if (!std::isnan(summary.all.turning.seconds)) summary.turns = ledger_.turns();
+  if (!std::isnan(summary.all.working.seconds)) {
+    summary.work_state = inferred_work_s_ > 0 ? "mixed" : "logged";
+    if (signaled_s_ == 0) summary.work_state = "inferred";
+    const Tally& working = ledger_.Total(Activity::kWorking);
+    if (working.load_s > working.seconds() / 2) {
+      summary.engine_load_pct = working.load_pct_s / working.load_s;
+    }
+    summary.field_efficiency_pct = 100 * working.seconds() / total_s_;
+  }
+  Warn(summary);
+}
+
+void Movement::Keep(Archive& archive) {
+  drift_.Keep(archive);
+  passes_.Keep(archive);
+  ledger_.Keep(archive);
+  archive.Flag(slow_);
+  archive.Amounts(idle_liters_.by_rate, idle_liters_.by_counter, total_s_, signaled_s_, unplaced_s_,
+                  unjudged_s_, inferred_work_s_, moving_s_, coarse_s_);
+  archive.Counts(coarse_steps_);
+}
+
+}  // namespace furrow::logs

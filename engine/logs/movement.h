@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/logs/drift_filter.h"
+#include "engine/logs/ledger.h"
+#include "engine/logs/pass_finder.h"
+#include "engine/logs/summary.h"
+
+namespace furrow::logs {
+
+// Says what the machine did on each step, and sums it up.
+class Movement {
+ public:
+  void Add(const Step& step, Corrections& corrections, Track* track);
+
+  // At a gap or the job's end.
+  void Finish(Corrections& corrections, Track* track);
+
+  // Whether the machine is known to stand, as of the latest step.
+  bool IsStanding() const { return slow_ || drift_.IsParked(); }
+
+  Liters idle_liters() const { return idle_liters_; }
+
+  // Fills in the times, distances and turns. Finish must have been called.
+  void Describe(Summary& summary) const;
+
+  void Keep(Archive& archive);
+
+ private:
+  void Book(const Step& step, Track* track);
+  void BookOther(const Step& step, Track* track);
+  void FinishInferring(Track* track);
+  Activities Split(std::optional<Mode> mode) const;
+  void Warn(Summary& summary) const;
+
+  DriftFilter drift_;
+  PassFinder passes_;
+  Ledger ledger_;
+  Liters idle_liters_;
+  bool slow_ = false;
+
+  double total_s_ = 0;
+  double signaled_s_ = 0;
+  double unplaced_s_ = 0;  // with neither fixes nor a speed
+  double unjudged_s_ = 0;  // that may or may not have been work
+  double inferred_work_s_ = 0;
+  double moving_s_ = 0;  // with fixes
+  double coarse_s_ = 0;  // of that, in long steps
+  int64_t coarse_steps_ = 0;
+};
+
+}  // namespace furrow::logs

@@ -1,0 +1,128 @@
+#include "engine/logs/sequencer.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "engine/logs/archive.h"
+
+namespace furrow::logs {
+namespace {
+
+constexpr int64_t kMinuteMs = 60'000;
+
+// An interval is a gap if it is this long and several times the log's usual one, since telematics
+// units may report only every few minutes.
+constexpr int64_t kShortestGapMs = kMinuteMs;
+constexpr int64_t kGapIntervals = 5;
+constexpr int64_t kLongestIntervalMs = 15 * kMinuteMs;
+
+// A few samples this far from all the others have a wrong time.
+constexpr int64_t kStrayMs = 60 * kMinuteMs;
+constexpr int64_t kStrayIntervals = 10;
+constexpr size_t kMostStrays = 10;
+
+void KeepSample(Sample& sample, Archive& archive) {
+  archive.Integer(sample.time_ms, 0, kLatestTimeMs);
+  archive.Readings(sample.latitude, sample.longitude, sample.fuel_counter_l, sample.speed_km_per_h,
+                   sample.engine_speed_rpm, sample.engine_load_pct, sample.pto_power_kw,
+                   sample.fuel_l_per_h, sample.tank_level_l, sample.width_m);
+  archive.Flag(sample.working);
+  archive.Flag(sample.autonomous);
+  archive.Flag(sample.after_pause);
+}
+
+}  // namespace
+
+void Sequencer::Add(Sample sample, Corrections& corrections) {
+  const int64_t changes = clock_.changes();
+  sample.time_ms = clock_.TimeOf(sample);
+  int64_t& counted = corrections[Correction::kClockChange];
+  counted = std::max<int64_t>(0, counted + clock_.changes() - changes);
+  if (sample.time_ms <= released_ms_) {
+    ++corrections[Correction::kLateSample];
+    return;
+  }
+  const auto time_of = [](const Held& held) { return held.sample.time_ms; };
+  const bool latest = held_.empty() || time_of(held_.back()) < sample.time_ms;
+  const auto place =
+      latest ? held_.end() : std::ranges::lower_bound(held_, sample.time_ms, {}, time_of);
+  if (!latest && time_of(*place) == sample.time_ms) {
+    if (!place->sample.FillFrom(sample)) ++corrections[Correction::kRepeatedSample];
+    return;
+  }
+  const int64_t back_ms = std::exchange(arrived_ms_, sample.time_ms) - sample.time_ms;
+  if (back_ms > 0 && back_ms < kStrayMs) ++corrections[Correction::kReorderedSample];
+  held_.insert(place, {sample, ++arrivals_});
+  if (!latest) DropOvertaken(sample.time_ms, corrections);
+}
+
+// A whole window of samples has arrived since, and the log's time is still far behind.
+void Sequencer::DropOvertaken(int64_t now_ms, Corrections& corrections) {
+  const auto overtaken = [&](const Held& held) {
+    return arrivals_ - held.arrival > static_cast<int64_t>(kReorderWindow) &&
+           held.sample.time_ms - now_ms > kLongestIntervalMs;
+  };
+  corrections[Correction::kStrayTime] += static_cast<int64_t>(std::erase_if(held_, overtaken));
+}
+
+// The median of a few intervals; zero if there are none.
+int64_t Sequencer::UsualIntervalMs(size_t from) const {
+  constexpr size_t kIntervals = 9;
+  std::vector<int64_t> intervals;
+  for (size_t i = from; i + 1 < held_.size() && intervals.size() < kIntervals; ++i) {
+    intervals.push_back(held_[i + 1].sample.time_ms - held_[i].sample.time_ms);
+  }
+  std::ranges::sort(intervals);
+  return intervals.empty() ? 0 : intervals[(intervals.size() - 1) / 2];
+}
+
+// Elsewhere a stray time only splits a gap in two, but at an end it would be the job's own.
+void Sequencer::DropStrayEnd(bool at_front, Corrections& corrections) {
+  for (size_t count = std::min(kMostStrays, (held_.size() - 1) / 2); count > 0; --count) {
+    const size_t after = at_front ? count : held_.size() - count;
+    const int64_t apart_ms = held_[after].sample.time_ms - held_[after - 1].sample.time_ms;
+    if (apart_ms <= kStrayMs) continue;
+    if (apart_ms <= kStrayIntervals * UsualIntervalMs(at_front ? after : 0)) continue;
+    const auto first = at_front ? held_.begin() : held_.end() - static_cast<ptrdiff_t>(count);
+    held_.erase(first, first + static_cast<ptrdiff_t>(count));
+    corrections[Correction::kStrayTime] += static_cast<int64_t>(count);
+    return;
+  }
+}
+
+bool Sequencer::IsGap(int64_t interval_ms) const {
+  if (interval_ms <= kShortestGapMs) return false;
+  return interval_ms > kLongestIntervalMs ||
+         interval_ms > kGapIntervals * std::max(interval_ms_, UsualIntervalMs(0));
+}
+
+std::optional<Sequenced> Sequencer::Next(bool draining, Corrections& corrections) {
+  const auto ready = [&] { return held_.size() > (draining ? 0 : kReorderWindow); };
+  if (ready() && draining && !std::exchange(drained_, true)) DropStrayEnd(false, corrections);
+  if (ready() && released_ms_ < 0) DropStrayEnd(true, corrections);
+  if (!ready()) return std::nullopt;
+  Sequenced next{held_.front().sample};
+  if (released_ms_ >= 0 && !next.sample.after_pause) {
+    const int64_t interval_ms = next.sample.time_ms - released_ms_;
+    next.after_gap = IsGap(interval_ms);
+    if (!next.after_gap) interval_ms_ = interval_ms;
+  }
+  released_ms_ = next.sample.time_ms;
+  held_.pop_front();
+  return next;
+}
+
+void Sequencer::Keep(Archive& archive) {
+  clock_.Keep(archive);
+  archive.Counts(arrivals_);
+  archive.Times(arrived_ms_, released_ms_, interval_ms_);
+  int64_t before_ms = released_ms_;
+  archive.List(held_, kReorderWindow, [&](Held& held) {
+    KeepSample(held.sample, archive);
+    archive.Counts(held.arrival);
+    archive.Require(std::exchange(before_ms, held.sample.time_ms) < held.sample.time_ms);
+  });
+}
+
+}  // namespace furrow::logs

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "engine/logs/corrections.h"
+#include "engine/logs/local_clock.h"
+#include "engine/logs/sample.h"
+
+namespace furrow::logs {
+
+// A sample may arrive after this many that are later than it.
+inline constexpr size_t kReorderWindow = 100;
+
+// A sample in its place in time.
+struct Sequenced {
+  Sample sample;
+  bool after_gap = false;  // samples are missing before it, though the logger may have been on
+};
+
+// Turns samples as they arrive into samples by rising time, one for each time. It holds the latest
+// back, which is also how it sees that a time is stray or an interval a gap.
+class Sequencer {
+ public:
+  void Add(Sample sample, Corrections& corrections);
+
+  // The next sample that has left the window; or with `draining`, as at a job's end, any.
+  std::optional<Sequenced> Next(bool draining, Corrections& corrections);
+
+  void Keep(Archive& archive);
+
+ private:
+  struct Held {
+    Sample sample;
+    int64_t arrival = 0;
+  };
+
+  void DropOvertaken(int64_t now_ms, Corrections& corrections);
+  void DropStrayEnd(bool at_front, Corrections& corrections);
+  int64_t UsualIntervalMs(size_t from) const;
+  bool IsGap(int64_t interval_ms) const;
+
+  LocalClock clock_;
+  std::deque<Held> held_;
+  int64_t arrivals_ = 0;
+  int64_t arrived_ms_ = -1;   // of the latest to arrive
+  int64_t released_ms_ = -1;  // of the latest to leave
+  int64_t interval_ms_ = 0;   // the latest that was no gap
+  bool drained_ = false;      // never kept, since only a copy is drained
+};
+
+}  // namespace furrow::logs

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/logs/fix_filter.h"
+#include "engine/logs/sample.h"
+#include "engine/logs/tally.h"
+
+namespace furrow::logs {
+
+class Track;
+
+// Gathers samples into steps, and gives each its distance: from the fixes, or else the speed.
+// Faster fixes than one a second would add their noise to the distance, and nothing else.
+class Stepper {
+ public:
+  // The time between two samples, during which `held` applied.
+  void Pass(int64_t from_ms, int64_t to_ms, const Sample& held, Liters liters);
+
+  // Takes the position at the end of that time. Returns the step, if it ends here.
+  std::optional<Step> Reach(const Sample& sample, Corrections& corrections, Track* track);
+
+  // At a gap or the job's end: returns what is left, and forgets the position.
+  Step Finish();
+
+  void Keep(Archive& archive);
+
+ private:
+  Step Close();
+
+  FixFilter fixes_;
+  Step step_;
+  Amount by_speed_;  // of the step's time that had a speed
+};
+
+}  // namespace furrow::logs

@@ -1,0 +1,150 @@
+#include "engine/logs/summarizer.h"
+
+#include "engine/data/check.h"
+#include "engine/logs/archive.h"
+
+namespace furrow::logs {
+namespace {
+
+// The corrections that lose data or change a total enough to be told in words.
+void WarnOfCorrections(Summary& summary) {
+  const Corrections& made = summary.corrections;
+  const auto warn = [&](int64_t count, std::string_view code, std::string_view field,
+                        const std::string& remark) {
+    if (count > 0) summary.Warn(code, field, remark);
+  };
+  const int64_t late = made[Correction::kLateSample];
+  warn(late, code::kLateSamples, "samples",
+       Format("leaves out %d that came after more than %d later ones.", late, kReorderWindow));
+  const int64_t damaged = made[Correction::kDamagedRecord];
+  warn(damaged, code::kDamagedLog, "samples",
+       Format("leaves out what was cut off or damaged, in %d place(s).", damaged));
+  warn(made[Correction::kGap], code::kLogGaps, "total_time_s",
+       Format("leaves out %.0f s in %d gap(s).", summary.gap_time_s, made[Correction::kGap]));
+  const int64_t rates = made[Correction::kImpossibleFuelRate];
+  const int64_t jumps = made[Correction::kCounterJump];
+  warn(rates + jumps, code::kFuelCorrected, "fuel_l",
+       Format("leaves out %d impossible fuel rate(s), and %d impossible rise(s) of the counter.",
+              rates, jumps));
+}
+
+}  // namespace
+
+void Summarizer::AddEarlier(int64_t records, const Corrections& corrections) {
+  records_ += records;
+  for (size_t kind = 0; kind < corrections.counts.size(); ++kind) {
+    corrections_.counts[kind] += corrections.counts[kind];
+  }
+}
+
+void Summarizer::Add(const Sample& sample) {
+  ++records_;
+  sequencer_.Add(sample, corrections_);
+  Release(/*draining=*/false, nullptr);
+}
+
+void Summarizer::Release(bool draining, Track* track) {
+  while (const std::optional<Sequenced> next = sequencer_.Next(draining, corrections_)) {
+    Take(*next, track);
+  }
+}
+
+Interval Summarizer::IntervalTo(const Sequenced& next, const Sample& held) const {
+  if (end_ms_ < 0) return {};
+  Interval interval{.seconds = Seconds(std::max<int64_t>(0, next.sample.time_ms - end_ms_))};
+  if (next.after_gap) {
+    interval.kind = Interval::Kind::kGap;
+  } else if (next.sample.after_pause) {
+    interval.kind = Interval::Kind::kPause;
+  } else if (held.working == true || held.engine_speed_rpm > 0 || !movement_.IsStanding()) {
+    interval.active_s = interval.seconds;
+  }
+  return interval;
+}
+
+void Summarizer::Take(Sequenced next, Track* track) {
+  Sample& sample = next.sample;
+  const bool had_rate = !std::isnan(sample.fuel_l_per_h);
+  Screen(sample, corrections_);
+  const bool impossible_rate = had_rate && std::isnan(sample.fuel_l_per_h);
+  const Sample held = signals_.Advance(sample);
+  const Interval interval = IntervalTo(next, held);
+  const Liters liters = fuel_.Add(interval, held, sample, impossible_rate, facts_, corrections_);
+  if (interval.kind != Interval::Kind::kLogged) {
+    ++corrections_[Correction::kGap];
+    gap_s_ += interval.seconds;
+    Interrupt(track);
+  } else if (interval.seconds > 0) {
+    stepper_.Pass(end_ms_, sample.time_ms, held, liters);
+    if (held.working != false && held.width_m > 0) {
+      width_s_ += interval.active_s;
+      width_m_s_ += interval.active_s * held.width_m;
+    }
+  }
+  if (const std::optional<Step> step = stepper_.Reach(sample, corrections_, track)) {
+    movement_.Add(*step, corrections_, track);
+  }
+  ++samples_;
+  if (start_ms_ < 0) start_ms_ = sample.time_ms;
+  end_ms_ = sample.time_ms;
+}
+
+void Summarizer::Interrupt(Track* track) {
+  movement_.Add(stepper_.Finish(), corrections_, track);
+  movement_.Finish(corrections_, track);
+}
+
+void Summarizer::DescribeArea(Summary& summary) const {
+  const double logged_m = width_s_ > 0 ? width_m_s_ / width_s_ : kAbsent;
+  const double width_m = std::isnan(facts_.width_m) ? logged_m : facts_.width_m;
+  summary.area_ha = summary.all.working.meters * width_m / 10'000;
+}
+
+Summary Summarizer::Summarize() const {
+  Summarizer ended = *this;
+  ended.Release(/*draining=*/true, nullptr);
+  ended.Interrupt(nullptr);
+  Summary summary{.records = ended.records_,
+                  .samples = ended.samples_,
+                  .gap_time_s = ended.gap_s_,
+                  .corrections = ended.corrections_};
+  if (ended.start_ms_ >= kFirstDateMs) {
+    summary.start_ms = ended.start_ms_;
+    summary.end_ms = ended.end_ms_;
+  }
+  ended.movement_.Describe(summary);
+  ended.DescribeArea(summary);
+  ended.fuel_.Finish(ended.movement_.idle_liters(), facts_, summary);
+  WarnOfCorrections(summary);
+  return summary;
+}
+
+Track Summarizer::TrackOf(std::span<const Sample> samples) {
+  Summarizer summarizer;
+  Track track;
+  for (const Sample& sample : samples) {
+    summarizer.sequencer_.Add(sample, summarizer.corrections_);
+    summarizer.Release(/*draining=*/false, &track);
+  }
+  summarizer.Release(/*draining=*/true, &track);
+  summarizer.Interrupt(&track);
+  return track;
+}
+
+void Summarizer::Keep(Archive& archive) {
+  for (std::string* text : {&facts_.machine_id, &facts_.job_id, &facts_.operation}) {
+    archive.Text(*text, kMaxTextBytes);
+  }
+  archive.Levels(facts_.rated_power_kw, facts_.rated_engine_speed_rpm, facts_.width_m);
+  for (int64_t& count : corrections_.counts) archive.Counts(count);
+  sequencer_.Keep(archive);
+  signals_.Keep(archive);
+  fuel_.Keep(archive);
+  stepper_.Keep(archive);
+  movement_.Keep(archive);
+  archive.Counts(records_, samples_);
+  archive.Times(start_ms_, end_ms_);
+  archive.Amounts(gap_s_, width_s_, width_m_s_);
+}
+
+}  // namespace furrow::logs

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <span>
+
+#include "engine/logs/fuel_meter.h"
+#include "engine/logs/movement.h"
+#include "engine/logs/sequencer.h"
+#include "engine/logs/signals.h"
+#include "engine/logs/stepper.h"
+#include "engine/logs/track.h"
+
+namespace furrow::logs {
+
+// Cleans one job's samples and sums them up, in constant memory:
+//
+//   Sequencer -> Screen -> HeldSignals -> FuelMeter
+//                                      -> Stepper -> DriftFilter -> PassFinder -> Ledger
+//
+// It takes a sample at a time, so its result depends only on their order, never on how they were
+// cut into chunks.
+class Summarizer {
+ public:
+  Summarizer() = default;
+  explicit Summarizer(JobFacts facts) : facts_(std::move(facts)) {}
+
+  const JobFacts& facts() const { return facts_; }
+
+  // For what a file's reader did before: the records that it merged or left out, and why.
+  void AddEarlier(int64_t records, const Corrections& corrections);
+
+  void Add(const Sample& sample);
+
+  // As if the job ended now.
+  Summary Summarize() const;
+
+  // The track of a whole job, marked as its summary has it.
+  static Track TrackOf(std::span<const Sample> samples);
+
+  void Keep(Archive& archive);
+
+ private:
+  void Release(bool draining, Track* track);
+  void Take(Sequenced next, Track* track);
+  void Interrupt(Track* track);
+  Interval IntervalTo(const Sequenced& next, const Sample& held) const;
+  void DescribeArea(Summary& summary) const;
+
+  JobFacts facts_;
+  Corrections corrections_;
+  Sequencer sequencer_;
+  HeldSignals signals_;
+  FuelMeter fuel_;
+  Stepper stepper_;
+  Movement movement_;
+
+  int64_t records_ = 0;
+  int64_t samples_ = 0;
+  int64_t start_ms_ = -1;
+  int64_t end_ms_ = -1;
+  double gap_s_ = 0;
+  // The logged width, over the time that was or may have been work.
+  double width_s_ = 0;
+  double width_m_s_ = 0;
+};
+
+}  // namespace furrow::logs

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/data/problem.h"
+#include "engine/data/text.h"
+#include "engine/logs/corrections.h"
+#include "engine/logs/tally.h"
+
+namespace furrow::logs {
+
+struct Activities {
+  Amount total;
+  Amount working;
+  Amount turning;
+  Amount traveling;
+  Amount idle;
+};
+
+// What a log says of its job; proto/furrow/v1/job_summary.proto explains each figure. What it
+// cannot say is absent.
+struct Summary {
+  int64_t records = 0;
+  int64_t samples = 0;
+  std::optional<int64_t> start_ms;
+  std::optional<int64_t> end_ms;
+  double gap_time_s = 0;
+
+  Activities all;
+  std::optional<Activities> autonomous;
+  std::optional<Activities> manual;
+  std::string_view work_state;
+  std::optional<int64_t> turns;
+  double area_ha = kAbsent;
+  double field_efficiency_pct = kAbsent;
+  double engine_load_pct = kAbsent;
+
+  double fuel_l = kAbsent;
+  std::string_view fuel_signal;
+  double fuel_resolution_l = 0;  // how far fuel_l may be off because the signal is coarse
+  double idle_fuel_l = kAbsent;
+  double asabe_fuel_l = kAbsent;
+  double asabe_time_s = kAbsent;
+
+  Corrections corrections;
+  std::vector<Problem> warnings;
+  std::string_view sensor_fault;  // the code of a warning that makes the job unfit for training
+
+  // The message reads "FIELD REMARK".
+  void Warn(std::string_view code, std::string_view field, std::string_view remark) {
+    warnings.push_back({std::string(code), std::string(field), Format("%s %s", field, remark)});
+  }
+
+  void Fault(std::string_view code, std::string_view remark) {
+    Warn(code, "fuel_l", remark);
+    if (sensor_fault.empty()) sensor_fault = code;
+  }
+};
+
+}  // namespace furrow::logs

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/logs/activity.h"
+#include "engine/logs/geodesy.h"
+
+namespace furrow::logs {
+
+// A job's cleaned fixes, with what the machine did between them. Unlike a summary it grows with the
+// log, so it is made only for files.
+class Track {
+ public:
+  struct Fix {
+    int64_t time_ms = 0;
+    Position position;
+    bool joined = false;                     // to the fix before
+    Activity activity = Activity::kUnknown;  // on the way here
+  };
+
+  // A run of joined fixes with one activity. It shares its first fix with the line before.
+  struct Line {
+    Activity activity;
+    std::span<const Fix> fixes;
+  };
+
+  // By rising time.
+  void AddFix(int64_t time_ms, Position position, bool joined);
+
+  // For fixes that were added already. Idle stays, as a stop lies inside the turn around it.
+  void Mark(Activity activity, int64_t from_ms, int64_t to_ms);
+
+  std::vector<Line> Lines() const;
+
+ private:
+  std::vector<Fix> fixes_;
+};
+
+}  // namespace furrow::logs
