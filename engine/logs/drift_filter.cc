@@ -23,7 +23,7 @@ constexpr double kCrawlMPerS = 0.1;
 // even back and forth in one spot.
 constexpr int64_t kSteadySteps = 3;
 constexpr double kSteadyCosine = 0.87;  // 30 degrees
-constexpr double kLeastSteadyMPerS = 0.3;
+constexpr double kLeastSteadyMPerS = 0.2;
 
 bool IsSteady(const Step& step, Offset before) {
   const double length = step.move.Length();
@@ -60,7 +60,7 @@ void DriftFilter::Add(const Step& step, Corrections& corrections, std::vector<St
       stay_.here = stay_.here - one.move;
       stay_.path_m = std::max(0.0, stay_.path_m - one.meters());
     }
-    EndStay(/*left=*/false, corrections, settled);
+    EndStay(corrections, settled);
     settled.insert(settled.end(), last.begin(), last.end());
     settled.push_back(step);
     return;
@@ -72,7 +72,7 @@ void DriftFilter::Add(const Step& step, Corrections& corrections, std::vector<St
   stay_.here = stay_.here + step.move;
   stay_.sum = stay_.sum + stay_.here;
   if (HasLeft()) {
-    EndStay(/*left=*/true, corrections, settled);
+    EndStay(corrections, settled);
   } else if (held_.size() > kMostHeld) {
     Settle(1, corrections, settled);
   }
@@ -91,10 +91,10 @@ void DriftFilter::Settle(size_t count, Corrections& corrections, std::vector<Ste
   held_.erase(held_.begin(), held_.begin() + static_cast<ptrdiff_t>(count));
 }
 
-// A machine that left its spot did cover the straight line to where it is.
-void DriftFilter::EndStay(bool left, Corrections& corrections, std::vector<Step>& settled) {
+// A machine that goes on did cover the straight line to where it goes on from.
+void DriftFilter::EndStay(Corrections& corrections, std::vector<Step>& settled) {
   Settle(held_.size(), corrections, settled);
-  if (left && stay_.removed.Length() > 0) {
+  if (!settled.empty() && stay_.removed.Length() > 0) {
     Step& last = settled.back();
     last.move = last.move + stay_.removed;
     last.SetMeters(last.move.Length());
@@ -103,7 +103,7 @@ void DriftFilter::EndStay(bool left, Corrections& corrections, std::vector<Step>
 }
 
 void DriftFilter::Finish(Corrections& corrections, std::vector<Step>& settled) {
-  EndStay(/*left=*/false, corrections, settled);
+  Settle(held_.size(), corrections, settled);
   *this = {};
 }
 

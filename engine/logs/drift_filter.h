@@ -32,7 +32,7 @@ class DriftFilter {
 
   bool HasLeft() const;
   void Settle(size_t count, Corrections& corrections, std::vector<Step>& settled);
-  void EndStay(bool left, Corrections& corrections, std::vector<Step>& settled);
+  void EndStay(Corrections& corrections, std::vector<Step>& settled);
 
   std::vector<Step> held_;
   Stay stay_;

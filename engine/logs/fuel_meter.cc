@@ -134,7 +134,11 @@ void FuelMeter::Finish(Liters idle, const JobFacts& facts, Summary& summary) {
   if (const auto counted = counter_.Total()) readings.push_back(*counted);
   if (rated_s_ > 0) readings.push_back({"rate", by_rate_l_, unrated_s_});
   if (const auto fallen = tank_.Finish(summary.corrections)) readings.push_back(*fallen);
-  if (readings.empty() || summary.all.total.seconds == 0) return;
+  if (summary.all.total.seconds == 0) return;
+  if (readings.empty()) {
+    if (summary.corrections[Correction::kImpossibleFuelRate] == 0) return;
+    return summary.Fault(code::kFuelSignalLost, "is unknown: every fuel rate is impossible.");
+  }
 
   const bool ran =
       active_s_ > kLongestDryRunS || std::ranges::any_of(readings, [](const FuelReading& reading) {

@@ -15,7 +15,7 @@ constexpr double kShortestPassM = 20;
 // Sprayers, the fastest, work at up to 25 km/h. Nobody travels far at under 11.
 constexpr double kFastestPassMPerS = 7;
 constexpr double kSlowestTravelMPerS = 3;
-constexpr double kMostAboveUsualSpeed = 1.4;
+constexpr double kMostAboveUsualSpeed = 1.6;
 
 // A few passes of the widest implements.
 constexpr double kFarthestNeighborM = 100;

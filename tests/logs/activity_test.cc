@@ -1,0 +1,259 @@
+#include <GeographicLib/Geodesic.hpp>
+
+#include "summarizing.h"
+
+namespace furrow::logs {
+namespace {
+
+using testing::IsEmpty;
+using testing::IsNan;
+
+Samples TrackOnly(const Samples& samples) {
+  return Without(samples, &Sample::working, &Sample::speed_km_per_h);
+}
+
+Samples Noisy(Samples samples, double meters, uint64_t seed = 1) {
+  Random random(seed);
+  for (Sample& sample : samples) {
+    const double east_m = meters * Noise(random);
+    Shift(sample, east_m, meters * Noise(random));
+  }
+  return samples;
+}
+
+Samples Thinned(const Samples& samples, size_t every) {
+  Samples kept;
+  for (size_t i = 0; i < samples.size(); i += every) kept.push_back(samples[i]);
+  return kept;
+}
+
+Machine DayOut(int64_t interval_ms = 1000) {
+  Machine machine(interval_ms);
+  machine.Stand(60).Drive(1000, 10).Drive(30, 2, 90).Autonomous(true).Field(10).Autonomous(false);
+  return machine.Drive(30, 2, 90).Drive(500, 10).Stand(40);
+}
+
+TEST(GeodesyTest, AStepHasTheGeodesicsLengthAnywhere) {
+  Random random(1);
+  for (int trial = 0; trial < 1000; ++trial) {
+    const Position from{random.Uniform(-70, 70),
+                        trial % 2 == 0 ? 179.99 : random.Uniform(-180, 180)};
+    const double meters = random.Uniform(1, 27'000);
+    Position to;
+    GeographicLib::Geodesic::WGS84().Direct(from.latitude, from.longitude, random.Uniform(0, 360),
+                                            meters, to.latitude, to.longitude);
+    EXPECT_NEAR(Between(from, to).Length(), meters, 1e-5 * meters);
+  }
+}
+
+TEST(ActivityTest, SplitsTimeAndDistanceByActivityAndMode) {
+  const Summary summary = Summarize(DayOut().Log(), {.width_m = 6});
+
+  EXPECT_THAT(summary.all.total, Is(1415, 3830));
+  EXPECT_THAT(summary.all.working, Is(1000, 2000));
+  EXPECT_THAT(summary.all.turning, Is(135, 270));
+  EXPECT_NEAR(summary.all.traveling.meters, 1560, 0.05);
+  EXPECT_NEAR(summary.all.idle.seconds, 100, 1);
+  EXPECT_THAT(summary.autonomous.value_or(Activities()).total, Is(1135, 2270));
+  EXPECT_THAT(summary.manual.value_or(Activities()).total, Is(280, 1560));
+  EXPECT_EQ(summary.turns, 9);
+  EXPECT_NEAR(summary.area_ha, 1.2, 1e-4);
+  EXPECT_NEAR(summary.field_efficiency_pct, 100 * 1000 / 1415.0, 1e-6);
+  EXPECT_EQ(summary.engine_load_pct, 70);
+  EXPECT_EQ(summary.work_state, "logged");
+  EXPECT_THAT(Made(summary), IsEmpty());
+}
+
+TEST(ActivityTest, TenFixesASecondGiveTheSameJob) {
+  const Summary summary = Summarize(Noisy(DayOut(100).Log(), 0.05));
+
+  EXPECT_NEAR(summary.all.working.seconds, 1000, 0.01);
+  EXPECT_NEAR(summary.all.total.meters, 3830, 10);
+  EXPECT_EQ(summary.turns, 9);
+}
+
+TEST(ActivityTest, ABreakOfOverTwoMinutesIsTravelAndAStopIsNoTurn) {
+  const Summary summary = Summarize(Machine()
+                                        .Work(100)
+                                        .Drive(242, 2)
+                                        .Work(100)
+                                        .Drive(240, 2)
+                                        .Work(100)
+                                        .Stand(50)
+                                        .Work(100)
+                                        .Log());
+
+  EXPECT_THAT(summary.all.traveling, Is(121, 242));
+  EXPECT_THAT(summary.all.turning, Is(120, 240));
+  EXPECT_EQ(summary.turns, 1);
+}
+
+TEST(ActivityTest, TheLoggedWidthGivesTheAreaUnlessOneIsNamed) {
+  Samples samples = FieldLog();
+  samples[0].width_m = 3;
+
+  EXPECT_NEAR(Summarize(samples).area_ha, 0.6, 1e-4);
+  EXPECT_NEAR(Summarize(samples, {.width_m = 4}).area_ha, 0.8, 1e-4);
+  EXPECT_THAT(Summarize(FieldLog()).area_ha, IsNan());
+}
+
+TEST(ActivityTest, WithoutFixesTheSpeedGivesTheDistance) {
+  const Summary summary = Summarize(Without(DayOut().Log(), &Sample::latitude));
+
+  EXPECT_THAT(summary.all.working, Is(1000, 2000));
+  EXPECT_THAT(summary.all.turning, Is(135, 270));
+  EXPECT_THAT(summary.all.idle, Is(100, 0));
+}
+
+TEST(ActivityTest, WhatCannotBeKnownIsAbsent) {
+  const Samples unplaced =
+      Without(DayOut().Log(), &Sample::latitude, &Sample::speed_km_per_h, &Sample::autonomous);
+  const Summary signaled = Summarize(unplaced);
+  const Summary speed_only =
+      Summarize(Without(DayOut().Log(), &Sample::latitude, &Sample::working));
+
+  EXPECT_EQ(signaled.all.working.seconds, 1000);
+  EXPECT_THAT(signaled.all.total.meters, IsNan());
+  EXPECT_THAT(signaled.all.idle.seconds, IsNan());
+  EXPECT_FALSE(signaled.turns || signaled.autonomous);
+  EXPECT_THAT(speed_only.all.total, Is(1415, 3830));
+  EXPECT_THAT(speed_only.all.working.seconds, IsNan());
+  EXPECT_THAT(speed_only.work_state, IsEmpty());
+  EXPECT_THAT(Summarize({}).all.total.meters, IsNan());
+}
+
+TEST(InferenceTest, TellsPassesFromTurnsAndRoadsByShape) {
+  for (const double noise_m : {0.0, 0.02, 0.3}) {
+    const Summary summary = Summarize(Noisy(TrackOnly(DayOut().Log()), noise_m));
+
+    EXPECT_NEAR(summary.all.working.meters, 2000, 80) << noise_m;
+    EXPECT_NEAR(summary.all.traveling.meters, 1560, 80) << noise_m;
+    EXPECT_NEAR(summary.turns.value_or(0), 9, noise_m > 0.1 ? 1 : 0);
+    EXPECT_EQ(summary.work_state, "inferred");
+    EXPECT_TRUE(Warns(summary, code::kWorkStateInferred));
+  }
+}
+
+TEST(InferenceTest, FindsTheWorkOfASprayerARobotAndAContourPlow) {
+  Machine contours;
+  for (int pass = 0; pass < 10; ++pass) {
+    const double side = pass % 2 == 0 ? 1 : -1;
+    contours.Work(200, 2, 60 * side).Drive(30, 2, 180 * side);
+  }
+  for (const Machine& machine : {Machine().Field(10, 5), Machine().Field(10, 0.2), contours}) {
+    EXPECT_NEAR(Summarize(TrackOnly(machine.Log())).all.working.meters, 2000, 80);
+  }
+}
+
+TEST(InferenceTest, ASlowRoadIsNoField) {
+  Machine machine;
+  machine.Drive(800, 4).Drive(20, 2, 90).Drive(600, 5).Drive(20, 2, -90).Drive(900, 4);
+
+  EXPECT_EQ(Summarize(TrackOnly(machine.Log())).all.working.meters, 0);
+}
+
+TEST(InferenceTest, GivesWayToASignalThatBeginsLate) {
+  Samples samples = FieldLog();
+  for (Sample& sample : std::span(samples).first(575)) sample.working.reset();
+  const Summary summary = Summarize(samples);
+
+  EXPECT_EQ(summary.work_state, "mixed");
+  EXPECT_NEAR(summary.all.working.meters, 2000, 40);
+  EXPECT_THAT(summary.all.total, Is(1135, 2270));
+}
+
+TEST(PositionTest, JumpsAndFixesAtZeroAddNothing) {
+  Samples samples = FieldLog();
+  samples[0].latitude = samples[0].longitude = 0;
+  samples[30].latitude = 211;  // J1939's "not available"
+  Shift(samples[50], 2'000'000, 0);
+  Shift(samples[150], 25, 0);
+  const Summary summary = Summarize(samples);
+
+  EXPECT_THAT(summary.all.total, Is(1135, 2270));
+  EXPECT_EQ(Made(summary), (Counts{{"no_fix", 2}, {"position_jump", 2}}));
+}
+
+TEST(PositionTest, AWrongFirstFixOrALastingJumpIsLeftBehind) {
+  Samples first_wrong = FieldLog();
+  Shift(first_wrong[0], 2'000'000, 0);
+  Samples shifted = FieldLog();
+  for (Sample& sample : std::span(shifted).subspan(50)) Shift(sample, 300, 0);
+
+  for (const Samples& samples : {first_wrong, shifted}) {
+    EXPECT_NEAR(Summarize(samples).all.total.meters, 2270, 3);
+    EXPECT_EQ(Made(Summarize(samples)), (Counts{{"position_jump", 1}}));
+  }
+}
+
+TEST(PositionTest, ASlowReceiversRepeatedFixIsNoStop) {
+  Samples samples = Without(Machine().Drive(3000, 10).Log(), &Sample::speed_km_per_h);
+  for (size_t i = 0; i < samples.size(); ++i) {
+    samples[i].latitude = samples[i / 5 * 5].latitude;
+    samples[i].longitude = samples[i / 5 * 5].longitude;
+  }
+
+  EXPECT_THAT(Summarize(samples).all.traveling, Is(300, 3000));
+}
+
+TEST(PositionTest, DriftWhileParkedIsNoDistance) {
+  const Samples parked = TrackOnly(Machine().Stand(1800).Log());
+  for (uint64_t seed = 1; seed <= 5; ++seed) {
+    Samples wandering = parked;
+    Random random(seed);
+    Offset off;
+    for (Sample& sample : wandering) {
+      off = off * 0.98 + Offset{Noise(random), Noise(random)} * 0.25;
+      Shift(sample, off.east, off.north);
+    }
+    for (const Samples& samples :
+         {Noisy(parked, 0.2, seed), Noisy(parked, 1, seed), Noisy(parked, 3, seed), wandering}) {
+      const Summary summary = Summarize(samples);
+      EXPECT_LT(summary.all.total.meters, 20) << seed;
+      EXPECT_GT(summary.all.idle.seconds, 0.97 * 1800) << seed;
+      EXPECT_GT(summary.corrections[Correction::kParkedDrift], 1700) << seed;
+    }
+  }
+}
+
+TEST(PositionTest, SlowIsNotParkedNorIsShuttlingAndAWorkSignalWins) {
+  const Summary crawl = Summarize(TrackOnly(Machine().Drive(100, 0.05).Log()));
+  Machine loader;
+  for (int trip = 0; trip < 20; ++trip) loader.Drive(8, 1).Stand(3).Drive(0.01, 0.01, 180);
+  Samples drilling = Noisy(Machine().Stand(600).Log(), 0.5);
+  for (Sample& sample : drilling) sample.working = true;
+
+  EXPECT_NEAR(crawl.all.total.meters, 100, 0.1);
+  EXPECT_NEAR(Summarize(loader.Log()).all.total.meters, 160, 1);
+  EXPECT_EQ(Summarize(drilling).all.working.seconds, 600);
+}
+
+TEST(PositionTest, CoarseFixesDrawAWarning) {
+  const Samples samples = Without(FieldLog(), &Sample::speed_km_per_h);
+  const Summary by_minute = Summarize(TrackOnly(Thinned(samples, 60)));
+
+  EXPECT_FALSE(Warns(Summarize(Thinned(samples, 5)), code::kCoarseFixes));
+  EXPECT_TRUE(Warns(Summarize(Thinned(samples, 10)), code::kCoarseFixes));
+  EXPECT_TRUE(Warns(by_minute, code::kCoarseFixes));
+  EXPECT_THAT(by_minute.all.working.seconds, IsNan());
+  EXPECT_EQ(Summarize(Thinned(samples, 300)).all.total.seconds, 900);
+}
+
+TEST(TrackTest, IsMarkedAsTheSummaryIs) {
+  for (const Samples& samples : {DayOut().Log(), TrackOnly(DayOut().Log())}) {
+    const Track track = Summarizer::TrackOf(samples);
+    std::map<Activity, double> seconds;
+    for (const auto& [activity, fixes] : track.Lines()) {
+      seconds[activity] += Seconds(fixes.back().time_ms - fixes.front().time_ms);
+    }
+    const Activities all = Summarize(samples).all;
+
+    EXPECT_EQ(seconds, (std::map<Activity, double>{{Activity::kWorking, all.working.seconds},
+                                                   {Activity::kTurning, all.turning.seconds},
+                                                   {Activity::kTraveling, all.traveling.seconds},
+                                                   {Activity::kIdle, all.idle.seconds}}));
+  }
+}
+
+}  // namespace
+}  // namespace furrow::logs
