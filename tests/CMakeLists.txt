@@ -6,6 +6,7 @@ add_subdirectory(support)
 add_subdirectory(support/models)
 add_subdirectory(support/machine)
 add_subdirectory(support/stores)
+add_subdirectory(support/telemetry)
 add_subdirectory(support/program)
 
 furrow_test(data)
@@ -19,8 +20,8 @@ furrow_test(tasks furrow::test_models)
 furrow_test(model furrow::test_models furrow::builtin)
 furrow_test(store furrow::test_stores furrow::datasets SQLite::SQLite3)
 furrow_test(server furrow::test_models furrow::test_stores furrow::builtin furrow::grpc furrow::api_stubs
-            furrow::health_stubs)
-furrow_test(cli furrow::test_program)
+            furrow::health_stubs furrow::test_telemetry)
+furrow_test(cli furrow::test_program furrow::test_telemetry)
 furrow_test(reference furrow::test_models furrow::cli)
 # These walk millions of rows themselves.
 target_compile_options(reference_test PRIVATE -O1)
