@@ -7,6 +7,7 @@
 #include "absl/status/status.h"
 #include "engine/data/files/read.h"
 #include "server/jobs/job_limits.h"
+#include "server/telemetry/log_options.h"
 
 namespace furrow {
 
@@ -31,6 +32,7 @@ struct ServeFlags {
   size_t workers = 1;
 
   JobLimits limits;
+  LogOptions logs;
 };
 
 struct PredictFlags {
@@ -47,6 +49,16 @@ struct UploadFlags {
   std::vector<std::string> files;
   std::string request_id;
   std::vector<std::string> mixed;
+  ReadOptions read;
+};
+
+struct LogFlags {
+  std::vector<std::string> files;
+  std::string model;
+  std::string dataset;
+  std::string geojson;
+  std::optional<double> alert_level_pct;
+  size_t chunk_samples = 2000;
   ReadOptions read;
 };
 
@@ -114,6 +126,9 @@ absl::Status RunJobsShow(const ManageFlags& flags);
 absl::Status RunJobsWatch(const ManageFlags& flags);
 absl::Status RunJobsCancel(const ManageFlags& flags);
 absl::Status RunJobsExport(const ManageFlags& flags);
+
+// Both `logs summarize` and `logs stream`, which adds a dataset.
+absl::Status RunLogs(const LogFlags& given, const ManageFlags& common);
 
 absl::Status RunDatasetsList(const ManageFlags& flags);
 absl::Status RunDatasetsUpload(const UploadFlags& upload, const ManageFlags& flags);

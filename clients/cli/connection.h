@@ -10,12 +10,14 @@
 #include "engine/data/status_macros.h"
 #include "furrow/v1/model_service.grpc.pb.h"
 #include "furrow/v1/prediction_service.grpc.pb.h"
+#include "furrow/v1/telemetry_service.grpc.pb.h"
 #include "furrow/v1/training_service.grpc.pb.h"
 #include "server/grpc/server.h"
 
 namespace furrow {
 
 using ModelStub = v1::ModelService::Stub;
+using TelemetryStub = v1::TelemetryService::Stub;
 using TrainingStub = v1::TrainingService::Stub;
 
 // Stubs to a running service, or to one in this process. A command cannot tell the two apart.
@@ -92,6 +94,21 @@ class Connection {
     writer->WritesDone();
     RETURN_IF_ERROR(ToStatus(writer->Finish()));
     return reply;
+  }
+
+  // Sends `first`, and then for each reply what `answer` makes of it, until that is nullopt.
+  template <typename Stub, typename Request, typename Reply, typename Answer>
+  absl::Status Converse(std::unique_ptr<grpc::ClientReaderWriter<Request, Reply>> (Stub::*method)(
+                            grpc::ClientContext*),
+                        const Request& first, const Answer& answer) const {
+    const auto context = NewContext();
+    Stub stub(channel_, grpc::StubOptions());
+    const auto stream = (stub.*method)(context.get());
+    Reply reply;
+    std::optional<Request> request = first;
+    while (request && stream->Write(*request) && stream->Read(&reply)) request = answer(reply);
+    stream->WritesDone();
+    return ToStatus(stream->Finish());
   }
 
   absl::StatusOr<v1::Model> GetModel(const std::string& ref) const;

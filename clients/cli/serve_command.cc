@@ -14,7 +14,8 @@ namespace {
 absl::StatusOr<ServerOptions> ToOptions(const ServeFlags& flags, const ServiceFlags& service) {
   ServerOptions options{.listed_models = flags.metrics_models,
                         .store = StoreLocation(service),
-                        .model_cache_mib = flags.model_cache_mib.value_or(kDefaultCacheMib)};
+                        .model_cache_mib = flags.model_cache_mib.value_or(kDefaultCacheMib),
+                        .logs = flags.logs};
   for (const std::string& name : flags.metrics_models) RETURN_IF_ERROR(CheckModelName(name));
   ASSIGN_OR_RETURN(options.listen, ParseLoopbackAddress("--listen", flags.listen));
   if (flags.metrics != "off") {

@@ -37,6 +37,7 @@ class Checker {
     rows_.targets = spec_.targets;
     RETURN_IF_ERROR(SetColumnsAside(task_, spec_, rows_));
     for (const KeepRange& range : spec_.keep) Keep(range);
+    if (task_.name == "fuel") DropSensorFaults();
     for (const Quantity* quantity : schema_.All()) RETURN_IF_ERROR(CheckColumn(*quantity));
     if (!schema_.series()) DropUnmeasured();
     RemoveDropped();
@@ -70,6 +71,18 @@ class Checker {
     if (std::isinf(range.min)) bounds = Format("above %g", range.max);
     if (std::isinf(range.max)) bounds = Format("below %g", range.min);
     NoteDropped(count, Format("%s is %s", range.column, bounds));
+  }
+
+  // A log's summary names there the fault that makes its fuel unfit to learn from.
+  void DropSensorFaults() {
+    const std::span<const std::string> faults = rows_.aside.Get<std::string>("sensor_fault");
+    size_t count = 0;
+    for (size_t line = 0; line < faults.size(); ++line) {
+      if (dropped_[line] || faults[line].empty()) continue;
+      dropped_[line] = true;
+      ++count;
+    }
+    NoteDropped(count, "a sensor_fault");
   }
 
   // A series keeps the line and loses only the value, as the day's other values are still good.

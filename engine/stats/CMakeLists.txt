@@ -1,1 +1,1 @@
-furrow_library(stats PUBLIC furrow::data)
+furrow_library(stats PUBLIC furrow::data PRIVATE Boost::boost)

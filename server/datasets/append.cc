@@ -65,7 +65,7 @@ class Appender {
       : store_(store),
         rows_(rows),
         keys_(rows.task, rows.table),
-        upload_{rows.request_id, DigestOf(rows.table)},
+        upload_{rows.request_id, DigestOf(*rows.identity)},
         known_(rows.table.size()) {}
 
   absl::Status IndexOwnRows() {

@@ -17,6 +17,8 @@ struct NewRows {
   std::string request_id;  // if empty, the rows' own digest stands in
   const Table& table;
   std::function<std::string(size_t row)> place_of;  // for messages, as in "jobs.csv line 7"
+  // The part of `table` that tells a retry, where the rest may differ from one time to the next.
+  const Table* identity = &table;
 };
 
 struct Appended {

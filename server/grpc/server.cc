@@ -52,7 +52,7 @@ Server::Server(ServerOptions options, std::unique_ptr<Store> store)
       store_(std::move(store)),
       registry_(*store_, options_.model_cache_mib << 20),
       metrics_(options_.listed_models),
-      gate_(*store_, registry_, metrics_) {
+      gate_(*store_, registry_, metrics_, options_.logs) {
   std::set<std::string> names;
   for (const Method& method : gate_.methods()) {
     names.insert(method.descriptor->service()->full_name());

@@ -26,6 +26,7 @@ struct ServerOptions {
   std::vector<std::string> listed_models;  // mounted and stored models that metrics may name
   std::string store;                       // as for Store::At
   size_t model_cache_mib = kDefaultCacheMib;
+  LogOptions logs;
 };
 
 // One replica of the service. It starts by taking its ports and saying NOT_SERVING; the owner then

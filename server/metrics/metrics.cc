@@ -119,6 +119,16 @@ struct Metrics::State {
       Gauges("furrow_store_up", "1 if the store answered when it was last asked for changes.");
   Family<Counter>& attempts =
       Counters("furrow_job_attempts_total", "Attempts at jobs that have ended, by outcome.");
+  prometheus::Gauge& log_streams = Gauges("furrow_log_streams", "Log streams open.").Add({});
+  Counter& log_samples = Counters("furrow_log_samples_total", "Samples of logs taken in.").Add({});
+  Family<Counter>& log_jobs =
+      Counters("furrow_log_jobs_total", "Logged jobs finished, by what became of their row.");
+  Family<Counter>& log_corrections =
+      Counters("furrow_log_corrections_total", "Corrections to finished jobs' logs, by kind.");
+  Family<Counter>& log_faults =
+      Counters("furrow_log_sensor_faults_total", "Finished jobs with a sensor fault, by code.");
+  Family<Counter>& fuel_alerts =
+      Counters("furrow_fuel_alerts_total", "Finished jobs that burned outside their interval.");
   // Held while a series is written to, since removing one leaves its pointers dangling.
   std::shared_mutex mutex;
   std::map<Key, Series> series;  // guarded by mutex, as is series_made
@@ -127,7 +137,10 @@ struct Metrics::State {
 };
 
 Metrics::Metrics(std::vector<std::string> listed_models)
-    : state_(new State{.listed_models = std::move(listed_models)}) {}
+    : state_(new State{.listed_models = std::move(listed_models)}) {
+  // Prometheus sees no increase in a series whose first value is 1.
+  for (const char* alert : {"fuel_high", "fuel_low"}) state_->fuel_alerts.Add({{"alert", alert}});
+}
 
 Metrics::~Metrics() = default;
 
@@ -165,6 +178,21 @@ void Metrics::SetStoreUp(bool up) { state_->store_up.Add({}).Set(up ? 1 : 0); }
 
 void Metrics::RecordAttempt(std::string_view outcome) {
   state_->attempts.Add({{"outcome", std::string(outcome)}}).Increment();
+}
+
+void Metrics::AddLogStreams(int change) { state_->log_streams.Increment(change); }
+
+void Metrics::RecordSamples(size_t count) {
+  state_->log_samples.Increment(static_cast<double>(count));
+}
+
+void Metrics::RecordJob(const JobEnding& job) {
+  state_->log_jobs.Add({{"stored", job.stored.empty() ? "no_dataset" : job.stored}}).Increment();
+  if (!job.alert.empty()) state_->fuel_alerts.Add({{"alert", job.alert}}).Increment();
+  if (!job.sensor_fault.empty()) state_->log_faults.Add({{"code", job.sensor_fault}}).Increment();
+  for (const auto& [kind, count] : job.corrections) {
+    state_->log_corrections.Add({{"kind", kind}}).Increment(static_cast<double>(count));
+  }
 }
 
 absl::StatusOr<int> Metrics::Expose(const std::string& address) {

@@ -19,6 +19,14 @@ struct CallRecord {
   std::map<std::string, size_t> row_errors;  // by code; only with allow_partial
 };
 
+// How one job of a machine's log ended. Each text is one of the service's own few words, or empty.
+struct JobEnding {
+  std::string stored;
+  std::string alert;
+  std::string sensor_fault;
+  std::map<std::string, int64_t> corrections;
+};
+
 // The service's Prometheus metrics. Thread-safe. No label takes a value from a request, so the
 // number of series is bounded: a model has its own only if it is built in or the operator listed
 // it, and then only for its last few versions.
@@ -32,6 +40,10 @@ class Metrics {
   void SetModelCounts(VersionCounts counts);
   void SetStoreUp(bool up);
   void RecordAttempt(std::string_view outcome);
+
+  void AddLogStreams(int change);
+  void RecordSamples(size_t count);
+  void RecordJob(const JobEnding& job);
 
   // Serves /metrics until this object is destroyed. Returns the port, which matters if it was 0.
   absl::StatusOr<int> Expose(const std::string& address);

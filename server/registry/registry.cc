@@ -123,6 +123,14 @@ absl::StatusOr<VersionPtr> Registry::Resolve(std::string_view ref) const {
   return version;
 }
 
+absl::StatusOr<VersionPtr> Registry::ResolveFor(std::string_view task, std::string_view ref) const {
+  ASSIGN_OR_RETURN(VersionPtr version, Resolve(ref.empty() ? task : ref));
+  const std::string_view predicts = (*version->model)->task().name;
+  if (predicts == task) return version;
+  return absl::InvalidArgumentError(
+      Format("model %s@%d predicts %s, not %s", version->name, version->number, predicts, task));
+}
+
 absl::Status Registry::CheckWritable(const std::string& name) const {
   RETURN_IF_ERROR(CheckModelName(name));
   const std::shared_lock lock(mutex_);

@@ -38,6 +38,9 @@ class Registry {
   // A version that serves. For a fixed name the alias `default` is its highest version that loaded.
   absl::StatusOr<VersionPtr> Resolve(std::string_view ref) const;
 
+  // The same for a call of one task, whose built-in an empty `ref` means.
+  absl::StatusOr<VersionPtr> ResolveFor(std::string_view task, std::string_view ref) const;
+
   // FAILED_PRECONDITION for a name that is not the store's to change.
   absl::Status CheckWritable(const std::string& name) const;
 

@@ -2,6 +2,7 @@
 
 #include "server/registry/registry.h"
 #include "server/service/transfer.h"
+#include "server/telemetry/open_job.h"
 
 namespace furrow {
 
@@ -9,6 +10,8 @@ namespace furrow {
 struct Backstage {
   Store& store;
   Registry& registry;
+  JobServices jobs;
+  LargeCalls chunks;  // of log streams
   Uploads uploads;
 };
 

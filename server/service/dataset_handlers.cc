@@ -1,11 +1,10 @@
 #include "server/service/dataset_handlers.h"
 
-#include "engine/data/check.h"
 #include "server/datasets/append.h"
 #include "server/datasets/scan.h"
 #include "server/datasets/training_files.h"
 #include "server/service/fields.h"
-#include "server/service/limits.h"
+#include "server/service/upload_header.h"
 
 namespace furrow {
 namespace {
@@ -24,43 +23,6 @@ absl::Status Describe(const DatasetRecord& dataset, v1::Dataset* message) {
   ASSIGN_OR_RETURN(const Table sample, SampleOf(dataset));
   for (const Column& column : sample.columns()) message->add_columns(column.name);
   return absl::OkStatus();
-}
-
-absl::StatusOr<std::vector<size_t>> FileSizes(const v1::UploadHeader& header) {
-  if (header.files().empty() || header.files_size() > kMaxUploadFiles) {
-    return absl::InvalidArgumentError(Format("the header lists %d files; expected 1 to %d",
-                                             header.files_size(), kMaxUploadFiles));
-  }
-  std::vector<size_t> sizes;
-  size_t room = kMaxUploadBytes;
-  for (const v1::UploadFile& file : header.files()) {
-    if (file.size_bytes() > room) return UploadTooLarge();
-    room -= sizes.emplace_back(file.size_bytes());
-  }
-  return sizes;
-}
-
-absl::Status CheckWord(std::string_view field, const std::string& word,
-                       std::initializer_list<std::string_view> choices) {
-  if (word.empty() || std::ranges::count(choices, word) > 0) return absl::OkStatus();
-  return UnknownChoice(field, word, choices);
-}
-
-absl::StatusOr<ReadOptions> ToReadOptions(const v1::ReadSettings& settings,
-                                          const DatasetRecord& dataset) {
-  RETURN_IF_ERROR(CheckWord("read.date_order", settings.date_order(), {"dmy", "mdy"}));
-  RETURN_IF_ERROR(CheckWord("read.decimal", settings.decimal(), {"point", "comma"}));
-  ReadOptions options{
-      .maps = {settings.map().begin(), settings.map().end()},
-      .sets = {settings.set().begin(), settings.set().end()},
-      .sheet = settings.sheet(),
-      .number_columns = {settings.number_columns().begin(), settings.number_columns().end()}};
-  options.mixed_columns.emplace(settings.mixed_columns().begin(), settings.mixed_columns().end());
-  if (settings.date_order() == "dmy") options.date_order = DateOrder::kDayFirst;
-  if (settings.date_order() == "mdy") options.date_order = DateOrder::kMonthFirst;
-  if (settings.decimal() == "point") options.decimal = DecimalMark::kPoint;
-  if (settings.decimal() == "comma") options.decimal = DecimalMark::kComma;
-  return ForAppendingTo(dataset, std::move(options));
 }
 
 absl::StatusOr<FileTable> ReadUpload(const Task& task, const v1::UploadHeader& header,
@@ -91,13 +53,14 @@ absl::Status UploadDataset(Backstage& backstage, Call& call, Stream& stream) {
   // All that can be refused is refused before the bytes are sent.
   RETURN_IF_ERROR(CheckDatasetName(header.dataset()));
   RETURN_IF_ERROR(CheckId("request_id", header.request_id()));
-  ASSIGN_OR_RETURN(const std::vector<size_t> sizes, FileSizes(header));
+  ASSIGN_OR_RETURN(const std::vector<size_t> sizes, FileSizes(header.files()));
   ASSIGN_OR_RETURN(const DatasetRecord dataset,
                    DatasetToAppendTo(store, header.dataset(), header.task()));
   ASSIGN_OR_RETURN(const Task* task, FindTask(dataset.task));
-  ASSIGN_OR_RETURN(const ReadOptions options, ToReadOptions(header.read(), dataset));
+  ASSIGN_OR_RETURN(ReadOptions options, ToReadOptions(header.read()));
+  ASSIGN_OR_RETURN(options, ForAppendingTo(dataset, std::move(options)));
 
-  ASSIGN_OR_RETURN(Upload upload, backstage.uploads.Receive(call, stream, first, sizes));
+  ASSIGN_OR_RETURN(auto upload, backstage.uploads.Receive(call, stream, first, sizes));
   ASSIGN_OR_RETURN(const FileTable read,
                    ReadUpload(*task, header, std::move(upload.files), options));
   const auto place_of = [&](size_t row) {

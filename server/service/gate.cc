@@ -37,16 +37,24 @@ absl::Status Guarded(const Method& method, const std::function<absl::Status()>& 
 
 }  // namespace
 
-Gate::Gate(Store& store, Registry& registry, Metrics& metrics)
+Gate::Gate(Store& store, Registry& registry, Metrics& metrics, const LogOptions& logs)
     : metrics_(metrics),
-      backstage_{store, registry},
+      backstage_{store,
+                 registry,
+                 {registry, metrics, JobStorage(store.datasets), logs.alert_level_pct},
+                 LargeCalls(std::max(1U, std::thread::hardware_concurrency() / 2),
+                            kMaxChunkBytesInFlight)},
       methods_(AllMethods(backstage_)),
       large_calls_(std::max(1U, std::thread::hardware_concurrency()), kMaxBytesInFlight),
-      streams_(kMaxStreams, kStreamPatience) {}
+      streams_(kMaxStreams, kStreamPatience),
+      log_streams_(kMaxLogStreams, std::chrono::seconds(logs.idle_seconds)) {}
 
 std::chrono::steady_clock::duration Gate::Close(std::chrono::system_clock::time_point deadline) {
   open_ = false;
   streams_.Stop();
+  // Their callers have their tokens, and go on at another replica.
+  log_streams_.Stop();
+  log_streams_.BreakStalled({});
   return large_calls_.Drain(deadline);
 }
 
@@ -87,10 +95,11 @@ absl::StatusOr<std::string> Gate::Serve(const Method& method, Call& call,
 
 absl::Status Gate::ServeStream(const Method& method, Call& call, Channel& channel) {
   return Pass(method, call, [&]() -> absl::Status {
-    ASSIGN_OR_RETURN(const std::unique_ptr<Stream> stream, streams_.Open(channel));
+    OpenStreams& streams = method.carries_logs ? log_streams_ : streams_;
+    ASSIGN_OR_RETURN(const std::unique_ptr<Stream> stream, streams.Open(channel));
     absl::Status status = method.stream_handler(call, *stream);
     // glibc would keep what a large upload took, once for each thread that has read one.
-    if (stream->bytes_read() > kMaxRequestBytes) malloc_trim(0);
+    if (!method.carries_logs && stream->bytes_read() > kMaxRequestBytes) malloc_trim(0);
     return status;
   });
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/service/methods.h"
+#include "server/telemetry/log_options.h"
 
 namespace furrow {
 
@@ -13,7 +14,7 @@ namespace furrow {
 class Gate {
  public:
   // All must outlive the gate.
-  Gate(Store& store, Registry& registry, Metrics& metrics);
+  Gate(Store& store, Registry& registry, Metrics& metrics, const LogOptions& logs);
 
   const std::vector<Method>& methods() const { return methods_; }
 
@@ -38,6 +39,7 @@ class Gate {
   std::atomic<bool> open_ = false;
   LargeCalls large_calls_;
   OpenStreams streams_;
+  OpenStreams log_streams_;
   std::atomic<uint64_t> calls_ = 0;
 };
 

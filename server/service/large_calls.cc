@@ -8,11 +8,11 @@ absl::StatusOr<LargeCalls::Turn> LargeCalls::Enter(size_t bytes, Deadline deadli
     return absl::ResourceExhaustedError("too many large requests are being served; try again");
   }
   bytes_ += bytes;
-  const bool woken =
-      changed_.wait_until(lock, deadline, [this] { return drained_ || running_ < most_running_; });
+  const bool woken = turn_free_.wait_until(lock, deadline,
+                                           [this] { return drained_ || running_ < most_running_; });
   if (!woken || drained_) {
     bytes_ -= bytes;
-    changed_.notify_all();
+    left_.notify_all();
     if (drained_) return absl::UnavailableError("the service is stopping");
     return absl::DeadlineExceededError("the deadline passed while the call waited for its turn");
   }
@@ -25,14 +25,15 @@ void LargeCalls::Leave(size_t bytes) {
   --running_;
   bytes_ -= bytes;
   last_left_ = std::chrono::steady_clock::now();
-  changed_.notify_all();
+  turn_free_.notify_one();  // a thousand may wait
+  left_.notify_all();
 }
 
 std::chrono::steady_clock::duration LargeCalls::Drain(Deadline deadline) {
   std::unique_lock lock(mutex_);
-  changed_.wait_until(lock, deadline, [this] { return bytes_ == 0; });
+  left_.wait_until(lock, deadline, [this] { return bytes_ == 0; });
   drained_ = true;
-  changed_.notify_all();
+  turn_free_.notify_all();
   return std::chrono::steady_clock::now() - last_left_;
 }
 

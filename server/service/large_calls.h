@@ -41,7 +41,8 @@ class LargeCalls {
   const size_t most_bytes_;
 
   std::mutex mutex_;
-  std::condition_variable changed_;
+  std::condition_variable turn_free_;
+  std::condition_variable left_;
   bool drained_ = false;
   size_t running_ = 0;
   size_t bytes_ = 0;

@@ -33,6 +33,12 @@ inline constexpr size_t kMaxBytesInFlight = size_t{64} << 20;
 inline constexpr size_t kMaxStreams = 256;
 // How long a stream's caller may leave it waiting.
 inline constexpr std::chrono::seconds kStreamPatience(60);
+// Log streams are counted apart, so that a fleet cannot keep out uploads and watches.
+inline constexpr size_t kMaxLogStreams = 2000;
+inline constexpr size_t kMaxChunkSamples = 20000;
+// Of all the chunks that are being served or wait for their turn.
+inline constexpr size_t kMaxChunkBytesInFlight = size_t{128} << 20;
+
 // Of the files that the service sends.
 inline constexpr size_t kChunkBytes = size_t{1} << 20;
 

@@ -4,6 +4,7 @@
 #include "server/service/job_handlers.h"
 #include "server/service/model_handlers.h"
 #include "server/service/prediction_handlers.h"
+#include "server/service/telemetry_handlers.h"
 #include "server/service/version_handlers.h"
 
 namespace furrow {
@@ -48,12 +49,17 @@ Method Bind(const std::string& name, Backstage& backstage,
 
 std::vector<Method> AllMethods(Backstage& backstage) {
   const Registry& registry = backstage.registry;
+  Method stream_log = Bind("TelemetryService.StreamLog", backstage, StreamLog);
+  stream_log.carries_logs = true;
   return {
       Bind("PredictionService.PredictTraction", registry, PredictTraction),
       Bind("PredictionService.PredictFuel", registry, PredictFuel),
       Bind("PredictionService.PredictSoilTemperature", registry, PredictSoilTemperature),
       Bind("PredictionService.PredictSoilProperties", registry, PredictSoilProperties),
       Bind("PredictionService.PredictTable", registry, PredictTable),
+
+      stream_log,
+      Bind("TelemetryService.UploadLog", backstage, UploadLog),
 
       Bind("ModelService.ListModels", backstage, ListModels),
       Bind("ModelService.GetModel", backstage, GetModel),

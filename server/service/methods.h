@@ -21,6 +21,8 @@ struct Method {
 
   // For one that streams either way.
   std::function<absl::Status(Call&, Stream&)> stream_handler;
+  // Whether its streams stay open for hours, and so have limits of their own.
+  bool carries_logs = false;
 };
 
 // Every RPC of furrow.v1. `backstage` must outlive them.

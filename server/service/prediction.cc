@@ -8,16 +8,11 @@ namespace furrow {
 absl::StatusOr<const Model*> ChooseModel(const Registry& registry, std::string_view task,
                                          const std::string& ref, Call& call,
                                          v1::ModelVersion* named) {
-  ASSIGN_OR_RETURN(call.record.model, registry.Resolve(ref.empty() ? task : ref));
+  ASSIGN_OR_RETURN(call.record.model, registry.ResolveFor(task, ref));
   const Version& version = *call.record.model;
-  const Model& model = **version.model;
-  if (model.task().name != task) {
-    return absl::InvalidArgumentError(Format("model %s@%d predicts %s, not %s", version.name,
-                                             version.number, model.task().name, task));
-  }
   named->set_name(version.name);
   named->set_version(version.number);
-  return &model;
+  return version.model->get();
 }
 
 absl::StatusOr<Results> Predict(const Model& model, const Rows& rows, bool allow_partial,

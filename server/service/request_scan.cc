@@ -18,12 +18,13 @@ using google::protobuf::io::CodedInputStream;
 struct Budget {
   std::string_view what;
   size_t limit;
+  std::string_view parts = "calls";
   size_t used = 0;
 
   absl::Status Spend() {
     if (++used <= limit) return absl::OkStatus();
     return absl::InvalidArgumentError(
-        Format("the request has over %d %s; split it into several calls", limit, what));
+        Format("the request has over %d %s; split it into several %s", limit, what, parts));
   }
 };
 
@@ -58,6 +59,7 @@ class Scanner {
   absl::Status ScanNested(const FieldDescriptor& field) {
     if (field.name() == "rows") RETURN_IF_ERROR(rows_.Spend());
     if (field.name() == "days") RETURN_IF_ERROR(days_.Spend());
+    if (field.name() == "samples") RETURN_IF_ERROR(samples_.Spend());
     if (field.name() == "columns") RETURN_IF_ERROR(columns_.Spend());
     if (field.is_map()) RETURN_IF_ERROR(entries_.Spend());
     int length = 0;
@@ -71,6 +73,7 @@ class Scanner {
   CodedInputStream stream_;
   Budget rows_{"rows", kMaxRows};
   Budget days_{"days", kMaxDays};
+  Budget samples_{"samples", kMaxChunkSamples, "chunks"};
   Budget columns_{"columns", kMaxColumns};
   Budget entries_{"extra values", kMaxExtraCells};
   Budget texts_{"text cells", kMaxTableTexts};

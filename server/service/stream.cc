@@ -25,10 +25,15 @@ bool Stream::WhileWatched(const Transfer& transfer) {
   return moved;
 }
 
+bool Stream::ReadUnparsed(std::string* bytes) {
+  if (!WhileWatched([&] { return channel_.Read(bytes); })) return false;
+  bytes_read_ += bytes->size();
+  return true;
+}
+
 absl::StatusOr<bool> Stream::Read(google::protobuf::Message* message) {
   std::string bytes;
-  if (!WhileWatched([&] { return channel_.Read(&bytes); })) return false;
-  bytes_read_ += bytes.size();
+  if (!ReadUnparsed(&bytes)) return false;
   RETURN_IF_ERROR(ParseRequest(bytes, message));
   return true;
 }

@@ -40,6 +40,8 @@ class Stream {
   // its input needs to be told how much there is.
   absl::StatusOr<bool> Read(google::protobuf::Message* message);
 
+  bool ReadUnparsed(std::string* bytes);
+
   size_t bytes_read() const { return bytes_read_; }
 
   absl::Status Write(const google::protobuf::Message& message);
@@ -74,10 +76,11 @@ class OpenStreams {
   // Ends the streams that only wait for news. Those that move data are left to finish.
   void Stop() { stopping_ = true; }
 
+  // Breaks those whose caller has left them waiting for longer than this.
+  void BreakStalled(std::chrono::milliseconds patience);
+
  private:
   friend class Stream;
-
-  void BreakStalled(std::chrono::milliseconds patience);
 
   const size_t most_;
   std::atomic<bool> stopping_ = false;

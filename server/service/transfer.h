@@ -43,10 +43,10 @@ class UploadRoom {
 };
 
 // Reads the rest of an upload's `data` as files of the given sizes.
-template <typename Request>
-absl::StatusOr<std::vector<std::string>> ReadData(Stream& stream, Request message,
-                                                  std::span<const size_t> sizes, UploadRoom& room) {
-  std::vector<std::string> files(sizes.size());
+template <typename File = std::string, typename Request>
+absl::StatusOr<std::vector<File>> ReadData(Stream& stream, Request message,
+                                           std::span<const size_t> sizes, UploadRoom& room) {
+  std::vector<File> files(sizes.size());
   size_t file = 0;
   const auto skip_whole_files = [&] {
     while (file < sizes.size() && files[file].size() == sizes[file]) ++file;
@@ -76,21 +76,22 @@ absl::StatusOr<std::vector<std::string>> ReadData(Stream& stream, Request messag
 }
 
 // The files of one upload, with its turn to read them.
+template <typename File>
 struct Upload {
   std::unique_ptr<UploadRoom> room;
   LargeCalls::Turn turn;
-  std::vector<std::string> files;
+  std::vector<File> files;
 };
 
 // Bounds the memory of uploads. Their bytes are counted while they arrive, and then one at a time
 // is read, which takes several times its size. Thread-safe.
 class Uploads {
  public:
-  template <typename Request>
-  absl::StatusOr<Upload> Receive(const Call& call, Stream& stream, const Request& first,
-                                 const std::vector<size_t>& sizes) {
-    Upload upload{std::make_unique<UploadRoom>(bytes_)};
-    ASSIGN_OR_RETURN(upload.files, ReadData(stream, first, sizes, *upload.room));
+  template <typename File = std::string, typename Request>
+  absl::StatusOr<Upload<File>> Receive(const Call& call, Stream& stream, const Request& first,
+                                       const std::vector<size_t>& sizes) {
+    Upload<File> upload{std::make_unique<UploadRoom>(bytes_)};
+    ASSIGN_OR_RETURN(upload.files, ReadData<File>(stream, first, sizes, *upload.room));
     ASSIGN_OR_RETURN(upload.turn, reading_.Enter(/*bytes=*/0, call.deadline));
     return upload;
   }

@@ -91,7 +91,7 @@ absl::Status ImportModel(Backstage& backstage, Call& call, Stream& stream) {
   if (size > kMaxArtifactBytes) {
     return absl::InvalidArgumentError(Format("the file is over %d MiB", kMaxArtifactBytes >> 20));
   }
-  ASSIGN_OR_RETURN(Upload upload, backstage.uploads.Receive(call, stream, first, {size}));
+  ASSIGN_OR_RETURN(auto upload, backstage.uploads.Receive(call, stream, first, {size}));
   ASSIGN_OR_RETURN(const uint32_t number,
                    StoreFile(backstage.store, call, header, upload.files.front()));
   backstage.registry.stored().Refresh(header.name()).IgnoreError();

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "clients/cli/input.h"
+#include "engine/stats/tails.h"
 #include "held_out.h"
 #include "tests/support/matchers.h"
 #include "tests/support/models/ask.h"
@@ -45,6 +46,20 @@ void ExpectFuel(const std::string& name, const Tally& tally, size_t jobs, double
   EXPECT_EQ(tally.size(), jobs) << name;
   EXPECT_LE(Figure("fuel error, " + name, tally.RelativeErrorPct()), most_error_pct) << name;
   EXPECT_NEAR(Figure("fuel coverage, " + name, tally.CoveragePct()), 90, 5) << name;
+}
+
+TEST_F(MachineryReferenceTest, AboutOneJobInAHundredOfAnUnseenTractorRaisesAnAlert) {
+  const HeldOut held_out = TrainFuel("fuel");
+  const Table jobs = Only(held_out.table(), {"operation", "rated_power_kw", "total_time_s",
+                                             "working_time_s", "engine_load_pct"});
+  int alerts = 0;
+  for (size_t line = 0; line < jobs.size(); ++line) {
+    const Estimate liters = held_out.Predict(jobs, {line}).values.fields.Get<Estimate>("fuel_l")[0];
+    const double error = std::log(held_out.table().Get<double>("fuel_l")[line] / liters.value);
+    if (!(std::abs(error) <= WidthRatio(0.99) * std::log(liters.high / liters.value))) ++alerts;
+  }
+
+  EXPECT_LE(Figure("alerts in 134 jobs", alerts), 3);
 }
 
 TEST_F(MachineryReferenceTest, FuelOnAnUnseenTractor) {

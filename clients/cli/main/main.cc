@@ -5,7 +5,9 @@
 
 #include "clients/cli/main/flags.h"
 #include "clients/cli/output.h"
+#include "engine/logs/job_stream.h"
 #include "server/jobs/run_job.h"
+#include "server/service/limits.h"
 
 namespace furrow {
 namespace {
@@ -27,6 +29,7 @@ class CommandLine {
     AddModels(*app_.add_subcommand("models", "Look at model versions, and choose which serve"));
     AddJobs(*app_.add_subcommand("jobs", "Follow training jobs"));
     AddDatasets(*app_.add_subcommand("datasets", "Keep rows to train on"));
+    AddLogs(*app_.add_subcommand("logs", "Turn machine logs into jobs"));
     AddRunJob();
   }
 
@@ -90,6 +93,13 @@ class CommandLine {
     AddJobLimits(command, serve_.limits);
     AddCount(command, "--lease-seconds", serve_.limits.lease_seconds, 1, 3600,
              "How long a worker may be silent before another takes its job")
+        ->capture_default_str();
+    AddCount(command, "--stream-idle-seconds", serve_.logs.idle_seconds, 1, 86400,
+             "How long a log stream may wait for its caller")
+        ->capture_default_str();
+    AddSetting(command, "--alert-level-pct", serve_.logs.alert_level_pct, "PCT",
+               "A logged job outside this interval raises an alert")
+        ->check(CLI::Range(logs::kLeastAlertLevelPct, logs::kMostAlertLevelPct).description(""))
         ->capture_default_str();
     AddSetting(command, "--log-level", serve_.log_level, "LEVEL", "debug logs every call")
         ->check(CLI::IsMember({"debug", "info", "warn", "error"}))
@@ -236,6 +246,34 @@ class CommandLine {
           name);
   }
 
+  CLI::App& AddLogCommand(CLI::App& logs, const std::string& name, const std::string& help) {
+    CLI::App& command =
+        AddClient(logs, name, help, Output::kRows, std::bind_front(RunLogs, std::cref(logs_)));
+    command
+        .add_option("files", logs_.files,
+                    "ISOXML zips or folders, tables, JSON or JSON Lines; - for standard input")
+        ->required();
+    command.add_option("--model", logs_.model, kRefOrFileHelp)->type_name("REF");
+    command.add_option("--geojson", logs_.geojson, "Write the tracks, marked by state, for a map")
+        ->type_name("FILE");
+    command
+        .add_option("--alert-level-pct", logs_.alert_level_pct,
+                    "A job outside this interval raises an alert; default: 99")
+        ->type_name("PCT");
+    AddReadFlags(command, logs_.read);
+    return command;
+  }
+
+  void AddLogs(CLI::App& logs) {
+    AddLogCommand(logs, "summarize", "Give each job's times, distances and fuel");
+    CLI::App& stream = AddLogCommand(logs, "stream", "The same, and add the jobs to a dataset");
+    stream.add_option("--dataset", logs_.dataset, "Made if there is none")->type_name("NAME");
+    stream.add_option("--chunk-samples", logs_.chunk_samples, "Samples to send at a time")
+        ->type_name("N")
+        ->check(CLI::Range(size_t{1}, kMaxChunkSamples).description(""))
+        ->capture_default_str();
+  }
+
   void AddRunJob() {
     CLI::App& command = Add(app_, kRunJobCommand, "", [this] {
       return RunJobProcess(common_.service.store, common_.subject, train_.limits);
@@ -253,6 +291,7 @@ class CommandLine {
   PredictFlags predict_;
   TrainFlags train_;
   UploadFlags upload_;
+  LogFlags logs_;
 };
 
 }  // namespace

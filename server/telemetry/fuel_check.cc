@@ -1,0 +1,75 @@
+#include "server/telemetry/fuel_check.h"
+
+#include <algorithm>
+
+#include "engine/data/vocabulary.h"
+#include "engine/stats/tails.h"
+#include "server/telemetry/job_row.h"
+#include "server/telemetry/summary_codec.h"
+
+namespace furrow {
+namespace {
+
+namespace q = quantity;
+
+Results Predict(const Model& model, v1::JobSummary* summary) {
+  Table row = MeasuredRow(*summary);
+  Rows rows(1);
+  for (const Quantity* input : model.task().inputs.fields) {
+    if (row.Find(input->name) != nullptr) rows.fields.Put(row.Take(input->name));
+  }
+  Results results = model.Predict(rows);
+  const std::optional<Problem>& error = results.reports[0].error;
+  if (!error || error->field != q::kOperation.name) return results;
+  // A dataset may have any operation, and the next model will know it.
+  AddWarning({std::string(code::kOutsideTraining), error->field,
+              Format("operation is %s, which the model does not know; expected_fuel_l is for any.",
+                     Quoted(summary->operation()))},
+             summary);
+  rows.fields.Remove(q::kOperation.name);
+  return model.Predict(rows);
+}
+
+}  // namespace
+
+void ExpectFuel(const Version& model, double alert_level_pct, double resolution_l,
+                v1::JobSummary* summary) {
+  summary->mutable_model()->set_name(model.name);
+  summary->mutable_model()->set_version(model.number);
+  if (summary->total_time_s() == 0) return;
+  const Results results = Predict(**model.model, summary);
+  const RowReport& report = results.reports[0];
+  if (report.error) {
+    // The row is the job, so its place in a call says nothing.
+    const std::string& message = report.error->message;
+    AddWarning({std::string(code::kResultOmitted), "expected_fuel_l",
+                "expected_fuel_l is unknown: " + message.substr(message.find('.') + 1)},
+               summary);
+    return;
+  }
+  for (const Problem& warning : report.warnings) {
+    // The caller did not choose the inputs.
+    if (warning.code != code::kUnusedInput) AddWarning(warning, summary);
+  }
+  const Estimate liters = results.values.fields.Get<Estimate>(q::kFuel.name)[0];
+  v1::Estimate* expected = summary->mutable_expected_fuel_l();
+  SetRounded(expected, &v1::Estimate::set_value, liters.value);
+  SetRounded(expected, &v1::Estimate::set_low, liters.low);
+  SetRounded(expected, &v1::Estimate::set_high, liters.high);
+  expected->set_basis(std::string(BasisName(liters.basis)));
+  // Fuel's errors are symmetric in the logarithm.
+  const double factor = std::pow(liters.high / liters.value, WidthRatio(alert_level_pct / 100));
+  SetRounded(summary, &v1::JobSummary::set_alert_below_l,
+             std::max(0.0, liters.value / factor - resolution_l));
+  SetRounded(summary, &v1::JobSummary::set_alert_above_l, liters.value * factor + resolution_l);
+}
+
+void RaiseAlert(v1::JobSummary* summary) {
+  if (!summary->has_fuel_l() || !summary->has_alert_above_l() || !summary->sensor_fault().empty()) {
+    return;
+  }
+  if (summary->fuel_l() > summary->alert_above_l()) summary->set_alert("fuel_high");
+  if (summary->fuel_l() < summary->alert_below_l()) summary->set_alert("fuel_low");
+}
+
+}  // namespace furrow

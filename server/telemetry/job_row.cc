@@ -1,0 +1,88 @@
+#include "server/telemetry/job_row.h"
+
+#include <map>
+
+#include "absl/strings/str_join.h"
+#include "absl/time/time.h"
+#include "engine/data/text.h"
+#include "engine/data/vocabulary.h"
+
+namespace furrow {
+namespace {
+
+namespace q = quantity;
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+
+void PutText(std::string name, std::string text, Table& row) {
+  row.Put({std::move(name), std::vector{std::move(text)}});
+}
+
+void PutNumber(std::string name, bool present, double value, Table& row) {
+  row.Put({std::move(name), std::vector{present ? value : kAbsent}});
+}
+
+// As the file readers spell a dataset's key.
+std::string TimeCell(const Message& message) {
+  const auto& time = static_cast<const google::protobuf::Timestamp&>(message);
+  return absl::FormatTime("%Y-%m-%d %H:%M:%S", absl::FromUnixSeconds(time.seconds()),
+                          absl::UTCTimeZone());
+}
+
+void PutFields(const Message& message, const std::string& prefix, Table& row) {
+  const google::protobuf::Reflection& values = *message.GetReflection();
+  for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
+    const FieldDescriptor* field = message.GetDescriptor()->field(i);
+    if (field->is_map() || field->number() >= v1::JobSummary::kModelFieldNumber) continue;
+    const std::string name = field->name() == "job_id" ? "id" : prefix + field->name();
+    const bool present = values.HasField(message, field);
+    if (field->type() == FieldDescriptor::TYPE_STRING) {
+      PutText(name, values.GetString(message, field), row);
+    } else if (field->type() == FieldDescriptor::TYPE_DOUBLE) {
+      PutNumber(name, present, values.GetDouble(message, field), row);
+    } else if (field->type() == FieldDescriptor::TYPE_UINT32) {
+      PutNumber(name, present, values.GetUInt32(message, field), row);
+    } else if (field->message_type() == google::protobuf::Timestamp::descriptor()) {
+      PutText(name, present ? TimeCell(values.GetMessage(message, field)) : "", row);
+    } else {
+      PutFields(values.GetMessage(message, field), name + "_", row);
+    }
+  }
+}
+
+// True of the job, but outside what the task takes: it is no efficiency of field work, and no load
+// of an engine at work.
+void BlankOutside(std::string_view name, double least, double most, Table& row) {
+  double& value = row.Edit<double>(name)[0];
+  if (value < least || value > most) value = kAbsent;
+}
+
+}  // namespace
+
+Table MeasuredRow(const v1::JobSummary& summary) {
+  Table row(1);
+  PutFields(summary, "", row);
+  BlankOutside(q::kFieldEfficiency.name, q::kFieldEfficiency.min, q::kFieldEfficiency.max, row);
+  BlankOutside(q::kEngineLoad.name, 1, q::kEngineLoad.max, row);
+  const std::map<std::string, int64_t> by_name(summary.corrections().begin(),
+                                               summary.corrections().end());
+  PutText("corrections", absl::StrJoin(by_name, " ", absl::PairFormatter("=")), row);
+  return row;
+}
+
+Table WholeRow(const v1::JobSummary& summary) {
+  Table row = MeasuredRow(summary);
+  PutText("model", Format("%s@%d", summary.model().name(), summary.model().version()), row);
+  const v1::Estimate& expected = summary.expected_fuel_l();
+  PutNumber("expected_fuel_l", expected.has_value(), expected.value(), row);
+  PutNumber("expected_fuel_l_low", expected.has_low(), expected.low(), row);
+  PutNumber("expected_fuel_l_high", expected.has_high(), expected.high(), row);
+  PutText("alert", summary.alert(), row);
+  const auto message_of = [](std::string* text, const v1::Problem& warning) {
+    *text += warning.message();
+  };
+  PutText("warnings", absl::StrJoin(summary.warnings(), " ", message_of), row);
+  return row;
+}
+
+}  // namespace furrow

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/data/table.h"
+#include "furrow/v1/job_summary.pb.h"
+
+namespace furrow {
+
+// A summary as one row that the `fuel` task reads as it is: what is predicted from, stored, and
+// printed as CSV. Every row has the same columns, named as the fields are, with `job_id` as `id`.
+
+// What the log measured, which is the same whenever it is sent.
+Table MeasuredRow(const v1::JobSummary& summary);
+
+// With the model's opinion and the warnings.
+Table WholeRow(const v1::JobSummary& summary);
+
+}  // namespace furrow

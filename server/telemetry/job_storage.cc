@@ -1,0 +1,83 @@
+#include "server/telemetry/job_storage.h"
+
+#include "engine/data/check.h"
+#include "engine/data/status_macros.h"
+#include "engine/data/vocabulary.h"
+#include "engine/tasks/task.h"
+#include "server/datasets/append.h"
+#include "server/registry/model_ref.h"
+#include "server/telemetry/job_row.h"
+#include "server/telemetry/summary_codec.h"
+
+namespace furrow {
+namespace {
+
+namespace q = quantity;
+
+constexpr char kTask[] = "fuel";
+
+// The same checks as training makes.
+absl::Status CheckTrainable(const v1::JobSummary& summary, const Table& row) {
+  if (!summary.sensor_fault().empty()) {
+    return absl::InvalidArgumentError("it has a sensor fault, " + summary.sensor_fault() + ".");
+  }
+  ASSIGN_OR_RETURN(const Task* task, FindTask(kTask));
+  for (const Quantity* field : task->TrainingFields()) {
+    const Column* column = row.Find(field->name);
+    if (column != nullptr) RETURN_IF_ERROR(CheckCell(*field, *column, 0));
+  }
+  Rows rows(1);
+  rows.fields = row;
+  return task->check_row(Row(rows, 0));
+}
+
+Table WithoutAbsent(const Table& row) {
+  Table present(1);
+  for (const Column& column : row.columns()) {
+    if (column.Has(0)) present.Put(column);
+  }
+  return present;
+}
+
+}  // namespace
+
+absl::Status JobStorage::CheckFit(const std::string& dataset, const logs::JobFacts& facts) {
+  RETURN_IF_ERROR(CheckDatasetName(dataset));
+  if (facts.machine_id.empty() || facts.job_id.empty()) {
+    return MissingField(facts.machine_id.empty() ? "machine_id" : "job_id",
+                        "a job in a dataset is known by its machine_id and job_id.");
+  }
+  const absl::StatusOr<DatasetRecord> record = DatasetToAppendTo(store_, dataset, kTask);
+  // The store is not needed until the job ends.
+  if (absl::IsUnavailable(record.status())) return absl::OkStatus();
+  RETURN_IF_ERROR(record.status());
+  ASSIGN_OR_RETURN(const Table sample, SampleOf(*record));
+  const Column* power = sample.Find(q::kRatedPower.name);
+  if (power == nullptr || !power->Has(0) || IsPresent(facts.rated_power_kw))
+    return absl::OkStatus();
+  return MissingField(q::kRatedPower.name,
+                      Format("dataset %s has it, and training needs it of every job.", dataset));
+}
+
+absl::Status JobStorage::Store(const std::string& dataset, v1::JobSummary* summary) {
+  const Table measured = WithoutAbsent(MeasuredRow(*summary));
+  if (const absl::Status unfit = CheckTrainable(*summary, measured); !unfit.ok()) {
+    summary->set_stored("left_out");
+    AddWarning({std::string(code::kNotStored), "stored",
+                Format("The job is not in dataset %s: %s", dataset, unfit.message())},
+               summary);
+    return absl::OkStatus();
+  }
+  const Table row = WithoutAbsent(WholeRow(*summary));
+  const auto place_of = [&](size_t /*row*/) { return "job " + Quoted(summary->job_id()); };
+  const std::lock_guard lock(appending_);
+  ASSIGN_OR_RETURN(const Appended appended, AppendRows(store_, {.dataset = dataset,
+                                                                .task = kTask,
+                                                                .table = row,
+                                                                .place_of = place_of,
+                                                                .identity = &measured}));
+  summary->set_stored(appended.added > 0 ? "added" : "already_there");
+  return absl::OkStatus();
+}
+
+}  // namespace furrow

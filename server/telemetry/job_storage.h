@@ -1,0 +1,30 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+
+#include "engine/logs/job_facts.h"
+#include "furrow/v1/job_summary.pb.h"
+#include "server/store/datasets.h"
+
+namespace furrow {
+
+// Puts finished jobs into datasets. Thread-safe.
+class JobStorage {
+ public:
+  explicit JobStorage(DatasetStore& store) : store_(store) {}
+
+  // Refuses at a job's start what would otherwise fail at its end, or spoil the dataset.
+  absl::Status CheckFit(const std::string& dataset, const logs::JobFacts& facts);
+
+  // Appends the job unless it is there or unfit for training, and says which in `stored`.
+  // ALREADY_EXISTS if the dataset has this job with other measurements.
+  absl::Status Store(const std::string& dataset, v1::JobSummary* summary);
+
+ private:
+  DatasetStore& store_;
+  // A fleet's jobs end together, and would each have to try again for every other.
+  std::mutex appending_;
+};
+
+}  // namespace furrow

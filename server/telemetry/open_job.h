@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+
+#include "engine/logs/job_stream.h"
+#include "furrow/v1/telemetry_service.pb.h"
+#include "server/metrics/metrics.h"
+#include "server/telemetry/job_storage.h"
+
+namespace furrow {
+
+// What a replica's jobs share. All must outlive them.
+struct JobServices {
+  const Registry& registry;
+  Metrics& metrics;
+  JobStorage storage;
+  double alert_level_pct;  // for a job that names none
+};
+
+// A job whose log is coming in, with the model that it is compared with. Not thread-safe.
+class OpenJob {
+ public:
+  // Begins a job, or resumes the one in the opening's token. May wait on the store.
+  static absl::StatusOr<OpenJob> Open(JobServices& services, const v1::LogOpening& opening);
+
+  // Takes a chunk, unless it came before, which is then the result. Never waits on the store.
+  absl::StatusOr<bool> Add(uint64_t sequence, std::span<const logs::Sample> samples, bool ends_job);
+
+  // As if the job ended now, with its alert if it has.
+  v1::JobSummary Summarize();
+
+  // For a job that has ended: stores it if it has a dataset, and counts it if that is news. This
+  // may be repeated, so that every reply that says `finished` can vouch for the row.
+  absl::Status Settle(v1::JobSummary* summary);
+
+  const logs::JobStream& stream() const { return stream_; }
+  const VersionPtr& model() const { return model_; }
+
+ private:
+  OpenJob(JobServices& services, logs::JobStream stream, VersionPtr model)
+      : services_(&services), stream_(std::move(stream)), model_(std::move(model)) {}
+
+  static absl::StatusOr<OpenJob> Begin(JobServices& services, const v1::LogOpening& opening);
+  static absl::StatusOr<OpenJob> Resume(JobServices& services, const v1::LogOpening& opening);
+
+  JobServices* services_;
+  logs::JobStream stream_;
+  VersionPtr model_;
+  bool just_ended_ = false;
+};
+
+}  // namespace furrow

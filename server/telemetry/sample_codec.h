@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/logs/corrections.h"
+#include "engine/logs/job_facts.h"
+#include "engine/logs/sample.h"
+#include "furrow/v1/telemetry_service.pb.h"
+
+namespace furrow {
+
+// Between a log's messages and the engine's types. In a sample, NaN is a value not reported.
+
+absl::StatusOr<std::vector<logs::Sample>> ReadSamples(const v1::StreamLogRequest& chunk);
+void WriteSample(const logs::Sample& sample, v1::Sample* message);
+
+logs::JobFacts ReadFacts(const v1::LogOpening& opening);
+absl::StatusOr<logs::Corrections> ReadCorrections(const v1::LogOpening& opening);
+
+// The opening for a job of a file, with what its reader left out and corrected.
+v1::LogOpening OpeningOf(const logs::JobFacts& facts, int64_t records_left_out,
+                         const logs::Corrections& corrections);
+
+}  // namespace furrow
