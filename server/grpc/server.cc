@@ -31,6 +31,8 @@ constexpr std::chrono::seconds kReadingTime(1);
 // gRPC holds a whole message before it checks its size. Past this it resets the streams instead.
 constexpr size_t kTransportBytes = size_t{256} << 20;
 
+constexpr int kStreamWindowBytes = 16 << 10;
+
 // Leaves most of the promised 2 s for loading the new version.
 constexpr std::chrono::milliseconds kFollowPause(250);
 constexpr std::chrono::minutes kSweepPause(1);
@@ -91,6 +93,10 @@ absl::Status Server::Listen() {
   builder.RegisterService(health_.get());
   // Without this, two servers would share a port in silence.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // gRPC would widen every stream's window to megabytes, and fill it for a stream that we are not
+  // reading. A message that we do read still comes whole, after one more round trip.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kStreamWindowBytes);
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(kTransportBytes));
   // gRPC inflates a compressed message whole before it checks the size, a thousandfold at worst.
