@@ -1,6 +1,7 @@
 #include "engine/data/units.h"
 
 #include <algorithm>
+#include <numbers>
 
 #include "absl/strings/match.h"
 
@@ -26,12 +27,17 @@ constexpr Unit kUnits[] = {
     {"m2", "area", 1e-4, 0, "in square meters"},
     {"s", "time", 1},
     {"ms", "time", 0.001, 0, "in milliseconds"},
+    {"us", "time", 1e-6, 0, "in microseconds"},
+    {"ns", "time", 1e-9, 0, "in nanoseconds"},
     {"min", "time", 60},
     {"h", "time", 3600, 0, "in hours"},
     {"m/s", "speed", 1},
+    {"mm/s", "speed", 0.001},
     {"km/h", "speed", 1 / 3.6},
     {"mph", "speed", 0.44704},
     {"kt", "speed", 1852.0 / 3600},
+    {"rpm", "rotation", 1},
+    {"rad/s", "rotation", 30 / std::numbers::pi},
     {"kg", "mass", 1},
     {"t", "mass", 1000, 0, "in metric tons"},
     {"lb", "mass", 0.45359237, 0, "in pounds"},
@@ -54,6 +60,9 @@ constexpr Unit kUnits[] = {
     {"mL", "volume", 0.001},
     {"gal", "volume", 3.785411784},
     {"L/h", "flow", 1},
+    {"L/min", "flow", 60},
+    {"mL/s", "flow", 3.6},
+    {"mm3/s", "flow", 0.0036},
     {"gal/h", "flow", 3.785411784},
     {"L/ha", "volume per area", 1},
     {"gal/ac", "volume per area", 3.785411784 / 0.40468564224},

@@ -42,8 +42,8 @@ Texts Spelled(const DateCells& dates, bool with_times) {
   Texts texts(dates.size());
   for (size_t row = 0; row < dates.size(); ++row) {
     if (!dates[row]) continue;
-    const auto [date, time_of_day] = *dates[row];
-    texts[row] = with_times ? FormatTime(date + time_of_day) : FormatDate(date);
+    const DateCell& cell = *dates[row];
+    texts[row] = with_times ? FormatTime(cell.date + cell.time_of_day) : FormatDate(cell.date);
   }
   return texts;
 }

@@ -57,6 +57,13 @@ std::optional<seconds> Clock(int hour, int minute, int second) {
   return minute < 60 && second < 60 && time <= hours(24) ? std::optional(time) : std::nullopt;
 }
 
+// From a word for UTC, and the signed hours and the minutes of an offset. Any may be empty.
+std::optional<minutes> Zone(std::string_view utc, std::string_view hour, std::string_view minute) {
+  if (hour.empty()) return utc.empty() ? std::nullopt : std::optional(minutes(0));
+  const minutes offset = hours(Digits(hour.substr(1))) + minutes(Digits(minute));
+  return hour.front() == '-' ? -offset : offset;
+}
+
 DateText Certain(std::optional<Date> date) { return {date, date}; }
 
 // YYYYMMDD, then any of HH, MM and SS.
@@ -109,7 +116,8 @@ DateText ParseSpelled(std::string_view text) {
   DateText date = ConsumeDate(rest);
   if (rest.empty() || (!date.day_first && !date.month_first)) return date;
   if (rest[0] == 'T' || rest[0] == ',') rest.remove_prefix(1);
-  const std::optional<seconds> time = ParseTimeOfDay(Trimmed({rest.data(), rest.size()}));
+  const std::optional<seconds> time =
+      ParseTimeOfDay(Trimmed({rest.data(), rest.size()}), &date.fine);
   if (!time) return {};
   date.time_of_day = *time;
   return date;
@@ -123,15 +131,26 @@ std::optional<DateText> ParseDateText(std::string_view text) {
   return date.day_first || date.month_first ? std::optional(date) : std::nullopt;
 }
 
-std::optional<seconds> ParseTimeOfDay(std::string_view text) {
+std::optional<seconds> ParseTimeOfDay(std::string_view text, FineTime* fine) {
   static const RE2 kTime(
-      R"((?i)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?[ \x{202f}]*(?:([ap])\.?m\.?)?)"
-      R"( *(?:z|utc|gmt)?(?:[-+]\d\d(?::?\d\d)?)?)");
+      R"((?i)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?[ \x{202f}]*(?:([ap])\.?m\.?)?)"
+      R"( *(z|utc|gmt)?(?:([-+]\d\d)(?::?(\d\d))?)?)");
   int hour = 0;
   int minute = 0;
   std::string second;
   std::string half;
-  if (!RE2::FullMatch(text, kTime, &hour, &minute, &second, &half)) return std::nullopt;
+  std::string fraction;
+  std::string utc;
+  std::string zone_hours;
+  std::string zone_minutes;
+  if (!RE2::FullMatch(text, kTime, &hour, &minute, &second, &fraction, &half, &utc, &zone_hours,
+                      &zone_minutes)) {
+    return std::nullopt;
+  }
+  if (fine != nullptr) {
+    fraction.resize(3, '0');
+    *fine = {std::chrono::milliseconds(Digits(fraction)), Zone(utc, zone_hours, zone_minutes)};
+  }
   if (!half.empty()) {
     if (hour > 12) return std::nullopt;
     hour = hour % 12 + (half == "p" || half == "P" ? 12 : 0);

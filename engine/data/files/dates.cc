@@ -56,7 +56,7 @@ absl::StatusOr<DateCell> InOrder(const DateText& text, DateOrder order, const Sh
                    sheet.Describe(row, column), month_first ? "month" : "day",
                    month_first ? "mdy" : "dmy");
   }
-  return DateCell{*date, text.time_of_day};
+  return DateCell{*date, text.time_of_day, text.fine};
 }
 
 std::optional<std::chrono::seconds> TimeOrHour(std::string_view text) {

@@ -16,6 +16,7 @@ namespace furrow::files {
 struct DateCell {
   Date date;
   std::chrono::seconds time_of_day;  // up to 24:00
+  FineTime fine;
 };
 
 // Missing where the cell is.

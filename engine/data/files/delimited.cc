@@ -47,6 +47,22 @@ class Splitter {
     return open_bytes_ == 0 ? absl::OkStatus() : UnclosedQuote();
   }
 
+  absl::StatusOr<Rest> ReadWholeRows(std::string_view text, uint32_t number, bool last) {
+    Rest rest{text.size(), number};
+    while (!text.empty()) {
+      const std::string_view line = TakeLine(text);
+      // The next part may go on with this line, or bring the LF after its CR.
+      if (text.empty() && !last && line.size() <= kMaxRowBytes) return rest;
+      if (open_bytes_ == 0) first_line_ = number;
+      RETURN_IF_ERROR(Feed(line));
+      if (text.empty() && open_bytes_ > 0) RETURN_IF_ERROR(Feed("\n"));
+      ++number;
+      if (open_bytes_ == 0) rest = {text.size(), number};
+    }
+    if (rest.line + 1 < number) return UnclosedQuote();
+    return rest;
+  }
+
  private:
   static constexpr unsigned char kLenient = CSV_REPALL_NL | CSV_EMPTY_IS_NULL;
 
@@ -128,6 +144,11 @@ absl::StatusOr<Grid> Split(std::string_view file, std::string_view text, char se
   grid.Reserve(text.size());
   RETURN_IF_ERROR(Splitter(file, separator, grid).Read(text, SIZE_MAX));
   return grid;
+}
+
+absl::StatusOr<Rest> SplitRows(std::string_view file, std::string_view text, char separator,
+                               uint32_t line, bool last, Grid& grid) {
+  return Splitter(file, separator, grid).ReadWholeRows(text, line, last);
 }
 
 Grid SplitStart(std::string_view text, char separator, size_t rows) {

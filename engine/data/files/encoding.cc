@@ -9,8 +9,8 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <utility>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
 #include "engine/data/files/size_limits.h"
 #include "engine/data/files/words.h"
@@ -43,38 +43,88 @@ absl::StatusOr<std::string> EncodingOf(std::string_view bytes) {
   return western ? "windows-1252" : name;
 }
 
+// Turns one file into UTF-8, in one piece or several.
+class Decoder {
+ public:
+  explicit Decoder(std::string file) : file_(std::move(file)) {}
+
+  // Takes the bytes that it decodes. Unless they are the last, it leaves a few: a character may be
+  // cut in two, and the first one beyond ASCII needs some after it to tell its encoding.
+  absl::StatusOr<std::string> Take(std::string_view& bytes, bool last) {
+    // DOS's end-of-file mark closes DWD's older files.
+    if (last && Trimmed(bytes).ends_with('\x1a')) bytes = bytes.substr(0, bytes.rfind('\x1a'));
+    if (!settled_) RETURN_IF_ERROR(Open(bytes));
+    const size_t left = last ? 0 : std::min(bytes.size(), kLookaheadBytes);
+    settled_ = settled_ || !IsAscii(bytes.substr(0, bytes.size() - left));
+    std::string_view part = bytes.substr(0, bytes.size() - left);
+    ASSIGN_OR_RETURN(std::string text, Convert(part, last));
+    bytes = bytes.substr(bytes.size() - left - part.size());
+    constexpr std::string_view kByteOrderMark = "\ufeff";
+    if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+    return text;
+  }
+
+ private:
+  static constexpr size_t kLookaheadBytes = 4096;
+
+  static bool IsAscii(std::string_view bytes) {
+    return std::ranges::all_of(bytes, absl::ascii_isascii);
+  }
+
+  absl::Status Open(std::string_view bytes) {
+    if (converter_ != nullptr && IsAscii(bytes)) return absl::OkStatus();
+    ASSIGN_OR_RETURN(encoding_, EncodingOf(TellingPart(bytes)));
+    iconv_t converter = iconv_open("UTF-8", encoding_.c_str());
+    if (reinterpret_cast<intptr_t>(converter) == -1) {
+      return Refusal("%s is neither text nor xlsx: it holds NUL or other control bytes.", file_);
+    }
+    converter_.reset(converter);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::string> Convert(std::string_view& bytes, bool last) {
+    std::string text;
+    text.reserve(bytes.size());
+    char* in = const_cast<char*>(bytes.data());  // iconv only reads it
+    size_t in_left = bytes.size();
+    std::array<char, 16384> buffer{};
+    int error = 0;
+    while (in_left > 0 && (error == 0 || error == E2BIG)) {
+      char* out = buffer.data();
+      size_t out_left = buffer.size();
+      error = iconv(converter_.get(), &in, &in_left, &out, &out_left) == SIZE_MAX ? errno : 0;
+      text.append(buffer.data(), out);
+    }
+    bytes.remove_prefix(bytes.size() - in_left);
+    line_ += std::ranges::count(text, '\n');
+    if (in_left == 0 || (error == EINVAL && !last)) return text;
+    return Refusal("%s is not valid %s. Save the file as UTF-8.", Place(file_, line_), encoding_);
+  }
+
+  std::string file_;
+  std::string encoding_;
+  std::unique_ptr<void, decltype(&iconv_close)> converter_{nullptr, iconv_close};
+  bool settled_ = false;  // the text has left ASCII, which every encoding here agrees on
+  size_t line_ = 1;
+};
+
 }  // namespace
 
 absl::StatusOr<std::string> DecodeText(const NamedBytes& file) {
   std::string_view bytes = file.bytes;
-  // DOS's end-of-file mark closes DWD's older files.
-  if (Trimmed(bytes).ends_with('\x1a')) bytes = bytes.substr(0, bytes.rfind('\x1a'));
-  ASSIGN_OR_RETURN(const std::string encoding, EncodingOf(TellingPart(bytes)));
-  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
-  if (reinterpret_cast<intptr_t>(converter) == -1) {
-    return Refusal("%s is neither text nor xlsx: it holds NUL or other control bytes.", file.name);
-  }
-  const absl::Cleanup close = [converter] { iconv_close(converter); };
+  return Decoder(file.name).Take(bytes, /*last=*/true);
+}
 
-  std::string text;
-  text.reserve(bytes.size());
-  char* in = const_cast<char*>(bytes.data());  // iconv only reads it
-  size_t in_left = bytes.size();
-  std::array<char, 16384> buffer{};
-  while (in_left > 0) {
-    char* out = buffer.data();
-    size_t out_left = buffer.size();
-    const bool failed =
-        iconv(converter, &in, &in_left, &out, &out_left) == SIZE_MAX && errno != E2BIG;
-    text.append(buffer.data(), out);
-    if (failed) {
-      return Refusal("%s is not valid %s. Save the file as UTF-8.",
-                     Place(file.name, std::ranges::count(text, '\n') + 1), encoding);
-    }
-  }
-  constexpr std::string_view kByteOrderMark = "\ufeff";
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  return text;
+NextBlock DecodeBlocks(std::string file, std::string start, NextBlock rest) {
+  return [decoder = std::make_shared<Decoder>(std::move(file)), waiting = std::move(start),
+          rest = std::move(rest), more = true]() mutable -> absl::StatusOr<std::string> {
+    if (!more) return "";
+    ASSIGN_OR_RETURN(more, FillTo(kMebibyte, rest, waiting));
+    std::string_view bytes = waiting;
+    ASSIGN_OR_RETURN(std::string text, decoder->Take(bytes, /*last=*/!more));
+    waiting = std::string(bytes);
+    return text;
+  };
 }
 
 }  // namespace furrow::files

@@ -64,39 +64,6 @@ bool IsTotalsRow(const Sheet& sheet, size_t row) {
   return true;
 }
 
-void CollectRows(Sheet& sheet, size_t header, size_t first, Notes& notes) {
-  const Grid& grid = sheet.grid;
-  for (size_t row = first; row < grid.size(); ++row) {
-    if (!IsRemark(grid, row) && !RepeatsRow(grid, row, header)) sheet.rows.push_back(row);
-  }
-  if (sheet.rows.size() > 2 && IsTotalsRow(sheet, sheet.rows.size() - 1)) {
-    notes.push_back(Format("%s was left out as a row of totals.",
-                           Place(sheet.file, grid.Line(sheet.rows.back()))));
-    sheet.rows.pop_back();
-  }
-}
-
-// Rows may differ from the header by blank cells at their end, but only if they all do.
-absl::Status CheckWidths(const Sheet& sheet, size_t header) {
-  if (sheet.rows.empty()) return absl::OkStatus();
-  const Grid& grid = sheet.grid;
-  const size_t named = grid.Width(header);
-  const bool some_match =
-      std::ranges::any_of(sheet.rows, [&](size_t row) { return grid.Width(row) == named; });
-  const size_t expected = some_match ? named : grid.Width(sheet.rows.front());
-  for (const size_t row : sheet.rows) {
-    const size_t width = grid.Width(row);
-    if (width == expected && width >= grid.FilledWidth(header) && grid.FilledWidth(row) <= named) {
-      continue;
-    }
-    return Refusal(
-        "%s has %d cell%s, but the header on line %d has %d. %s", Place(sheet.file, grid.Line(row)),
-        width, width == 1 ? "" : "s", grid.Line(header), named,
-        width < named ? "Is it cut short?" : "Does a cell with a separator lack quotes?");
-  }
-  return absl::OkStatus();
-}
-
 void NoteDoubtfulHeader(const Sheet& sheet, const Header& header, Notes& notes) {
   const Grid& grid = sheet.grid;
   const std::string place = Place(sheet.file, grid.Line(header.row));
@@ -127,6 +94,7 @@ void NoteUnnamedColumn(const Sheet& sheet, size_t header, Notes& notes) {
 }
 
 void NameColumns(Sheet& sheet, size_t header, std::optional<size_t> units) {
+  sheet.header = header;
   for (size_t column = 0; column < sheet.grid.Width(header); ++column) {
     const std::string name(sheet.grid.At(header, column));
     sheet.columns.push_back({name, name, std::string(units ? sheet.grid.At(*units, column) : "")});
@@ -163,12 +131,45 @@ absl::Status LayOutToa5(Sheet& sheet) {
 
 }  // namespace
 
+void CollectRows(Sheet& sheet, size_t first, Notes& notes) {
+  const Grid& grid = sheet.grid;
+  for (size_t row = first; row < grid.size(); ++row) {
+    if (!IsRemark(grid, row) && !RepeatsRow(grid, row, sheet.header)) sheet.rows.push_back(row);
+  }
+  if (sheet.rows.size() > 2 && IsTotalsRow(sheet, sheet.rows.size() - 1)) {
+    notes.push_back(Format("%s was left out as a row of totals.",
+                           Place(sheet.file, grid.Line(sheet.rows.back()))));
+    sheet.rows.pop_back();
+  }
+}
+
+absl::Status CheckWidths(const Sheet& sheet) {
+  if (sheet.rows.empty()) return absl::OkStatus();
+  const Grid& grid = sheet.grid;
+  const size_t header = sheet.header;
+  const size_t named = grid.Width(header);
+  const bool some_match =
+      std::ranges::any_of(sheet.rows, [&](size_t row) { return grid.Width(row) == named; });
+  const size_t expected = some_match ? named : grid.Width(sheet.rows.front());
+  for (const size_t row : sheet.rows) {
+    const size_t width = grid.Width(row);
+    if (width == expected && width >= grid.FilledWidth(header) && grid.FilledWidth(row) <= named) {
+      continue;
+    }
+    return Refusal(
+        "%s has %d cell%s, but the header on line %d has %d. %s", Place(sheet.file, grid.Line(row)),
+        width, width == 1 ? "" : "s", grid.Line(header), named,
+        width < named ? "Is it cut short?" : "Does a cell with a separator lack quotes?");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status LayOut(Sheet& sheet, const KnownNames& known, Widths widths, Notes& notes) {
   const Grid& grid = sheet.grid;
   if (grid.size() == 0) return Refusal("%s is empty.", sheet.file);
   if (StartsToa5(grid, 0)) {
     RETURN_IF_ERROR(LayOutToa5(sheet));
-    return widths == Widths::kEqual ? CheckWidths(sheet, /*header=*/1) : absl::OkStatus();
+    return widths == Widths::kEqual ? CheckWidths(sheet) : absl::OkStatus();
   }
   const std::optional<Header> header = FindHeader(grid, known);
   if (!header) {
@@ -184,9 +185,9 @@ absl::Status LayOut(Sheet& sheet, const KnownNames& known, Widths widths, Notes&
     notes.push_back(Format("%s was read as a row of units.", Place(sheet.file, grid.Line(*units))));
   }
   NameColumns(sheet, header->row, units);
-  CollectRows(sheet, header->row, first, notes);
+  CollectRows(sheet, first, notes);
   NoteUnnamedColumn(sheet, header->row, notes);
-  return widths == Widths::kEqual ? CheckWidths(sheet, header->row) : absl::OkStatus();
+  return widths == Widths::kEqual ? CheckWidths(sheet) : absl::OkStatus();
 }
 
 }  // namespace furrow::files

@@ -32,9 +32,17 @@ struct Setting {
 // Decides what each file's columns are called, from the vocabulary, --map and --set.
 class Mapping {
  public:
+  // One --map.
+  struct Rule {
+    std::string header;
+    Binding target;
+    bool used = false;
+  };
+
   static absl::StatusOr<Mapping> Parse(const ReadOptions& options);
 
   const KnownNames& known() const { return known_; }
+  const std::vector<Rule>& rules() const { return rules_; }
   const std::vector<Setting>& settings() const { return settings_; }
   bool IsSet(std::string_view name) const;
 
@@ -45,12 +53,6 @@ class Mapping {
   absl::Status CheckAllUsed() const;
 
  private:
-  struct Rule {
-    std::string header;
-    Binding target;
-    bool used = false;
-  };
-
   explicit Mapping(const ReadOptions& options) : options_(&options) {}
 
   Binding Named(std::string_view name) const;

@@ -1,14 +1,11 @@
 #include "engine/data/files/read.h"
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstdio>
 #include <filesystem>
 #include <system_error>
 #include <utility>
 
-#include "absl/cleanup/cleanup.h"
+#include "engine/data/files/blocks.h"
 #include "engine/data/files/columns.h"
 #include "engine/data/files/mapping.h"
 #include "engine/data/files/part.h"
@@ -72,17 +69,6 @@ void AddConstants(std::vector<Part>& parts, const ReadOptions& options, const Ma
   }
 }
 
-// A thousand files of one kind draw the same note a thousand times.
-void Shorten(Notes& notes) {
-  constexpr size_t kMaxNotes = 20;
-  if (notes.size() <= kMaxNotes) return;
-  // The last ones, about rolling up and joining, matter most.
-  const size_t dropped = notes.size() - kMaxNotes;
-  const auto middle = notes.begin() + kMaxNotes / 2;
-  notes.erase(middle, middle + dropped);
-  notes.push_back(Format("%d more notes are not shown.", dropped));
-}
-
 absl::StatusOr<FileTable> Read(std::span<const NamedBytes> files, const ReadOptions& options) {
   if (files.empty()) return Refusal("No file was given.");
   Notes notes;
@@ -101,24 +87,6 @@ absl::StatusOr<FileTable> Read(std::span<const NamedBytes> files, const ReadOpti
   return FileTable{std::move(all.table), std::move(all.origins), std::move(notes)};
 }
 
-absl::Status CannotRead(std::string_view name) {
-  const int error = errno;
-  return {error == ENOENT ? absl::StatusCode::kNotFound : absl::StatusCode::kInvalidArgument,
-          Format("Cannot read %s: %s.", name, std::generic_category().message(error))};
-}
-
-absl::StatusOr<NamedBytes> ReadToEnd(std::FILE* stream, std::string name, size_t expected_size) {
-  NamedBytes file{std::move(name)};
-  file.bytes.reserve(expected_size);
-  std::array<char, 65536> buffer{};
-  while (const size_t count = std::fread(buffer.data(), 1, buffer.size(), stream)) {
-    if (file.bytes.size() + count > kMaxFileBytes) return FileTooLarge(file.name);
-    file.bytes.append(buffer.data(), count);
-  }
-  if (std::ferror(stream) != 0) return CannotRead(file.name);
-  return file;
-}
-
 }  // namespace
 }  // namespace files
 
@@ -128,14 +96,13 @@ absl::StatusOr<FileTable> ReadTables(std::span<const NamedBytes> files,
 }
 
 absl::StatusOr<NamedBytes> LoadFile(const std::string& path) {
-  if (path == "-") return files::ReadToEnd(stdin, "standard input", 0);
+  NamedBytes file{files::NameOfPath(path)};
   std::error_code no_size;  // a pipe has none
-  const uintmax_t size = std::filesystem::file_size(path, no_size);
+  const uintmax_t size = path == "-" ? 0 : std::filesystem::file_size(path, no_size);
   if (!no_size && size > files::kMaxFileBytes) return files::FileTooLarge(path);
-  std::FILE* stream = std::fopen(path.c_str(), "rb");
-  if (stream == nullptr) return files::CannotRead(path);
-  const absl::Cleanup close = [stream] { std::fclose(stream); };
-  return files::ReadToEnd(stream, path, no_size ? 0 : size);
+  file.bytes.reserve(no_size ? 0 : size);
+  RETURN_IF_ERROR(files::ReadToEnd(file.name, files::BlocksOfFile(path), file.bytes));
+  return file;
 }
 
 }  // namespace furrow

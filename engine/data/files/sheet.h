@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "engine/data/files/date_text.h"
 #include "engine/data/files/grid.h"
 #include "engine/data/files/header.h"
 #include "engine/data/files/read.h"
@@ -14,6 +15,9 @@
 namespace furrow::files {
 
 using Notes = std::vector<std::string>;
+
+// Keeps the first and last few: a thousand files of one kind draw the same note a thousand times.
+void Shorten(Notes& notes);
 
 struct SheetColumn {
   std::string header;
@@ -32,6 +36,7 @@ struct Sheet {
   std::string file;
   Grid grid;
   std::vector<SheetColumn> columns;
+  size_t header = 0;           // the grid's row that names the columns
   std::vector<uint32_t> rows;  // the grid's rows that hold data
   std::vector<Constant> constants;
   bool points_are_decimal = false;   // its form rules out 1.234 for a thousand and more
@@ -43,8 +48,15 @@ struct Sheet {
   std::string Describe(size_t row, size_t column) const;
 };
 
+// Whether a text table's form rules out 1.234 for a thousand and more.
+bool PointsAreDecimal(char separator, const Sheet& sheet);
+
+// Refuses a file that is empty, or whose start shows it to be of a kind that cannot be read.
+absl::Status CheckKind(std::string_view file, std::string_view start);
+
 // Finds the table in a text file or a workbook. `sheet_name` may be empty.
 absl::StatusOr<Sheet> OpenSheet(const NamedBytes& file, const KnownNames& known,
-                                std::string_view sheet_name, Notes& notes);
+                                std::string_view sheet_name, Notes& notes,
+                                TimeDetail detail = TimeDetail::kSeconds);
 
 }  // namespace furrow::files

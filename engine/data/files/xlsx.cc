@@ -30,6 +30,7 @@ struct Workbook {
   std::vector<std::string> strings;
   std::vector<NumberStyle> styles;
   bool dates_from_1904 = false;
+  TimeDetail detail = TimeDetail::kSeconds;
 };
 
 template <typename T>
@@ -122,7 +123,7 @@ std::optional<CellText> ReadCell(pugi::xml_node cell, const Workbook& workbook) 
   const size_t index = cell.attribute("s").as_uint();
   const NumberStyle style =
       index < workbook.styles.size() ? workbook.styles[index] : NumberStyle::kPlain;
-  return CellText{StyledNumber(*number, style, workbook.dates_from_1904), true};
+  return CellText{StyledNumber(*number, style, workbook.dates_from_1904, workbook.detail), true};
 }
 
 absl::StatusOr<Grid> ReadGrid(std::string_view file, pugi::xml_node sheet,
@@ -169,8 +170,8 @@ absl::Status KeepWanted(std::string_view file, std::string_view name,
 
 }  // namespace
 
-absl::StatusOr<std::vector<Worksheet>> ReadWorksheets(const NamedBytes& file,
-                                                      std::string_view name) {
+absl::StatusOr<std::vector<Worksheet>> ReadWorksheets(const NamedBytes& file, std::string_view name,
+                                                      TimeDetail detail) {
   ASSIGN_OR_RETURN(XmlArchive archive, XmlArchive::Open(file));
   if (archive.Has("content.xml") || archive.Has("xl/workbook.bin")) {
     return Refusal("%s is an .ods or .xlsb workbook. Save it as xlsx or CSV.", file.name);
@@ -179,6 +180,7 @@ absl::StatusOr<std::vector<Worksheet>> ReadWorksheets(const NamedBytes& file,
     return Refusal("%s is a zip archive, not an xlsx workbook. Unpack it first.", file.name);
   }
   ASSIGN_OR_RETURN(Workbook workbook, ReadWorkbook(archive));
+  workbook.detail = detail;
   RETURN_IF_ERROR(KeepWanted(file.name, Trimmed(name), workbook.sheets));
   std::vector<Worksheet> worksheets;
   size_t bytes = 0;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "engine/data/files/date_text.h"
 #include "engine/data/files/grid.h"
 #include "engine/data/files/read.h"
 
@@ -21,7 +22,7 @@ struct Worksheet {
 
 // The sheet of this name or, if the name is empty, each visible sheet that holds anything.
 // Dates come as YYYY-MM-DD with any time, and percentages as they are shown ("12.5%").
-absl::StatusOr<std::vector<Worksheet>> ReadWorksheets(const NamedBytes& file,
-                                                      std::string_view name);
+absl::StatusOr<std::vector<Worksheet>> ReadWorksheets(const NamedBytes& file, std::string_view name,
+                                                      TimeDetail detail);
 
 }  // namespace furrow::files

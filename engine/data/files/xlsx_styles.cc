@@ -49,18 +49,25 @@ std::vector<NumberStyle> ReadNumberStyles(pugi::xml_node style_sheet) {
   return styles;
 }
 
-std::string StyledNumber(double value, NumberStyle style, bool dates_from_1904) {
+std::string StyledNumber(double value, NumberStyle style, bool dates_from_1904, TimeDetail detail) {
   // A spreadsheet keeps 15 digits, so 0.07 is 7% and not 7.000000000000001%.
   if (style == NumberStyle::kPercent) return Format("%.15g%%", 100 * value);
   // A time beyond a year is a whole timestamp that shows only its clock.
-  if (style == NumberStyle::kTime && value >= 0 && value < 366) {
-    const int64_t seconds = std::llround(value * 86400);
-    return Format("%02d:%02d:%02d", seconds / 3600, seconds / 60 % 60, seconds % 60);
+  const bool only_clock = style == NumberStyle::kTime && value >= 0 && value < 366;
+  if (style == NumberStyle::kPlain || (!only_clock && !FromSerial(value, dates_from_1904))) {
+    return ExactNumber(value);
   }
-  const std::optional<Time> time = FromSerial(value, dates_from_1904);
-  if (style == NumberStyle::kPlain || !time) return ExactNumber(value);
+  const int64_t ms = detail == TimeDetail::kMilliseconds ? std::llround(value * 86'400'000)
+                                                         : 1000 * std::llround(value * 86'400);
+  const int64_t seconds = ms / 1000;
+  const std::string fraction = ms % 1000 == 0 ? "" : Format(".%03d", ms % 1000);
+  if (only_clock) {
+    return Format("%02d:%02d:%02d%s", seconds / 3600, seconds / 60 % 60, seconds % 60, fraction);
+  }
+  const std::optional<Time> time = FromSerial(seconds / 86'400.0, dates_from_1904);
+  if (!time) return ExactNumber(value);
   const Date date = std::chrono::floor<std::chrono::days>(*time);
-  return *time == date ? FormatDate(date) : FormatTime(*time);
+  return *time == date && fraction.empty() ? FormatDate(date) : FormatTime(*time) + fraction;
 }
 
 }  // namespace furrow::files

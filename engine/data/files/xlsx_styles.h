@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/data/files/date_text.h"
+
 namespace furrow::files {
 
 // What a cell's number format says that its number means.
@@ -13,6 +15,6 @@ enum class NumberStyle { kPlain, kPercent, kDate, kTime };
 std::vector<NumberStyle> ReadNumberStyles(pugi::xml_node style_sheet);
 
 // A stored number as text that the column readers take for what it means.
-std::string StyledNumber(double value, NumberStyle style, bool dates_from_1904);
+std::string StyledNumber(double value, NumberStyle style, bool dates_from_1904, TimeDetail detail);
 
 }  // namespace furrow::files

@@ -1,6 +1,9 @@
 #include "engine/data/files/xml_archive.h"
 
+#include <optional>
+
 #include "engine/data/files/words.h"
+#include "engine/data/status_macros.h"
 
 namespace furrow::files {
 namespace {
@@ -14,35 +17,25 @@ absl::Status Damaged(std::string_view file) {
 }  // namespace
 
 absl::StatusOr<XmlArchive> XmlArchive::Open(const NamedBytes& file) {
-  zip_source_t* source = zip_source_buffer_create(file.bytes.data(), file.bytes.size(), 0, nullptr);
-  zip_t* zip = source == nullptr ? nullptr : zip_open_from_source(source, ZIP_RDONLY, nullptr);
-  if (zip != nullptr) return XmlArchive(file.name, zip);
-  zip_source_free(source);
-  return Damaged(file.name);
+  std::optional<ZipArchive> zip = ZipArchive::Open(file.bytes);
+  if (!zip) return Damaged(file.name);
+  return XmlArchive(file.name, *std::move(zip));
 }
 
-bool XmlArchive::Has(const std::string& path) const {
-  return zip_name_locate(zip_.get(), path.c_str(), 0) >= 0;
-}
+bool XmlArchive::Has(const std::string& path) const { return zip_.Find(path).has_value(); }
 
 absl::StatusOr<pugi::xml_document> XmlArchive::Read(const std::string& path) {
-  zip_stat_t entry;
-  if (zip_stat(zip_.get(), path.c_str(), 0, &entry) != 0) return Damaged(file_);
-  if (entry.size > bytes_left_) {
+  const std::optional<ZipArchive::Entry> entry = zip_.Find(path);
+  if (!entry) return Damaged(file_);
+  if (entry->size > bytes_left_) {
     return Refusal("%s unpacks to more than the limit of %d MiB. Save the sheet as CSV.", file_,
                    kMaxUnzippedBytes / kMebibyte);
   }
-  bytes_left_ -= entry.size;
-  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> stream(
-      zip_fopen_index(zip_.get(), entry.index, 0), zip_fclose);
-  if (stream == nullptr) return Damaged(file_);
-  // Reading on to the end checks the checksum, and that the stated size was true.
-  std::string xml(entry.size, '\0');
-  char beyond = 0;
-  if (zip_fread(stream.get(), xml.data(), xml.size()) != std::ssize(xml) ||
-      zip_fread(stream.get(), &beyond, 1) != 0) {
-    return Damaged(file_);
-  }
+  bytes_left_ -= entry->size;
+  std::string xml;
+  xml.reserve(entry->size);
+  RETURN_IF_ERROR(ReadToEnd(file_, zip_.Blocks(*entry, Damaged(file_)), xml));
+
   pugi::xml_document document;
   constexpr unsigned kOptions =
       pugi::parse_default | pugi::parse_embed_pcdata | pugi::parse_ws_pcdata_single;

@@ -1,17 +1,16 @@
 #pragma once
 
-#include <zip.h>
-
 #include <cstddef>
-#include <memory>
 #include <pugixml.hpp>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "engine/data/files/read.h"
 #include "engine/data/files/size_limits.h"
+#include "engine/data/files/zip_archive.h"
 
 namespace furrow::files {
 
@@ -25,10 +24,10 @@ class XmlArchive {
   absl::StatusOr<pugi::xml_document> Read(const std::string& path);
 
  private:
-  XmlArchive(std::string_view file, zip_t* zip) : file_(file), zip_(zip, zip_discard) {}
+  XmlArchive(std::string_view file, ZipArchive zip) : file_(file), zip_(std::move(zip)) {}
 
   std::string_view file_;
-  std::unique_ptr<zip_t, decltype(&zip_discard)> zip_;
+  ZipArchive zip_;
   size_t bytes_left_ = kMaxUnzippedBytes;
 };
 
