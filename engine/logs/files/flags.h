@@ -1,0 +1,53 @@
+#pragma once
+
+#include <bitset>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/data/files/header.h"
+#include "engine/data/files/read.h"
+#include "engine/logs/files/fields.h"
+#include "engine/logs/job_facts.h"
+
+namespace furrow::logs {
+
+// One --map.
+struct LogMap {
+  std::string header;
+  Field field = Field::kTime;
+  const Unit* unit = nullptr;  // if one was given
+  bool used = false;
+};
+
+// What --map and --set say about logs.
+struct Flags {
+  static absl::StatusOr<Flags> Parse(const ReadOptions& options);
+
+  // Remembers a column or a DDI that a map could have named.
+  void Offer(std::string_view name);
+
+  // Fails, and lists what was offered, if a map matched nothing.
+  absl::Status CheckMapsUsed() const;
+
+  bool IsSet(Field field) const { return set[IndexOf(field)]; }
+
+  std::vector<LogMap> maps;
+  std::set<std::string> offered;
+  files::KnownNames known;  // for finding a table's header
+
+  std::bitset<kFieldCount> set;
+  JobFacts facts;
+  Sample constants;
+  double tank_capacity_l = kAbsent;
+  // From working_when and autonomous_when: the only values, as AsName spells them, that mean yes.
+  std::map<Field, std::vector<std::string>> yes_words;
+};
+
+// "working_when" for kWorking.
+std::string YesWordsSetting(Field state);
+
+}  // namespace furrow::logs

@@ -1,0 +1,68 @@
+#include "engine/logs/files/intake.h"
+
+#include <cmath>
+#include <utility>
+
+#include "engine/data/files/words.h"
+#include "engine/logs/files/log_limits.h"
+#include "engine/logs/files/names.h"
+
+namespace furrow::logs {
+
+using files::Refusal;
+
+absl::Status Intake::CountSamples(std::string_view path, size_t count) {
+  samples_ += count;
+  if (samples_ <= kMaxSamples) return absl::OkStatus();
+  return Refusal("%s brings the logs past the limit of %d samples. Give fewer at a time.",
+                 Shown(path), kMaxSamples);
+}
+
+absl::Status Intake::CountPiece(std::string_view path) {
+  if (++piece_count_ <= kMaxJobs) return absl::OkStatus();
+  return Refusal("%s brings the logs past the limit of %d jobs.", Shown(path), kMaxJobs);
+}
+
+absl::Status Intake::CountFiles(size_t count) {
+  files_ += count;
+  if (files_ <= kMaxLogFiles) return absl::OkStatus();
+  return Refusal("The logs pass the limit of %d files, with those in zips.", kMaxLogFiles);
+}
+
+absl::Status Intake::CountUnpacked(std::string_view path, uint64_t bytes) {
+  if (bytes > kMaxUnpackedBytes - unpacked_bytes_) {
+    return Refusal("%s unpacks to more than the limit of %d MiB.", Shown(path),
+                   kMaxUnpackedBytes / files::kMebibyte);
+  }
+  unpacked_bytes_ += bytes;
+  return absl::OkStatus();
+}
+
+void Intake::Add(Piece piece) {
+  const Signals constant = SignalsOf({&flags_.constants, 1});
+  for (Run& run : piece.runs) {
+    run.Order();
+    if (constant.none()) continue;
+    for (Sample& sample : run.samples) {
+      Clear(constant, sample);
+      sample.FillFrom(flags_.constants);
+    }
+  }
+  JobFacts facts = flags_.facts;
+  if (!facts.job_id.empty()) piece.is_task = false;
+  FillFacts(piece.facts, facts);
+  piece.facts = std::move(facts);
+  pieces_.push_back(std::move(piece));
+}
+
+void FillFacts(const JobFacts& from, JobFacts& facts) {
+  for (const auto text : {&JobFacts::machine_id, &JobFacts::job_id, &JobFacts::operation}) {
+    if ((facts.*text).empty()) facts.*text = from.*text;
+  }
+  for (const auto number :
+       {&JobFacts::rated_power_kw, &JobFacts::rated_engine_speed_rpm, &JobFacts::width_m}) {
+    if (std::isnan(facts.*number)) facts.*number = from.*number;
+  }
+}
+
+}  // namespace furrow::logs

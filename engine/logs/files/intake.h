@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "engine/data/files/read.h"
+#include "engine/data/files/sheet.h"
+#include "engine/logs/files/flags.h"
+#include "engine/logs/files/run.h"
+#include "engine/logs/job_facts.h"
+
+namespace furrow::logs {
+
+// What one file or export holds of one job.
+struct Piece {
+  std::string path;
+  JobFacts facts;         // job_id is empty if the rows had none
+  bool is_task = false;   // its id means something only within its export
+  std::vector<Run> runs;  // at least one, each ordered and with a sample
+};
+
+// What the readers of one call share and fill.
+class Intake {
+ public:
+  Intake(const ReadOptions& options, Flags flags) : options_(options), flags_(std::move(flags)) {}
+
+  const ReadOptions& options() const { return options_; }
+  Flags& flags() { return flags_; }
+  files::Notes& notes() { return notes_; }
+  std::vector<Piece>& pieces() { return pieces_; }
+
+  // These count against the limits, before the memory is taken.
+  absl::Status CountSamples(std::string_view path, size_t count);
+  absl::Status CountPiece(std::string_view path);
+  absl::Status CountFiles(size_t count);
+  absl::Status CountUnpacked(std::string_view path, uint64_t bytes);
+
+  // Orders the runs, and applies --set.
+  void Add(Piece piece);
+
+ private:
+  const ReadOptions& options_;
+  Flags flags_;
+  files::Notes notes_;
+  std::vector<Piece> pieces_;
+  size_t samples_ = 0;
+  size_t piece_count_ = 0;
+  size_t files_ = 0;
+  uint64_t unpacked_bytes_ = 0;
+};
+
+// Takes the facts that it lacks.
+void FillFacts(const JobFacts& from, JobFacts& facts);
+
+}  // namespace furrow::logs

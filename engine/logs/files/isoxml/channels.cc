@@ -1,0 +1,201 @@
+#include "engine/logs/files/isoxml/channels.h"
+
+#include <algorithm>
+#include <optional>
+#include <tuple>
+
+#include "engine/data/files/words.h"
+#include "engine/logs/files/isoxml/xml.h"
+#include "engine/logs/files/spellings.h"
+
+namespace furrow::logs {
+namespace {
+
+// One value of a header, with all that is known of it.
+struct Source {
+  const LoggedValue& value;
+  const ValueSurvey& survey;
+  const Element* element;
+  ProcessData data;  // blank if the device does not describe it
+};
+
+ProcessData DataOf(const Element* element, int64_t ddi) {
+  if (element == nullptr) return {};
+  for (const auto* data : {&element->data, &element->device->data}) {
+    if (const auto found = data->find(ddi); found != data->end()) return *found->second;
+  }
+  return {};
+}
+
+const StandardValue* StandardFor(const LoggedValue& value) {
+  const bool sections = value.ddi >= kFirstSectionStatesDdi && value.ddi <= kLastSectionStatesDdi;
+  const int64_t ddi = sections ? kFirstSectionStatesDdi : value.ddi;
+  const StandardValue* found = std::ranges::find_if(kStandardValues, [&](const StandardValue& one) {
+    return one.ddi == ddi && (ddi != kBusBitsDdi || one.bits == value.bits);
+  });
+  return found == std::end(kStandardValues) ? nullptr : found;
+}
+
+// Some makers log engine speed and torque on a scale of their own, which only the device's
+// presentation tells. Others state a presentation that is wrong. The value itself decides.
+double EngineScale(const Source& source, const StandardValue& standard) {
+  const bool speed = standard.signal == Field::kEngineSpeed;
+  const double lowest = speed ? 300 : 0.5;
+  const double highest = speed ? 4000 : 125;
+  const bool shown = UnitSpelled(source.data.unit, standard.signal) == UnitOf(standard.signal);
+  for (const double scale : {shown ? source.data.scale : standard.scale, standard.scale, 1.0}) {
+    const double typical = source.survey.Typical() * scale;
+    if (typical >= lowest && typical <= highest) return scale;
+  }
+  return standard.scale;
+}
+
+Channel StandardChannel(const Source& source, const StandardValue& standard) {
+  const bool engine =
+      standard.signal == Field::kEngineSpeed || standard.signal == Field::kEngineLoad;
+  return {.signal = standard.signal,
+          .scale = engine && standard.ddi != kBusBitsDdi ? EngineScale(source, standard)
+                                                         : standard.scale,
+          .sections = standard.ddi == kFirstSectionStatesDdi,
+          .preference = static_cast<int>(&standard - kStandardValues)};
+}
+
+// "60000", "DDI 60000", "0xEA60", "EA60" or the designator. Digits alone are decimal, unless they
+// are padded to four as the file has them: "0094".
+bool Names(std::string_view header, const Source& source) {
+  std::string name = files::AsName(header);
+  if (!name.empty() && name == files::AsName(source.data.designator)) return true;
+  if (name.starts_with("ddi")) name.erase(0, name.starts_with("ddi_") ? 4 : 3);
+  if (name.starts_with("0x")) return WholeNumber(name.substr(2), 16) == source.value.ddi;
+  const bool hex = name.size() == 4 && (name.front() == '0' || !WholeNumber(name));
+  return WholeNumber(name, hex ? 16 : 10) == source.value.ddi;
+}
+
+// The value is taken as the terminal shows it, unless the map names another unit than the one
+// shown, which can only be that of the number as it is logged.
+Channel MappedChannel(const Source& source, const LogMap& map, const Flags& flags) {
+  const StandardValue* standard = StandardFor(source.value);
+  Channel channel{.signal = map.field};
+  if (standard != nullptr && standard->signal == map.field && map.unit == nullptr) {
+    channel = StandardChannel(source, *standard);
+  } else if (const Unit* own = UnitOf(map.field)) {
+    const Unit* shown = UnitSpelled(source.data.unit, map.field);
+    const Unit* unit = map.unit != nullptr ? map.unit : shown;
+    if (shown == nullptr || shown == unit) {
+      channel.offset = source.data.offset;
+      channel.scale = source.data.scale;
+    }
+    if (unit != nullptr) channel.scale *= Convert(1, *unit, *own);
+  }
+  if (map.field == Field::kTankPercent) {
+    channel.signal = Field::kTankLevel;
+    channel.scale *= flags.tank_capacity_l / 100;
+  }
+  channel.preference = -1;
+  return channel;
+}
+
+std::vector<Channel> ChannelsOf(const Source& source, Flags& flags) {
+  std::vector<Channel> channels;
+  bool mapped = false;
+  for (LogMap& map : flags.maps) {
+    const bool signal = IsSignal(map.field) || map.field == Field::kTankPercent;
+    if (!signal || !Names(map.header, source)) continue;
+    map.used = mapped = true;
+    channels.push_back(MappedChannel(source, map, flags));
+  }
+  const StandardValue* standard = StandardFor(source.value);
+  if (mapped || standard == nullptr) return channels;
+  const bool section = source.element != nullptr && source.element->section;
+  if (standard->signal == Field::kWidth && section) return {};
+  return {StandardChannel(source, *standard)};
+}
+
+const Device* DeviceOf(const Channel& channel) {
+  return channel.element == nullptr ? nullptr : channel.element->device.get();
+}
+
+bool OnTractor(const Channel& channel) {
+  return DeviceOf(channel) != nullptr && DeviceOf(channel)->tractor;
+}
+
+int DepthOf(const Channel& channel) {
+  return channel.element == nullptr ? 0 : channel.element->depth;
+}
+
+bool StateYields(const Channel& channel, const Channel& rival) {
+  if (DeviceOf(channel) == DeviceOf(rival)) {
+    return std::pair(rival.preference, DepthOf(rival)) <
+           std::pair(channel.preference, DepthOf(channel));
+  }
+  if (OnTractor(channel) != OnTractor(rival)) return OnTractor(channel);
+  // A terminal's own helper may say that it works for as long as the task runs.
+  return channel.always_on && rival.varies;
+}
+
+// Lower is better. A value that is always zero is one that the device has no sensor for.
+auto Rank(const Channel& channel) {
+  const bool width = channel.signal == Field::kWidth;
+  return std::tuple(channel.always_zero, width && OnTractor(channel), channel.preference,
+                    DepthOf(channel), !width && !OnTractor(channel));
+}
+
+}  // namespace
+
+void ValueSurvey::Add(int32_t value) {
+  constexpr size_t kKept = 101;
+  lowest_ = std::min(lowest_, value);
+  highest_ = std::max(highest_, value);
+  if (value != 0 && first_nonzero_.size() < kKept) first_nonzero_.push_back(value);
+}
+
+int32_t ValueSurvey::Typical() const {
+  std::vector<int32_t> values = first_nonzero_;
+  std::ranges::sort(values);
+  return values.empty() ? 0 : values[values.size() / 2];
+}
+
+double Channel::Read(int32_t value) const {
+  if (!IsState(signal)) return (value + offset) * scale;
+  if (yes != nullptr) return std::ranges::count(*yes, std::to_string(value)) > 0 ? 1 : 0;
+  // In two bits, 0 is off, 1 on, 2 an error and 3 not available.
+  constexpr uint32_t kLowBits = 0x5555'5555;
+  const auto bits = static_cast<uint32_t>(value);
+  if (!sections) return bits <= 1 ? bits : kAbsent;
+  if ((bits & ~(bits >> 1) & kLowBits) != 0) return 1;
+  return (~bits & ~(bits >> 1) & kLowBits) != 0 ? 0 : kAbsent;
+}
+
+std::vector<Channel> FindChannels(const TimeLogHeader& header, std::span<const ValueSurvey> surveys,
+                                  const TaskData& data, Flags& flags) {
+  std::vector<Channel> channels;
+  for (size_t index = 0; index < header.values.size(); ++index) {
+    const LoggedValue& value = header.values[index];
+    const ValueSurvey& survey = surveys[index];
+    if (!survey.logged()) continue;
+    const auto found = data.elements.find(value.element);
+    const Element* element = found == data.elements.end() ? nullptr : &found->second;
+    const Source source{value, survey, element, DataOf(element, value.ddi)};
+    flags.Offer(files::Trimmed(Format("%d %s", value.ddi, source.data.designator)));
+    for (Channel channel : ChannelsOf(source, flags)) {
+      const auto yes = flags.yes_words.find(channel.signal);
+      if (yes != flags.yes_words.end() && channel.preference < 0) channel.yes = &yes->second;
+      channel.index = index;
+      channel.element = element;
+      channel.always_zero = survey.always_zero();
+      channel.varies = survey.varies();
+      const double lowest = channel.Read(survey.lowest());
+      channel.always_on = !channel.varies && lowest == 1;
+      if (channel.varies || !std::isnan(lowest)) channels.push_back(channel);
+    }
+  }
+  return channels;
+}
+
+bool Yields(const Channel& channel, const Channel& rival) {
+  if (channel.signal != rival.signal) return false;
+  if ((channel.preference < 0) != (rival.preference < 0)) return rival.preference < 0;
+  return IsState(channel.signal) ? StateYields(channel, rival) : Rank(rival) < Rank(channel);
+}
+
+}  // namespace furrow::logs

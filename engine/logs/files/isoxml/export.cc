@@ -1,0 +1,81 @@
+#include "engine/logs/files/isoxml/export.h"
+
+#include <map>
+#include <set>
+#include <vector>
+
+#include "engine/data/files/words.h"
+#include "engine/data/status_macros.h"
+#include "engine/logs/files/isoxml/task.h"
+#include "engine/logs/files/isoxml/task_data.h"
+#include "engine/logs/files/names.h"
+
+namespace furrow::logs {
+namespace {
+
+using files::Refusal;
+
+bool HoldsRecords(std::string_view name) {
+  return name.starts_with("TLG") && name.ends_with(".BIN");
+}
+
+absl::StatusOr<TimeLogFiles> FindTimeLog(const std::string& stem, const IsoTask& task,
+                                         const ExportFile& root, const ExportFolder& folder) {
+  const auto header = folder.find(stem + ".XML");
+  const auto records = folder.find(stem + ".BIN");
+  if (header != folder.end() && records != folder.end()) {
+    return TimeLogFiles{header->second, records->second};
+  }
+  const bool no_header = header == folder.end();
+  return Refusal("%s: task %s has a time log whose %s, %s, is missing.", Shown(root.path),
+                 Quoted(task.id), no_header ? "header" : "file of records",
+                 Quoted(stem + (no_header ? ".XML" : ".BIN")));
+}
+
+absl::Status ReadExport(const ExportFile& root, const ExportFolder& folder, Intake& intake) {
+  ASSIGN_OR_RETURN(const TaskData data, ReadTaskData(root, folder, intake.notes()));
+  const size_t pieces_before = intake.pieces().size();
+  std::set<const ExportFile*> claimed;  // so that a log which is listed twice counts once
+  for (const IsoTask& task : data.tasks) {
+    std::vector<TimeLogFiles> logs;
+    for (const std::string& stem : task.time_logs) {
+      ASSIGN_OR_RETURN(const TimeLogFiles log, FindTimeLog(stem, task, root, folder));
+      if (claimed.insert(log.records).second) logs.push_back(log);
+    }
+    RETURN_IF_ERROR(ReadTask(task, logs, data, intake));
+  }
+  for (const auto& [name, file] : folder) {
+    if (!HoldsRecords(name) || claimed.contains(file)) continue;
+    intake.notes().push_back(Format("%s belongs to no task, and was left out.", Shown(file->path)));
+  }
+  if (intake.pieces().size() == pieces_before) {
+    intake.notes().push_back(Format("%s has no task with logged records.", Shown(root.path)));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadFolder(const ExportFolder& folder, Intake& intake) {
+  const auto root = folder.find("TASKDATA.XML");
+  if (root != folder.end()) return ReadExport(*root->second, folder, intake);
+  for (const auto& [name, file] : folder) {
+    if (!HoldsRecords(name)) continue;
+    return Refusal("%s has no TASKDATA.XML beside it. Give the export's whole folder or zip.",
+                   Shown(file->path));
+  }
+  intake.notes().push_back(Format("%s has no TASKDATA.XML beside it, and was left out.",
+                                  Shown(folder.begin()->second->path)));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status ReadExports(std::span<const ExportFile> files, Intake& intake) {
+  std::map<std::string_view, ExportFolder> folders;
+  for (const ExportFile& file : files) {
+    folders[FolderOf(file.path)].emplace(UpperCase(BaseOf(file.path)), &file);
+  }
+  for (const auto& [path, folder] : folders) RETURN_IF_ERROR(ReadFolder(folder, intake));
+  return absl::OkStatus();
+}
+
+}  // namespace furrow::logs

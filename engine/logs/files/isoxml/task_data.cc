@@ -1,0 +1,216 @@
+#include "engine/logs/files/isoxml/task_data.h"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <set>
+#include <utility>
+
+#include "engine/data/files/words.h"
+#include "engine/data/status_macros.h"
+#include "engine/logs/files/isoxml/ddi.h"
+#include "engine/logs/files/isoxml/xml.h"
+#include "engine/logs/files/log_limits.h"
+#include "engine/logs/files/names.h"
+
+namespace furrow::logs {
+namespace {
+
+using files::Refusal;
+using pugi::xml_node;
+
+std::string_view Text(xml_node node, const char* attribute) {
+  return files::Trimmed(node.attribute(attribute).value());
+}
+
+int64_t DdiOf(xml_node node) { return WholeNumber(Text(node, "B"), 16).value_or(-1); }
+
+// A device's objects of one kind, by object id.
+using Objects = std::map<std::string_view, xml_node>;
+
+Objects ObjectsOf(xml_node device, const char* kind, const char* id) {
+  Objects objects;
+  for (const xml_node object : device.children(kind)) objects.emplace(Text(object, id), object);
+  return objects;
+}
+
+xml_node Find(const Objects& objects, std::string_view id) {
+  const auto found = objects.find(id);
+  return found == objects.end() ? xml_node() : found->second;
+}
+
+// By ISO 11783-5, a NAME has its industry group in bits 60 to 62 and its device class in 49 to 55.
+bool NamesATractor(std::string_view name) {
+  constexpr int kAgriculture = 2;
+  constexpr int kTractor = 1;
+  constexpr size_t kDigits = 16;
+  if (name.size() != kDigits) return false;
+  const int64_t top = WholeNumber(name.substr(0, 4), 16).value_or(0);
+  return (top >> 12 & 0x7) == kAgriculture && (top >> 1 & 0x7F) == kTractor;
+}
+
+std::string MachineId(xml_node device) {
+  const std::string_view serial = Text(device, "E");
+  const bool placeholder =
+      files::IsMissingWord(serial) || serial.find_first_not_of("0*#-_ ") == std::string_view::npos;
+  return AsId(placeholder ? UpperCase(Text(device, "D")) : serial);
+}
+
+bool IsSection(xml_node element) {
+  // DET C: 4 is a section and 5 a unit, such as a planter's row.
+  return Text(element, "C") == "4" || Text(element, "C") == "5";
+}
+
+int DepthOf(xml_node element, const Objects& elements) {
+  constexpr int kDeepest = 16;  // ends a circle of parents
+  int depth = 0;
+  while (depth < kDeepest) {
+    const xml_node parent = Find(elements, Text(element, "F"));
+    if (!parent || parent == element) break;
+    element = parent;
+    ++depth;
+  }
+  return depth;
+}
+
+ProcessData Described(xml_node data, xml_node shown) {
+  const double scale = DecimalNumber(Text(shown, "C")).value_or(0);
+  return {.designator = AsId(Text(data, "E")),
+          .offset = DecimalNumber(Text(shown, "B")).value_or(0),
+          .scale = scale > 0 ? scale : 1,
+          .unit = AsId(Text(shown, "E"))};
+}
+
+double StatedWidthM(xml_node element, const Objects& properties) {
+  double width_m = kAbsent;
+  for (const xml_node reference : element.children("DOR")) {
+    const xml_node property = Find(properties, Text(reference, "A"));
+    const int64_t ddi = DdiOf(property);
+    const int64_t width_mm = WholeNumber(Text(property, "C")).value_or(0);
+    if ((ddi == kActualWidthDdi || ddi == kMaximumWidthDdi) && width_mm > 0) {
+      width_m = std::fmax(width_m, static_cast<double>(width_mm) / 1000);
+    }
+  }
+  return width_m;
+}
+
+void AddDevice(xml_node node, TaskData& data) {
+  const auto device =
+      std::make_shared<Device>(Device{MachineId(node), NamesATractor(Text(node, "D"))});
+  const Objects presentations = ObjectsOf(node, "DVP", "A");
+  std::map<std::string_view, std::pair<int64_t, std::shared_ptr<const ProcessData>>> by_object;
+  for (const xml_node object : node.children("DPD")) {
+    const auto described = std::make_shared<const ProcessData>(
+        Described(object, Find(presentations, Text(object, "F"))));
+    by_object[Text(object, "A")] = {DdiOf(object), described};
+    device->data.emplace(DdiOf(object), described);
+  }
+  const Objects elements = ObjectsOf(node, "DET", "B");
+  const Objects properties = ObjectsOf(node, "DPT", "A");
+  for (const xml_node part : node.children("DET")) {
+    Element element{device, DepthOf(part, elements), IsSection(part)};
+    for (const xml_node reference : part.children("DOR")) {
+      const auto found = by_object.find(Text(reference, "A"));
+      if (found != by_object.end()) element.data.insert(found->second);
+    }
+    if (!element.section) {
+      device->width_m = std::fmax(device->width_m, StatedWidthM(part, properties));
+    }
+    data.elements.emplace(Text(part, "A"), std::move(element));
+  }
+  data.devices.emplace(Text(node, "A"), device);
+}
+
+// The stem of the file that an XFR or a TLG names.
+absl::StatusOr<std::string> FileNamed(xml_node node, const ExportFile& in) {
+  const std::string_view name = Text(node, "A");
+  if (name.find_first_of("/\\:") != std::string_view::npos || name.starts_with("..")) {
+    return Refusal("%s has an %s that names a path outside its folder: %s.", Shown(in.path),
+                   node.name(), Quoted(name));
+  }
+  const std::string extension = ExtensionOf(name);
+  return UpperCase(extension == "xml" || extension == "bin" ? StemOf(name) : name);
+}
+
+class Reader {
+ public:
+  Reader(const ExportFolder& folder, files::Notes& notes) : folder_(folder), notes_(notes) {}
+
+  absl::StatusOr<TaskData> Read(const ExportFile& root) {
+    waiting_ = {&root};
+    seen_ = {&root};
+    for (; !waiting_.empty(); waiting_.pop_front()) {
+      const ExportFile& file = *waiting_.front();
+      ASSIGN_OR_RETURN(const pugi::xml_document document, ReadXml(file));
+      const xml_node top = document.document_element();
+      if (&file == &root && UpperCase(top.name()) != "ISO11783_TASKDATA") {
+        return Refusal("%s starts with the element %s, not ISO11783_TaskData.", Shown(file.path),
+                       Quoted(top.name()));
+      }
+      // An external file should wrap its elements in an XFC, but may hold them bare.
+      const bool wrapped = &file == &root || std::string_view(top.name()) == "XFC";
+      for (const xml_node node : wrapped ? top : document) {
+        RETURN_IF_ERROR(Add(node, file, &file == &root));
+      }
+    }
+    return std::move(data_);
+  }
+
+ private:
+  absl::Status Add(xml_node node, const ExportFile& file, bool in_root) {
+    const std::string_view kind = node.name();
+    if (kind == "DVC") AddDevice(node, data_);
+    if (kind == "TSK") return AddTask(node, file);
+    if (kind == "XFR") return AddExternal(node, file, in_root);
+    return absl::OkStatus();
+  }
+
+  absl::Status AddTask(xml_node node, const ExportFile& file) {
+    IsoTask task{AsId(Text(node, "A"))};
+    for (const xml_node log : node.children("TLG")) {
+      ASSIGN_OR_RETURN(task.time_logs.emplace_back(), FileNamed(log, file));
+    }
+    for (const xml_node allocation : node.children("DAN")) {
+      task.devices.emplace_back(Text(allocation, "C"));
+    }
+    if (task.time_logs.size() > kMaxRunsInJob) {
+      return Refusal("%s: task %s passes the limit of %d time logs.", Shown(file.path),
+                     Quoted(task.id), kMaxRunsInJob);
+    }
+    if (!task.time_logs.empty()) data_.tasks.push_back(std::move(task));
+    return absl::OkStatus();
+  }
+
+  absl::Status AddExternal(xml_node node, const ExportFile& file, bool in_root) {
+    ASSIGN_OR_RETURN(const std::string stem, FileNamed(node, file));
+    const auto found = folder_.find(stem + ".XML");
+    if (found == folder_.end()) {
+      const std::string problem =
+          Format("%s pulls in %s, which is missing.", Shown(file.path), Quoted(stem + ".XML"));
+      // The others hold such things as customers and fields.
+      if (stem.starts_with("TSK") || stem.starts_with("DVC")) return Refusal("%s", problem);
+      notes_.push_back(problem);
+    } else if (seen_.insert(found->second).second) {
+      waiting_.push_back(found->second);
+    } else if (!in_root || found->second == &file) {
+      return Refusal("%s has an XFR that leads back to %s, in a loop.", Shown(file.path),
+                     Quoted(found->first));
+    }
+    return absl::OkStatus();
+  }
+
+  const ExportFolder& folder_;
+  files::Notes& notes_;
+  TaskData data_;
+  std::deque<const ExportFile*> waiting_;
+  std::set<const ExportFile*> seen_;
+};
+
+}  // namespace
+
+absl::StatusOr<TaskData> ReadTaskData(const ExportFile& root, const ExportFolder& folder,
+                                      files::Notes& notes) {
+  return Reader(folder, notes).Read(root);
+}
+
+}  // namespace furrow::logs

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+
+#include "engine/data/files/size_limits.h"
+
+// What the log readers refuse, so that no file can exhaust memory. docs/log-files.md lists the
+// same.
+namespace furrow::logs {
+
+inline constexpr size_t kMaxSamples = 4'000'000;  // in all; 72 bytes each
+inline constexpr size_t kMaxJobs = 10'000;
+inline constexpr size_t kMaxLogFiles = 50'000;  // those in zips included
+inline constexpr size_t kMaxRunsInJob = 2'000;  // time logs or files
+inline constexpr size_t kMaxIdBytes = 128;
+
+// A table or JSON file, which is never held whole.
+inline constexpr size_t kMaxStreamedBytes = 2048 * files::kMebibyte;
+inline constexpr size_t kMaxSignalNames = 10'000;
+inline constexpr size_t kMaxJsonNames = 1'000;
+
+inline constexpr size_t kMaxUnpackedBytes = 512 * files::kMebibyte;  // of all zips together
+inline constexpr int kMaxZipDepth = 2;
+
+inline constexpr size_t kMaxXmlBytes = 32 * files::kMebibyte;
+inline constexpr size_t kMaxXmlItems = 2'000'000;  // elements and attributes, up to 64 bytes each
+inline constexpr size_t kMaxNesting = 64;          // in XML and in JSON
+
+}  // namespace furrow::logs

@@ -1,0 +1,201 @@
+#include "engine/logs/files/read.h"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <new>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "engine/data/files/words.h"
+#include "engine/data/files/zip_archive.h"
+#include "engine/data/status_macros.h"
+#include "engine/logs/files/isoxml/export.h"
+#include "engine/logs/files/jobs.h"
+#include "engine/logs/files/log_limits.h"
+#include "engine/logs/files/names.h"
+#include "engine/logs/files/tables/table_file.h"
+
+namespace furrow::logs {
+namespace {
+
+using files::NextBlock;
+using files::Refusal;
+using files::ZipArchive;
+
+bool LeadsOutside(std::string_view name) {
+  const std::string path = "/" + AsPath(name) + "/";
+  const bool has_drive = name.size() > 1 && name[1] == ':';
+  return name.starts_with('/') || name.starts_with('\\') || has_drive ||
+         path.find("/../") != std::string::npos;
+}
+
+absl::Status DamagedZip(std::string_view path) {
+  return Refusal("%s is damaged or cut short, and cannot be unpacked.", Shown(path));
+}
+
+// The entries that may be logs. A zip that is too large, or that is not what it seems, is refused
+// before any is unpacked.
+absl::StatusOr<std::vector<ZipArchive::Entry>> LogEntries(const std::string& path,
+                                                          const ZipArchive& zip, Intake& intake) {
+  RETURN_IF_ERROR(intake.CountFiles(zip.size()));
+  std::vector<ZipArchive::Entry> entries;
+  for (size_t index = 0; index < zip.size(); ++index) {
+    std::optional<ZipArchive::Entry> entry = zip.At(index);
+    if (!entry) return DamagedZip(path);
+    if (LeadsOutside(entry->name)) {
+      return Refusal("%s names a path outside itself: %s.", Shown(path), Quoted(entry->name));
+    }
+    RETURN_IF_ERROR(intake.CountUnpacked(path, entry->size));
+    const std::string name = AsPath(entry->name);
+    const bool folder = entry->name.ends_with('/') || entry->name.ends_with('\\');
+    if (folder || IsDecoy(name) || !(IsIsoxmlMember(name) || HasLogExtension(name))) continue;
+    if (entry->encrypted) return Refusal("%s has a password. Unpack it first.", Shown(path));
+    entry->name = Format("%s/%s", path, name);
+    entries.push_back(*std::move(entry));
+  }
+  std::ranges::stable_sort(entries, {}, &ZipArchive::Entry::name);
+  return entries;
+}
+
+absl::Status ReadFile(const std::string& path, const NextBlock& next, int zip_depth,
+                      Intake& intake);
+
+absl::Status ReadZip(const std::string& path, const ZipArchive& zip, int depth, Intake& intake) {
+  if (depth > kMaxZipDepth) {
+    return Refusal("%s is a zip in a zip in a zip. Unpack it first.", Shown(path));
+  }
+  ASSIGN_OR_RETURN(const auto entries, LogEntries(path, zip, intake));
+  if (entries.empty()) intake.notes().push_back(Format("%s holds no log.", Shown(path)));
+  std::vector<ExportFile> members;
+  for (const ZipArchive::Entry& entry : entries) {
+    const auto open = [&] { return zip.Blocks(entry, DamagedZip(entry.name)); };
+    if (IsIsoxmlMember(entry.name)) {
+      members.push_back({entry.name, open});
+    } else {
+      RETURN_IF_ERROR(ReadFile(entry.name, open(), depth, intake));
+    }
+  }
+  return ReadExports(members, intake);
+}
+
+// A zip, a workbook, a text table or JSON, by its content.
+absl::Status ReadFile(const std::string& path, const NextBlock& next, int zip_depth,
+                      Intake& intake) {
+  NamedBytes file{Shown(path)};
+  ASSIGN_OR_RETURN(const bool more, files::FillTo(files::kBlockBytes, next, file.bytes));
+  const NextBlock rest = more ? next : files::BlocksOfBytes("");
+  constexpr std::string_view kEmptyZip = "PK\x05\x06";
+  if (!file.bytes.starts_with(files::kZipSignature) && !file.bytes.starts_with(kEmptyZip)) {
+    return ReadTextLog(path, std::move(file.bytes), rest, intake);
+  }
+  RETURN_IF_ERROR(files::ReadToEnd(file.name, rest, file.bytes));
+  const std::optional<ZipArchive> zip = ZipArchive::Open(file.bytes);
+  if (!zip) return DamagedZip(path);
+  const bool workbook =
+      zip->Find("xl/workbook.xml") || zip->Find("xl/workbook.bin") || zip->Find("content.xml");
+  if (!workbook) return ReadZip(path, *zip, zip_depth + 1, intake);
+  return ReadWorkbookLog(path, file, intake);
+}
+
+absl::Status Skip(const NextBlock& next) {
+  for (size_t bytes = 0; bytes <= kMaxStreamedBytes;) {
+    ASSIGN_OR_RETURN(const std::string block, next());
+    if (block.empty()) return absl::OkStatus();
+    bytes += block.size();
+  }
+  return Refusal("A file is larger than the limit of %d MiB.",
+                 kMaxStreamedBytes / files::kMebibyte);
+}
+
+// An export's files come in any order and are read twice, so they wait in memory.
+class LooseMembers {
+ public:
+  absl::Status Add(const std::string& path, const NextBlock& next) {
+    const auto bytes = std::make_shared<std::string>();
+    RETURN_IF_ERROR(files::ReadToEnd(Shown(path), next, *bytes));
+    bytes_ += bytes->size();
+    if (bytes_ > files::kMaxFileBytes) {
+      return Refusal("%s brings the ISOXML files past the limit of %d MiB. Give fewer at a time.",
+                     Shown(path), files::kMaxFileBytes / files::kMebibyte);
+    }
+    members_.push_back({path, [bytes] { return files::BlocksOfBytes(*bytes); }});
+    return absl::OkStatus();
+  }
+
+  absl::Status Read(Intake& intake) const { return ReadExports(members_, intake); }
+
+ private:
+  std::vector<ExportFile> members_;
+  size_t bytes_ = 0;
+};
+
+// In their order and each to its end, as they may all come from one stream.
+absl::Status ReadFiles(std::vector<LogFile> files, Intake& intake) {
+  RETURN_IF_ERROR(intake.CountFiles(files.size()));
+  std::set<std::string_view> exports;
+  for (LogFile& file : files) {
+    file.name = AsPath(file.name);
+    if (IsTaskData(file.name)) exports.insert(FolderOf(file.name));
+  }
+  LooseMembers loose;
+  for (const LogFile& file : files) {
+    const std::string& path = file.name;
+    if (IsIsoxmlMember(path) && !IsDecoy(path)) {
+      RETURN_IF_ERROR(loose.Add(path, file.next_block));
+    } else if (IsDecoy(path) || (exports.contains(FolderOf(path)) && !HasLogExtension(path))) {
+      RETURN_IF_ERROR(Skip(file.next_block));
+    } else {
+      RETURN_IF_ERROR(ReadFile(path, file.next_block, /*zip_depth=*/0, intake));
+    }
+  }
+  return loose.Read(intake);
+}
+
+files::Notes Tidied(const files::Notes& notes) {
+  files::Notes tidy;
+  std::set<std::string_view> seen;
+  for (const std::string& note : notes) {
+    if (seen.insert(note).second) tidy.push_back(AsUtf8(note));
+  }
+  files::Shorten(tidy);
+  return tidy;
+}
+
+absl::Status NoSamples(const files::Notes& notes) {
+  constexpr size_t kMostReasons = 5;
+  std::string message = "The files hold no samples.";
+  for (size_t index = 0; index < std::min(notes.size(), kMostReasons); ++index) {
+    message += " " + notes[index];
+  }
+  return Refusal("%s", message);
+}
+
+absl::StatusOr<LogSet> Read(std::vector<LogFile> files, const ReadOptions& options) {
+  if (files.empty()) return Refusal("No file was given.");
+  ASSIGN_OR_RETURN(Flags flags, Flags::Parse(options));
+  Intake intake(options, std::move(flags));
+  RETURN_IF_ERROR(ReadFiles(std::move(files), intake));
+  if (!intake.pieces().empty() || !intake.flags().offered.empty()) {
+    RETURN_IF_ERROR(intake.flags().CheckMapsUsed());
+  }
+  if (intake.pieces().empty()) return NoSamples(Tidied(intake.notes()));
+  ASSIGN_OR_RETURN(std::vector<JobLog> jobs,
+                   GatherJobs(std::move(intake.pieces()), intake.notes()));
+  return LogSet{std::move(jobs), Tidied(intake.notes())};
+}
+
+}  // namespace
+
+absl::StatusOr<LogSet> ReadLogs(std::vector<LogFile> files, const ReadOptions& options) {
+  try {
+    absl::StatusOr<LogSet> logs = Read(std::move(files), options);
+    if (logs.ok()) return logs;
+    return absl::Status(logs.status().code(), AsUtf8(std::string(logs.status().message())));
+  } catch (const std::bad_alloc&) {
+    return absl::ResourceExhaustedError("The logs do not fit in memory. Give fewer at a time.");
+  }
+}
+
+}  // namespace furrow::logs

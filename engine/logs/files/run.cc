@@ -1,0 +1,147 @@
+#include "engine/logs/files/run.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "engine/logs/files/fields.h"
+#include "engine/logs/geodesy.h"
+#include "engine/logs/local_clock.h"
+
+namespace furrow::logs {
+namespace {
+
+bool RunsNewestFirst(std::span<const Sample> samples) {
+  size_t back_steps = 0;
+  for (size_t index = 1; index < samples.size(); ++index) {
+    if (samples[index].time_ms < samples[index - 1].time_ms) ++back_steps;
+  }
+  return 2 * back_steps >= samples.size() && samples.back().time_ms < samples.front().time_ms;
+}
+
+// The fewest samples with the signal that must move to put them in order: those outside the longest
+// rising subsequence. One stray time thus counts once.
+int64_t OutOfOrder(std::span<const Sample> samples, Field signal) {
+  std::vector<int64_t> lowest_ends;  // of the subsequences of each length
+  int64_t moved = 0;
+  for (const Sample& sample : samples) {
+    if (std::isnan(ValueOf(sample, signal))) continue;
+    if (lowest_ends.empty() || sample.time_ms >= lowest_ends.back()) {
+      lowest_ends.push_back(sample.time_ms);
+    } else {
+      *std::ranges::upper_bound(lowest_ends, sample.time_ms) = sample.time_ms;
+      ++moved;
+    }
+  }
+  return moved;
+}
+
+// By signal, since a file that lists one signal after another has nothing out of order.
+int64_t OutOfOrder(std::span<const Sample> samples) {
+  int64_t moved = 0;
+  for (size_t index = 0; index < kSignalCount; ++index) {
+    moved = std::max(moved, OutOfOrder(samples, static_cast<Field>(index)));
+  }
+  return moved;
+}
+
+// Returns how many brought nothing new.
+int64_t MergeEqualTimes(std::vector<Sample>& samples) {
+  int64_t repeats = 0;
+  size_t kept = 0;
+  for (const Sample& sample : samples) {
+    if (kept == 0 || sample.time_ms != samples[kept - 1].time_ms) {
+      samples[kept++] = sample;
+    } else if (!Absorb(sample, samples[kept - 1])) {
+      ++repeats;
+    }
+  }
+  samples.resize(kept);
+  return repeats;
+}
+
+// A log with a row for each value may give a fix's two halves a moment apart.
+void PairHalfFixes(std::span<Sample> samples) {
+  constexpr int64_t kMomentMs = 1000;
+  Sample* waiting = nullptr;
+  for (Sample& sample : samples) {
+    if (std::isnan(sample.latitude) == std::isnan(sample.longitude)) continue;
+    if (waiting == nullptr || sample.time_ms - waiting->time_ms >= kMomentMs ||
+        std::isnan(waiting->latitude) == std::isnan(sample.latitude)) {
+      waiting = &sample;
+      continue;
+    }
+    const Field half = std::isnan(sample.latitude) ? Field::kLongitude : Field::kLatitude;
+    Put(ValueOf(sample, half), half, *waiting);
+    Put(kAbsent, half, sample);
+    waiting = nullptr;
+  }
+}
+
+}  // namespace
+
+bool Absorb(const Sample& other, Sample& sample) {
+  const bool gains_fix = !Position{sample.latitude, sample.longitude}.IsFix() &&
+                         Position{other.latitude, other.longitude}.IsFix();
+  if (gains_fix) sample.latitude = sample.longitude = kAbsent;
+  return sample.FillFrom(other);
+}
+
+void Run::Add(const Sample& sample) {
+  if (samples.empty() || sample.time_ms != samples.back().time_ms) {
+    samples.push_back(sample);
+  } else if (!Absorb(sample, samples.back())) {
+    ++corrections[Correction::kRepeatedSample];
+  }
+}
+
+void Run::Order() {
+  if (RunsNewestFirst(samples)) std::ranges::reverse(samples);
+  if (local_time) {
+    LocalClock clock;
+    for (Sample& sample : samples) sample.time_ms = clock.TimeOf(sample);
+    corrections[Correction::kClockChange] = clock.changes();
+  }
+  int64_t moved = 0;
+  if (!std::ranges::is_sorted(samples, {}, &Sample::time_ms)) {
+    moved = OutOfOrder(samples);
+    std::ranges::stable_sort(samples, {}, &Sample::time_ms);
+  }
+  const int64_t repeats = MergeEqualTimes(samples);
+  corrections[Correction::kRepeatedSample] += repeats;
+  // A stretch that was written twice is out of order too, but counts once.
+  corrections[Correction::kReorderedSample] += std::max<int64_t>(0, moved - repeats);
+  PairHalfFixes(samples);
+}
+
+std::span<const Sample> WithoutStrays(std::span<const Sample> samples) {
+  constexpr int64_t kDayMs = 86'400'000;
+  const size_t few = std::min(samples.size() / 3, 3 + samples.size() / 100);
+  const auto follows_gap = [&](size_t index) {
+    return samples[index].time_ms - samples[index - 1].time_ms > kDayMs;
+  };
+  size_t first = 0;
+  size_t end = samples.size();
+  for (size_t count = 1; count <= few; ++count) {
+    if (follows_gap(count)) first = count;
+    if (follows_gap(samples.size() - count)) end = samples.size() - count;
+  }
+  return samples.subspan(first, end - first);
+}
+
+int64_t TimeSpan::SharedMs(TimeSpan other) const {
+  return std::min(last_ms, other.last_ms) - std::max(first_ms, other.first_ms);
+}
+
+TimeSpan SpanOf(const Run& run) {
+  const std::span<const Sample> samples = WithoutStrays(run.samples);
+  return {samples.front().time_ms, samples.back().time_ms};
+}
+
+std::span<const Sample> Within(TimeSpan span, std::span<const Sample> samples) {
+  const auto first = std::ranges::lower_bound(samples, span.first_ms, {}, &Sample::time_ms);
+  return {first,
+          std::ranges::upper_bound(first, samples.end(), span.last_ms, {}, &Sample::time_ms)};
+}
+
+}  // namespace furrow::logs

@@ -1,0 +1,239 @@
+#include "engine/logs/files/tables/sources.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "engine/data/files/number_text.h"
+#include "engine/data/files/words.h"
+#include "engine/data/status_macros.h"
+#include "engine/logs/files/log_limits.h"
+#include "engine/logs/files/states.h"
+
+namespace furrow::logs {
+namespace {
+
+using files::Refusal;
+using files::Sheet;
+
+constexpr int kMappedRank = -1;
+
+// What CAN decoders write for J1939's reserved values, and programs for no number.
+constexpr std::string_view kNoValueWords[] = {
+    "not available", "not_available", "notavailable", "sna",  "error", "err",
+    "invalid",       "reserved",      "unknown",      "none", "inf",   "-inf"};
+
+bool IsFilled(std::string_view text) {
+  return (!text.empty() && absl::ascii_isdigit(text.front())) ||
+         !(files::IsMissingWord(text) || files::IsOneOf(text, kNoValueWords));
+}
+
+size_t SlotOf(Field field) {
+  return IndexOf(field == Field::kTankPercent ? Field::kTankLevel : field);
+}
+
+bool ShowsState(const Sheet& sheet, size_t column, std::span<const uint32_t> rows, Field state,
+                const Flags& flags) {
+  const auto yes = flags.yes_words.find(state);
+  std::string_view before;
+  return std::ranges::any_of(rows, [&](uint32_t row) {
+    const std::string_view text = sheet.At(row, column);
+    if (text == std::exchange(before, text)) return false;
+    const std::optional<StateWord> word = ReadStateWord(text, state);
+    if (word && word->telling) return true;
+    // A code such as 1 could be any column's.
+    return yes != flags.yes_words.end() && !absl::ascii_isdigit(text.front()) &&
+           std::ranges::count(yes->second, files::AsName(text)) > 0;
+  });
+}
+
+absl::StatusOr<Sheet> CellsOf(const Sheet& sheet, const std::string& name, size_t column,
+                              std::span<const uint32_t> rows) {
+  Sheet cells{.file = sheet.file,
+              .columns = {{name, name}},
+              .rows = std::vector<uint32_t>(rows.size()),
+              .points_are_decimal = sheet.points_are_decimal};
+  std::iota(cells.rows.begin(), cells.rows.end(), 0);
+  for (const uint32_t row : rows) {
+    cells.grid.Add(sheet.At(row, column), sheet.grid.IsStoredNumber(sheet.rows[row], column));
+    RETURN_IF_ERROR(cells.grid.EndRow(sheet.file, sheet.grid.Line(sheet.rows[row])));
+  }
+  return cells;
+}
+
+}  // namespace
+
+absl::StatusOr<const std::vector<Meaning>*> SourceFinder::MeaningsFor(const std::string& name) {
+  const auto [entry, added] = meanings_.try_emplace(name);
+  std::vector<Meaning>& meanings = entry->second;
+  if (!added) return &meanings;
+  if (meanings_.size() > kMaxSignalNames) {
+    return Refusal("%s names more than the limit of %d signals.", file_, kMaxSignalNames);
+  }
+  flags_.Offer(name);
+  const std::string loose = files::AsName(name);
+  for (LogMap& map : flags_.maps) {
+    if (map.header != name && (loose.empty() || files::AsName(map.header) != loose)) continue;
+    map.used = true;
+    meanings.push_back({map.field, kMappedRank, map.unit, map.unit != nullptr});
+  }
+  const std::vector<Meaning> usual = MeaningsOf(name);
+  if (meanings.empty()) meanings = usual;
+  // A map without a unit takes the one in the header, if there is one.
+  for (Meaning& meaning : meanings) {
+    const auto same = std::ranges::find(usual, meaning.field, &Meaning::field);
+    if (meaning.unit == nullptr && same != usual.end()) meaning.unit = same->unit;
+  }
+  std::erase_if(meanings, [this](const Meaning& meaning) { return flags_.IsSet(meaning.field); });
+  return &meanings;
+}
+
+// Gives the meaning its unit. Nullopt if the cells cannot be read that way.
+absl::StatusOr<std::optional<Meaning>> SourceFinder::Settle(Meaning meaning, const Sheet& sheet,
+                                                            const Candidate& candidate) {
+  const Field field = meaning.field;
+  const std::string_view name = QuantityOf(field).name;
+  const std::optional<Choice>& chosen = chosen_[SlotOf(field)];
+  if (meaning.guess && !(chosen && chosen->name == candidate.name) &&
+      !ShowsState(sheet, candidate.column, candidate.rows, field, flags_)) {
+    return std::nullopt;
+  }
+  if (UnitOf(field) == nullptr) return meaning;
+  const bool mapped = meaning.rank == kMappedRank;
+  const Unit* written = UnitSpelled(candidate.unit, field);
+  if (written != nullptr && meaning.unit_stated && !mapped && written != meaning.unit) {
+    return Refusal("%s gives the unit of %s as %s. Say which is right with --map %s.", file_,
+                   Quoted(candidate.name), Quoted(candidate.unit),
+                   Quoted(Format("%s=%s:%s", candidate.name, name, written->name)));
+  }
+  if (!meaning.unit_stated && (written != nullptr || IsFilled(candidate.unit))) {
+    meaning.unit = written;
+  }
+  if (field == Field::kTime) return meaning;
+  if (meaning.unit == nullptr && mapped) meaning.unit = UnitOf(field);
+  std::string& advice = advice_[SlotOf(field)];
+  if (meaning.unit == nullptr) {
+    if (!advice.empty()) return std::nullopt;
+    advice = Format("%s: %s was not used, as its unit is not known. Give it with --map %s.", file_,
+                    Quoted(candidate.name),
+                    Quoted(Format("%s=%s:%s", candidate.name, name, UnitOf(field)->name)));
+    return std::nullopt;
+  }
+  if (field == Field::kTankPercent && std::isnan(flags_.tank_capacity_l)) {
+    advice = Format("%s: %s is in percent, and needs --set tank_capacity_l=LITERS to be used.",
+                    file_, Quoted(candidate.name));
+    return std::nullopt;
+  }
+  return meaning;
+}
+
+absl::Status SourceFinder::Choose(const Meaning& meaning, const Sheet& sheet,
+                                  const Candidate& candidate, Sources& sources) {
+  std::optional<Choice>& chosen = chosen_[SlotOf(meaning.field)];
+  std::optional<Source>& source = sources[SlotOf(meaning.field)];
+  const bool other =
+      chosen && (chosen->name != candidate.name || chosen->column != candidate.column);
+  if (other && meaning.rank >= chosen->meaning.rank) {
+    // One value in two units leaves no doubt.
+    if (meaning.rank > chosen->meaning.rank || meaning.unit != chosen->meaning.unit) {
+      return absl::OkStatus();
+    }
+    return Refusal("%s: %s and %s both give %s. Choose one with --map, or rename one.", file_,
+                   Quoted(chosen->name), Quoted(candidate.name), QuantityOf(meaning.field).name);
+  }
+  chosen = Choice{candidate.name, candidate.column, meaning};
+  ASSIGN_OR_RETURN(Sheet cells, CellsOf(sheet, candidate.name, candidate.column, candidate.rows));
+  source = Source{meaning, std::move(cells), candidate.rows, other || (source && source->replaces)};
+  return absl::OkStatus();
+}
+
+absl::Status SourceFinder::Consider(const Sheet& sheet, const Candidate& candidate,
+                                    Sources& sources) {
+  ASSIGN_OR_RETURN(const std::vector<Meaning>* meanings, MeaningsFor(candidate.name));
+  if (candidate.rows.empty()) return absl::OkStatus();
+  for (const Meaning& meaning : *meanings) {
+    ASSIGN_OR_RETURN(const std::optional<Meaning> settled, Settle(meaning, sheet, candidate));
+    if (settled) RETURN_IF_ERROR(Choose(*settled, sheet, candidate, sources));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status SourceFinder::ConsiderSignals(const Sheet& sheet, Sources& sources) {
+  const Choice names = *chosen_[IndexOf(Field::kSignalName)];
+  const std::optional<Choice> units = chosen_[IndexOf(Field::kSignalUnit)];
+  const size_t values = chosen_[IndexOf(Field::kSignalValue)]->column;
+  const std::string_view prefix = files::AsName(names.name) == "spn" ? "SPN " : "";
+  std::map<std::string_view, Candidate> signals;
+  for (uint32_t row = 0; row < sheet.rows.size(); ++row) {
+    const std::string_view name = sheet.At(row, names.column);
+    if (name.empty() || !IsFilled(sheet.At(row, values))) continue;
+    const auto [entry, added] = signals.try_emplace(name);
+    if (added) {
+      entry->second = {Format("%s%s", prefix, name.substr(0, 2 * kMaxIdBytes)),
+                       values,
+                       {},
+                       units ? sheet.At(row, units->column) : ""};
+    }
+    entry->second.rows.push_back(row);
+  }
+  for (const auto& [name, signal] : signals) {
+    ASSIGN_OR_RETURN(const std::vector<Meaning>* meanings, MeaningsFor(signal.name));
+    // A signal called "time" is some other clock's.
+    const auto lays_out = [](const Meaning& meaning) {
+      return meaning.field == Field::kTime || meaning.field == Field::kDate ||
+             meaning.field >= Field::kSignalName;
+    };
+    if (std::ranges::none_of(*meanings, lays_out))
+      RETURN_IF_ERROR(Consider(sheet, signal, sources));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Sources> SourceFinder::Find(const Sheet& sheet) {
+  Sources sources;
+  for (size_t column = 0; column < sheet.columns.size(); ++column) {
+    Candidate candidate{sheet.columns[column].header, column, {}, sheet.columns[column].unit};
+    if (candidate.name.empty()) continue;
+    ASSIGN_OR_RETURN(const std::vector<Meaning>* meanings, MeaningsFor(candidate.name));
+    if (meanings->empty()) continue;
+    for (uint32_t row = 0; row < sheet.rows.size(); ++row) {
+      if (IsFilled(sheet.At(row, column))) candidate.rows.push_back(row);
+    }
+    if (candidate.unit.empty() && !candidate.rows.empty() && meanings->front().unit == nullptr) {
+      const auto number = files::ParseNumberText(sheet.At(candidate.rows.front(), column));
+      if (number) candidate.unit = number->suffix;
+    }
+    RETURN_IF_ERROR(Consider(sheet, candidate, sources));
+  }
+  if (Found(Field::kSignalName) && Found(Field::kSignalValue)) {
+    RETURN_IF_ERROR(ConsiderSignals(sheet, sources));
+  }
+  return sources;
+}
+
+std::string SourceFinder::Unused() const {
+  constexpr size_t kMostListed = 20;
+  const bool long_form = Found(Field::kSignalName) && Found(Field::kSignalValue);
+  std::vector<std::string> names;
+  size_t count = 0;
+  for (const auto& entry : meanings_) {
+    const bool used = std::ranges::any_of(chosen_, [&](const std::optional<Choice>& choice) {
+      return choice && choice->name == entry.first &&
+             (long_form || choice->meaning.field < Field::kSignalName);
+    });
+    if (!used && ++count <= kMostListed) names.push_back(Quoted(entry.first));
+  }
+  return Listed(names) + (count > kMostListed ? Format(" and %d more", count - kMostListed) : "");
+}
+
+void SourceFinder::Explain(files::Notes& notes) const {
+  for (size_t slot = 0; slot < kFieldCount; ++slot) {
+    if (!chosen_[slot] && !advice_[slot].empty()) notes.push_back(advice_[slot]);
+  }
+  const std::string unused = Unused();
+  if (!unused.empty()) notes.push_back(Format("%s: did not use %s.", file_, unused));
+}
+
+}  // namespace furrow::logs

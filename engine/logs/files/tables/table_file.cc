@@ -1,0 +1,79 @@
+#include "engine/logs/files/tables/table_file.h"
+
+#include <optional>
+#include <utility>
+
+#include "engine/data/files/encoding.h"
+#include "engine/data/files/sheet_stream.h"
+#include "engine/data/files/words.h"
+#include "engine/data/status_macros.h"
+#include "engine/logs/files/log_limits.h"
+#include "engine/logs/files/names.h"
+#include "engine/logs/files/tables/json_sheets.h"
+#include "engine/logs/files/tables/table_log.h"
+
+namespace furrow::logs {
+namespace {
+
+using files::NextBlock;
+
+// A table may start with a title in brackets.
+bool StartsJson(std::string_view text) {
+  text = files::Trimmed(text);
+  if (!text.starts_with('[')) return text.starts_with('{');
+  text = files::Trimmed(text.substr(1));
+  return text.empty() || text.front() == '{' || text.front() == '[' || text.front() == ']';
+}
+
+// `start`, and then the rest as far as the limit.
+NextBlock Rejoined(const std::string& file, std::string start, NextBlock rest) {
+  return [file, start = std::move(start), rest = std::move(rest),
+          bytes = size_t{0}]() mutable -> absl::StatusOr<std::string> {
+    ASSIGN_OR_RETURN(std::string block, start.empty() ? rest() : std::exchange(start, {}));
+    bytes += block.size();
+    if (bytes <= kMaxStreamedBytes) return block;
+    return files::Refusal("%s is larger than the limit of %d MiB.", file,
+                          kMaxStreamedBytes / files::kMebibyte);
+  };
+}
+
+}  // namespace
+
+absl::Status ReadTextLog(const std::string& path, std::string start, const NextBlock& rest,
+                         Intake& intake) {
+  const std::string file = Shown(path);
+  if (start.empty()) {
+    intake.notes().push_back(Format("%s is empty.", file));
+    return absl::OkStatus();
+  }
+  RETURN_IF_ERROR(files::CheckKind(file, start));
+  const NextBlock decoded = files::DecodeBlocks(file, std::move(start), rest);
+  ASSIGN_OR_RETURN(std::string first, decoded());
+  const bool json = StartsJson(first);
+  const NextBlock text = Rejoined(file, std::move(first), decoded);
+
+  TableLog log(path, intake);
+  const files::SheetVisitor add = [&log](const files::Sheet& sheet) { return log.Add(sheet); };
+  ASSIGN_OR_RETURN(const std::optional<uint32_t> cut_line,
+                   json ? StreamJsonSheets(file, text, add)
+                        : StreamSheets(file, text, intake.flags().known, add, intake.notes()));
+  if (cut_line) {
+    log.CountCutRecord();
+    intake.notes().push_back(Format("%s is truncated; the whole records before it were kept.",
+                                    files::Place(file, *cut_line)));
+  }
+  log.Finish();
+  return absl::OkStatus();
+}
+
+absl::Status ReadWorkbookLog(const std::string& path, const NamedBytes& file, Intake& intake) {
+  ASSIGN_OR_RETURN(const files::Sheet sheet,
+                   OpenSheet(file, intake.flags().known, intake.options().sheet, intake.notes(),
+                             files::TimeDetail::kMilliseconds));
+  TableLog log(path, intake);
+  RETURN_IF_ERROR(log.Add(sheet));
+  log.Finish();
+  return absl::OkStatus();
+}
+
+}  // namespace furrow::logs

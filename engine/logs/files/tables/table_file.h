@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/status.h"
+#include "engine/data/files/blocks.h"
+#include "engine/logs/files/intake.h"
+
+// These add a piece for each job in a file. One that is no log is left out, with a note.
+namespace furrow::logs {
+
+// A text table or JSON. `start` is what has been taken from `rest` already.
+absl::Status ReadTextLog(const std::string& path, std::string start, const files::NextBlock& rest,
+                         Intake& intake);
+
+absl::Status ReadWorkbookLog(const std::string& path, const NamedBytes& file, Intake& intake);
+
+}  // namespace furrow::logs

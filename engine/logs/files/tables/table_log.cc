@@ -1,0 +1,165 @@
+#include "engine/logs/files/tables/table_log.h"
+
+#include <cmath>
+
+#include "engine/data/files/words.h"
+#include "engine/data/status_macros.h"
+#include "engine/logs/files/names.h"
+
+namespace furrow::logs {
+namespace {
+
+void PutFact(Field field, std::string_view text, double number, JobFacts& facts) {
+  if (field == Field::kMachineId) facts.machine_id = AsId(text);
+  if (field == Field::kJobId) facts.job_id = AsId(text);
+  if (field == Field::kOperation) facts.operation = AsId(files::AsChoice(text));
+  if (field == Field::kRatedPower) facts.rated_power_kw = number;
+  if (field == Field::kRatedEngineSpeed) facts.rated_engine_speed_rpm = number;
+}
+
+// Whether a row's id leaves it in the job that has the other.
+bool Fits(const std::string& given, const std::string& current) {
+  return given.empty() || current.empty() || given == current;
+}
+
+}  // namespace
+
+TableLog::TableLog(const std::string& path, Intake& intake)
+    : path_(path),
+      intake_(intake),
+      finder_(Shown(path), intake.flags()),
+      times_(intake.options().date_order, intake.notes()) {}
+
+absl::Status TableLog::ReadTimes(const Sources& sources, const Values& values,
+                                 std::vector<Row>& rows) {
+  const std::optional<Source>& dates = sources[IndexOf(Field::kDate)];
+  const bool apart = finder_.Found(Field::kTime);
+  const std::optional<Source>& times = apart ? sources[IndexOf(Field::kTime)] : dates;
+  // Dates alone are some other table's, such as the weather's.
+  if (!times || (!apart && times->cells.At(0, 0).find(':') == std::string_view::npos)) {
+    return absl::OkStatus();
+  }
+  std::vector<int64_t> times_ms;
+  if (const std::vector<double>& numbers = values[IndexOf(Field::kTime)]; !numbers.empty()) {
+    times_ms = times_.FromNumbers(*times, numbers);
+  } else {
+    ASSIGN_OR_RETURN(times_ms, times_.FromTexts(*times, apart && dates ? &*dates : nullptr));
+  }
+  for (size_t cell = 0; cell < times_ms.size(); ++cell) {
+    rows[times->rows[cell]].sample.time_ms = times_ms[cell];
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<TableLog::Row>> TableLog::ReadRows(const Sources& sources,
+                                                              size_t count) {
+  ASSIGN_OR_RETURN(const Values values, ReadValues(sources, intake_, marks_));
+  std::vector<Row> rows(count);
+  RETURN_IF_ERROR(ReadTimes(sources, values, rows));
+  for (size_t slot = 0; slot < kFieldCount; ++slot) {
+    const auto field = static_cast<Field>(slot);
+    if (!sources[slot]) continue;
+    const Source& source = *sources[slot];
+    if (IsSignal(field) && source.replaces) Forget(field);
+    for (size_t cell = 0; cell < source.rows.size(); ++cell) {
+      Row& row = rows[source.rows[cell]];
+      const double value = values[slot].empty() ? kAbsent : values[slot][cell];
+      if (IsSignal(field)) {
+        Put(value, field, row.sample);
+        (std::isnan(value) ? row.reserved : row.values) += 1;
+      } else {
+        PutFact(field, source.cells.At(cell, 0), value, row.facts);
+      }
+    }
+  }
+  return rows;
+}
+
+// Two sources' values never follow each other: one may be the trip's fuel, and one the lifetime's.
+void TableLog::Forget(Field signal) {
+  for (Piece& piece : pieces_) {
+    for (Sample& sample : piece.runs.front().samples) Put(kAbsent, signal, sample);
+  }
+}
+
+absl::StatusOr<Piece*> TableLog::PieceFor(const JobFacts& facts) {
+  std::pair ids(facts.machine_id, facts.job_id);
+  if (!pieces_.empty()) {
+    const JobFacts& current = pieces_[current_].facts;
+    const bool same_machine = Fits(ids.first, current.machine_id);
+    if (same_machine && Fits(ids.second, current.job_id)) return &pieces_[current_];
+    by_ids_.try_emplace({current.machine_id, current.job_id}, current_);
+    if (ids.first.empty()) ids.first = current.machine_id;
+  }
+  const auto [entry, added] = by_ids_.try_emplace(ids, pieces_.size());
+  if (added) {
+    RETURN_IF_ERROR(intake_.CountPiece(path_));
+    pieces_.push_back({.path = path_, .facts = {ids.first, ids.second}, .runs = {Run()}});
+  }
+  current_ = entry->second;
+  return &pieces_[current_];
+}
+
+absl::Status TableLog::AddRow(const Row& row) {
+  ASSIGN_OR_RETURN(Piece* const piece, PieceFor(row.facts));
+  FillFacts(row.facts, piece->facts);
+  Run& run = piece->runs.front();
+  ++run.records;
+  run.corrections[Correction::kInvalidValue] += row.reserved;
+  if (row.sample.time_ms == kNoTime) {
+    if (row.values == 0) return absl::OkStatus();
+    ++untimed_rows_;
+    ++run.corrections[Correction::kDamagedRecord];
+    return absl::OkStatus();
+  }
+  const bool new_time = run.samples.empty() || run.samples.back().time_ms != row.sample.time_ms;
+  // A bus carries many more signals than are read, each at its own times.
+  if (row.values == 0 && (!new_time || finder_.Found(Field::kSignalValue))) return absl::OkStatus();
+  if (new_time) RETURN_IF_ERROR(intake_.CountSamples(path_, 1));
+  run.Add(row.sample);
+  return absl::OkStatus();
+}
+
+absl::Status TableLog::Add(const files::Sheet& sheet) {
+  ASSIGN_OR_RETURN(const Sources sources, finder_.Find(sheet));
+  rows_ += sheet.rows.size();
+  if (!finder_.Found(Field::kTime) && !finder_.Found(Field::kDate)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::vector<Row> rows, ReadRows(sources, sheet.rows.size()));
+  for (const Row& row : rows) RETURN_IF_ERROR(AddRow(row));
+  return absl::OkStatus();
+}
+
+void TableLog::Finish() {
+  const std::string file = Shown(path_);
+  files::Notes& notes = intake_.notes();
+  if (!pieces_.empty()) {
+    pieces_[current_].runs.front().corrections[Correction::kDamagedRecord] += cut_records_;
+  }
+  std::erase_if(pieces_, [](const Piece& piece) { return piece.runs.front().samples.empty(); });
+  const bool timed = !pieces_.empty() || (finder_.Found(Field::kTime) && untimed_rows_ == 0);
+  std::erase_if(pieces_,
+                [](const Piece& piece) { return SignalsOf(piece.runs.front().samples).none(); });
+  if (rows_ == 0) {
+    notes.push_back(Format("%s has no rows.", file));
+    return;
+  }
+  if (!timed) {
+    notes.push_back(Format(
+        "%s was left out, as it has no times. If it is a log, use --map 'THEIR HEADER=time'.",
+        file));
+    return;
+  }
+  if (pieces_.empty()) {
+    notes.push_back(Format("%s was left out, as it has no known signal; --map names one.", file));
+  } else if (untimed_rows_ > 0) {
+    notes.push_back(Format("%s: left out %d row%s with no time, or a negative one.", file,
+                           untimed_rows_, untimed_rows_ == 1 ? "" : "s"));
+  }
+  finder_.Explain(notes);
+  for (Piece& piece : pieces_) {
+    piece.runs.front().local_time = times_.local();
+    intake_.Add(std::move(piece));
+  }
+}
+
+}  // namespace furrow::logs

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/logs/files/intake.h"
+#include "engine/logs/files/tables/sources.h"
+#include "engine/logs/files/tables/times.h"
+#include "engine/logs/files/tables/values.h"
+
+namespace furrow::logs {
+
+// Turns one file's rows into samples, a batch at a time, and sorts them into jobs by their ids. A
+// row without an id has that of the row before; the first rows have the first that is given.
+class TableLog {
+ public:
+  TableLog(const std::string& path, Intake& intake);
+
+  absl::Status Add(const files::Sheet& sheet);
+  void CountCutRecord() { ++cut_records_; }
+
+  // Hands the jobs to the intake.
+  void Finish();
+
+ private:
+  struct Row {
+    Sample sample{.time_ms = kNoTime};
+    int64_t values = 0;
+    int64_t reserved = 0;  // values that stand for none
+    JobFacts facts;
+  };
+
+  absl::StatusOr<std::vector<Row>> ReadRows(const Sources& sources, size_t count);
+  absl::Status ReadTimes(const Sources& sources, const Values& values, std::vector<Row>& rows);
+  void Forget(Field signal);
+  absl::StatusOr<Piece*> PieceFor(const JobFacts& facts);
+  absl::Status AddRow(const Row& row);
+
+  std::string path_;
+  Intake& intake_;
+  SourceFinder finder_;
+  TimeReader times_;
+  files::MarksSeen marks_;
+  std::vector<Piece> pieces_;  // with one run each
+  std::map<std::pair<std::string, std::string>, size_t> by_ids_;
+  size_t current_ = 0;
+  size_t rows_ = 0;
+  int64_t untimed_rows_ = 0;
+  int64_t cut_records_ = 0;
+};
+
+}  // namespace furrow::logs

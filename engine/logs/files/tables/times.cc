@@ -1,0 +1,157 @@
+#include "engine/logs/files/tables/times.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <string>
+
+#include "absl/time/time.h"
+#include "engine/data/files/number_text.h"
+#include "engine/data/files/words.h"
+#include "engine/data/status_macros.h"
+
+namespace furrow::logs {
+namespace {
+
+using files::Sheet;
+using std::chrono::milliseconds;
+
+constexpr int64_t kDayMs = 86'400'000;
+
+template <typename Duration>
+int64_t Ms(Duration duration) {
+  return std::chrono::duration_cast<milliseconds>(duration).count();
+}
+
+int64_t Bounded(int64_t time_ms) { return std::clamp(time_ms, kNoTime, kLatestTimeMs); }
+
+// Times from 1973 to 5138 have sizes that tell their unit. Smaller ones count from a log's start.
+const Unit* EpochUnit(double typical) {
+  if (typical < 1e8) return nullptr;
+  if (typical < 1e11) return FindUnit("s");
+  if (typical < 1e14) return FindUnit("ms");
+  return FindUnit(typical < 1e17 ? "us" : "ns");
+}
+
+// The form that nearly every log has. Abseil reads it several times as fast as the general reader,
+// and up to the year 9999, which is where stray times often lie.
+std::optional<int64_t> IsoTimeMs(std::string_view text, bool& zoned) {
+  constexpr size_t kClockAt = 11;
+  if (text.size() <= kClockAt || text[4] != '-') return std::nullopt;
+  zoned = text.find_first_of("Zz+-", kClockAt) != std::string_view::npos;
+  const bool spaced = text[kClockAt - 1] == ' ';
+  const char* with_zone = spaced ? "%Y-%m-%d %H:%M:%E*S%Ez" : "%Y-%m-%dT%H:%M:%E*S%Ez";
+  const char* without = spaced ? "%Y-%m-%d %H:%M:%E*S" : "%Y-%m-%dT%H:%M:%E*S";
+  absl::Time time;
+  if (!absl::ParseTime(zoned ? with_zone : without, {text.data(), text.size()}, &time, nullptr)) {
+    return std::nullopt;
+  }
+  return absl::ToUnixMillis(time);
+}
+
+}  // namespace
+
+bool TimeReader::AreNumbers(const Source& times) {
+  constexpr size_t kCompactDigits = 14;  // 20240331143005
+  const std::string_view text = times.cells.At(0, 0);
+  if (times.meaning.unit == nullptr && text.size() == kCompactDigits &&
+      files::ParseDateText(text)) {
+    return false;
+  }
+  const std::optional<files::NumberText> number = files::ParseNumberText(text);
+  return number && (number->suffix.empty() || UnitSpelled(number->suffix, Field::kTime) != nullptr);
+}
+
+std::vector<int64_t> TimeReader::FromNumbers(const Source& times, std::span<const double> numbers) {
+  if (times.replaces) unit_ = nullptr;
+  // With a unit, the numbers have come as seconds.
+  if (times.meaning.unit != nullptr) unit_ = FindUnit("s");
+  if (unit_ == nullptr) {
+    std::vector<double> sorted;
+    std::ranges::copy_if(numbers, std::back_inserter(sorted), [](double one) { return one >= 0; });
+    std::ranges::sort(sorted);
+    unit_ = EpochUnit(sorted.empty() ? 0 : sorted[(sorted.size() - 1) / 2]);
+  }
+  if (unit_ == nullptr) {
+    const std::string& name = times.cells.columns.front().header;
+    unit_ = FindUnit("s");
+    notes_.push_back(
+        Format("%s: %s was read as seconds from the start. If it is not, use --map %s.",
+               times.cells.file, Quoted(name), Quoted(name + "=time:ms")));
+  }
+  std::vector<int64_t> times_ms;
+  times_ms.reserve(numbers.size());
+  for (const double number : numbers) {
+    const double ms = std::min<double>(number * (unit_->scale * 1000), kLatestTimeMs);
+    times_ms.push_back(ms >= 0 ? std::llround(ms) : kNoTime);
+  }
+  return times_ms;
+}
+
+int64_t TimeReader::Instant(int64_t written_ms, const files::FineTime& fine) {
+  local_ = local_ || !fine.ahead_of_utc;
+  return Bounded(written_ms + Ms(fine.fraction) -
+                 Ms(fine.ahead_of_utc.value_or(std::chrono::minutes(0))));
+}
+
+absl::StatusOr<files::DateCells> TimeReader::ReadDates(const Sheet& cells) {
+  const files::Binding binding{.quantity = &QuantityOf(Field::kDate)};
+  if (order_ == DateOrder::kUnknown) order_ = files::OrderShown(cells, {&binding, 1});
+  return files::ReadDates(cells, binding, order_, notes_);
+}
+
+absl::StatusOr<std::vector<int64_t>> TimeReader::FromClocks(const Source& times,
+                                                            const Source* dates) {
+  files::DateCells days;
+  if (dates != nullptr) {
+    ASSIGN_OR_RETURN(days, ReadDates(dates->cells));
+  }
+  std::vector<int64_t> times_ms;
+  size_t next_day = 0;
+  for (size_t cell = 0; cell < times.rows.size(); ++cell) {
+    files::FineTime fine;
+    const auto clock = files::ParseTimeOfDay(times.cells.At(cell, 0), &fine);
+    if (!clock) {
+      return files::Refusal("%s; expected a time of day, such as 14:30:05.",
+                            times.cells.Describe(cell, 0));
+    }
+    // Without a date, a step of over half a day has passed midnight, one way or the other.
+    const int64_t step_ms = Ms(*clock) - last_clock_ms_.value_or(Ms(*clock));
+    if (step_ms < -kDayMs / 2) day_ms_ += kDayMs;
+    if (step_ms > kDayMs / 2 && day_ms_ > 0) day_ms_ -= kDayMs;
+    last_clock_ms_ = Ms(*clock);
+    for (; next_day < days.size() && dates->rows[next_day] <= times.rows[cell]; ++next_day) {
+      if (days[next_day]) day_ms_ = Ms(days[next_day]->date.time_since_epoch());
+    }
+    if (dates == nullptr) fine.ahead_of_utc.reset();
+    times_ms.push_back(Instant(day_ms_ + Ms(*clock), fine));
+  }
+  return times_ms;
+}
+
+absl::StatusOr<std::vector<int64_t>> TimeReader::FromTexts(const Source& times,
+                                                           const Source* dates) {
+  if (files::ParseTimeOfDay(times.cells.At(0, 0))) return FromClocks(times, dates);
+  std::vector<int64_t> times_ms(times.rows.size(), kNoTime);
+  std::vector<uint32_t> others;
+  for (uint32_t cell = 0; cell < times_ms.size(); ++cell) {
+    bool zoned = false;
+    const std::optional<int64_t> time_ms = IsoTimeMs(times.cells.At(cell, 0), zoned);
+    if (time_ms) times_ms[cell] = Bounded(*time_ms);
+    if (time_ms && !zoned) local_ = true;
+    if (!time_ms) others.push_back(cell);
+  }
+  if (others.empty()) return times_ms;
+  Sheet rest = times.cells;
+  rest.rows = others;
+  ASSIGN_OR_RETURN(const files::DateCells read, ReadDates(rest));
+  for (size_t index = 0; index < others.size(); ++index) {
+    const std::optional<files::DateCell>& cell = read[index];
+    if (!cell) continue;
+    times_ms[others[index]] =
+        Instant(Ms(cell->date.time_since_epoch()) + Ms(cell->time_of_day), cell->fine);
+  }
+  return times_ms;
+}
+
+}  // namespace furrow::logs

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/data/files/dates.h"
+#include "engine/logs/files/tables/sources.h"
+
+namespace furrow::logs {
+
+// For a row that has no time, or one before 1970 or its log's start.
+inline constexpr int64_t kNoTime = -1;
+
+// Reads one file's times, a batch at a time, as milliseconds. Those with a zone become UTC.
+class TimeReader {
+ public:
+  TimeReader(DateOrder order, files::Notes& notes) : order_(order), notes_(notes) {}
+
+  // Whether the times are numbers, which are then read like any others and given to FromNumbers.
+  static bool AreNumbers(const Source& times);
+
+  // These return a time for each of the source's cells.
+  std::vector<int64_t> FromNumbers(const Source& times, std::span<const double> numbers);
+  // `dates` is null unless the batch has a column of them beside its times of day.
+  absl::StatusOr<std::vector<int64_t>> FromTexts(const Source& times, const Source* dates);
+
+  // Whether any time was on a clock that names no zone.
+  bool local() const { return local_; }
+
+ private:
+  absl::StatusOr<files::DateCells> ReadDates(const files::Sheet& cells);
+  absl::StatusOr<std::vector<int64_t>> FromClocks(const Source& times, const Source* dates);
+  int64_t Instant(int64_t written_ms, const files::FineTime& fine);
+
+  DateOrder order_;
+  files::Notes& notes_;
+  const Unit* unit_ = nullptr;  // of numbers
+  bool local_ = false;
+  int64_t day_ms_ = 0;  // the midnight before a time of day that has no date of its own
+  std::optional<int64_t> last_clock_ms_;
+};
+
+}  // namespace furrow::logs

@@ -1,0 +1,76 @@
+#include "engine/logs/files/tables/values.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "engine/data/files/words.h"
+#include "engine/data/status_macros.h"
+#include "engine/logs/files/states.h"
+#include "engine/logs/files/tables/times.h"
+
+namespace furrow::logs {
+namespace {
+
+absl::StatusOr<double> ReadState(const Source& source, size_t cell, const Flags& flags) {
+  const Field state = source.meaning.field;
+  const std::string_view text = source.cells.At(cell, 0);
+  if (const auto yes = flags.yes_words.find(state); yes != flags.yes_words.end()) {
+    return std::ranges::count(yes->second, files::AsName(text)) > 0 ? 1.0 : 0.0;
+  }
+  if (const std::optional<StateWord> word = ReadStateWord(text, state)) {
+    return word->state ? static_cast<double>(*word->state) : kAbsent;
+  }
+  const std::string_view name = QuantityOf(state).name;
+  return files::Refusal(
+      "%s, which is no known word for %s or not. List all that mean %s with --set %s=A,B.",
+      source.cells.Describe(cell, 0), name, name, YesWordsSetting(state));
+}
+
+absl::StatusOr<std::vector<double>> ReadStates(const Source& source, const Flags& flags) {
+  std::vector<double> states(source.rows.size());
+  for (size_t cell = 0; cell < states.size(); ++cell) {
+    if (cell > 0 && source.cells.At(cell, 0) == source.cells.At(cell - 1, 0)) {
+      states[cell] = states[cell - 1];
+    } else {
+      ASSIGN_OR_RETURN(states[cell], ReadState(source, cell, flags));
+    }
+  }
+  return states;
+}
+
+bool HoldsNumbers(const Source& source) {
+  const Field field = source.meaning.field;
+  return field == Field::kTime ? TimeReader::AreNumbers(source) : QuantityOf(field).numeric();
+}
+
+}  // namespace
+
+absl::StatusOr<Values> ReadValues(const Sources& sources, Intake& intake, files::MarksSeen& marks) {
+  std::array<files::Binding, kFieldCount> bindings;
+  std::array<std::optional<files::NumberColumn>, kFieldCount> columns;
+  for (size_t slot = 0; slot < kFieldCount; ++slot) {
+    if (!sources[slot] || !HoldsNumbers(*sources[slot])) continue;
+    const Meaning& meaning = sources[slot]->meaning;
+    bindings[slot] = {.quantity = &QuantityOf(meaning.field), .unit = meaning.unit};
+    columns[slot].emplace(sources[slot]->cells, bindings[slot], intake.options().decimal);
+    columns[slot]->Testify(marks);
+  }
+  Values values;
+  for (size_t slot = 0; slot < kFieldCount; ++slot) {
+    if (!sources[slot]) continue;
+    const Field field = sources[slot]->meaning.field;
+    if (IsState(field)) {
+      ASSIGN_OR_RETURN(values[slot], ReadStates(*sources[slot], intake.flags()));
+    } else if (columns[slot]) {
+      ASSIGN_OR_RETURN(values[slot], columns[slot]->Finish(marks));
+    }
+    if (field != Field::kTankPercent) continue;
+    for (double& level : values[slot]) {
+      // J1939's reserved values decode to 100.4% and more, which in liters would pass for a level.
+      level = level > 100 ? kAbsent : level * intake.flags().tank_capacity_l / 100;
+    }
+  }
+  return values;
+}
+
+}  // namespace furrow::logs
