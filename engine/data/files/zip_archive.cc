@@ -16,6 +16,16 @@ std::optional<ZipArchive> ZipArchive::Open(std::string_view bytes) {
   return std::nullopt;
 }
 
+size_t ZipArchive::MostEntries(std::string_view bytes) {
+  constexpr std::string_view kListing = "PK\x01\x02";  // starts each in the central directory
+  size_t count = 0;
+  for (size_t at = bytes.find(kListing); at != std::string_view::npos;
+       at = bytes.find(kListing, at + 1)) {
+    ++count;
+  }
+  return count;
+}
+
 size_t ZipArchive::size() const { return zip_get_num_entries(zip_.get(), 0); }
 
 std::optional<ZipArchive::Entry> ZipArchive::At(uint64_t index) const {

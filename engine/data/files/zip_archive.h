@@ -29,6 +29,9 @@ class ZipArchive {
   // Nullopt if it is damaged. The bytes must outlive the archive and its entries' blocks.
   static std::optional<ZipArchive> Open(std::string_view bytes);
 
+  // No fewer than it has. Opening takes some hundred bytes for each, and this takes none.
+  static size_t MostEntries(std::string_view bytes);
+
   size_t size() const;
   std::optional<Entry> At(uint64_t index) const;
   std::optional<Entry> Find(const std::string& name) const;

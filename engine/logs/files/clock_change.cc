@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "engine/logs/geodesy.h"
 
@@ -15,12 +16,13 @@ constexpr int64_t kHourMs = 3'600'000;
 // Where summer time ends, it does so in the night to a Sunday between 23:00 and 4:00: in October or
 // November in the north, and in March or April in the south.
 bool CouldEndSummerTime(int64_t time_ms) {
-  using namespace std::chrono;  // NOLINT(google-build-using-namespace)
-  const sys_time<milliseconds> time(milliseconds(time_ms + kHourMs));
-  const sys_days day = floor<days>(time);
-  const month in = year_month_day(day).month();
-  return weekday(day) == Sunday && time - day < hours(5) &&
-         (in == October || in == November || in == March || in == April);
+  namespace chrono = std::chrono;
+  const chrono::sys_time<chrono::milliseconds> time(chrono::milliseconds(time_ms + kHourMs));
+  const chrono::sys_days day = chrono::floor<chrono::days>(time);
+  const chrono::month month = chrono::year_month_day(day).month();
+  return chrono::weekday(day) == chrono::Sunday && time - day < chrono::hours(5) &&
+         (month == chrono::October || month == chrono::November || month == chrono::March ||
+          month == chrono::April);
 }
 
 // Positive if two samples of about one time show one machine, negative if they cannot.
@@ -50,6 +52,14 @@ int64_t Likeness(const Run& before, const Run& run, int64_t shift_ms) {
   return likeness;
 }
 
+// A copy starts when and where its original does.
+using Start = std::pair<int64_t, double>;
+
+Start StartOf(const Run& run) {
+  const Sample& first = WithoutStrays(run.samples).front();
+  return {first.time_ms, std::isnan(first.latitude) ? 0 : first.latitude};
+}
+
 bool FollowsChange(const Run& before, const Run& run, int64_t shift_ms) {
   constexpr int64_t kBriefPauseMs = 60'000;
   const TimeSpan earlier = SpanOf(before);
@@ -64,22 +74,22 @@ bool FollowsChange(const Run& before, const Run& run, int64_t shift_ms) {
 }  // namespace
 
 int64_t KeepOneClock(std::span<Run> runs) {
-  std::map<int64_t, int64_t> hours_by_start;  // a copy starts when its original does
+  std::map<Start, int64_t> hours_by_start;
   const Run* before = nullptr;
   int64_t hours_at_start = 0;  // of the run before
   int64_t hours_at_end = 0;
   int64_t changes = 0;
   for (Run& run : runs) {
     if (!run.local_time) continue;
-    const int64_t start_ms = SpanOf(run).first_ms;
+    const Start start = StartOf(run);
     int64_t hours = hours_at_end;
     if (hours_at_start != hours_at_end && Likeness(*before, run, hours_at_start * kHourMs) > 0) {
       hours = hours_at_start;
     } else if (before != nullptr && FollowsChange(*before, run, hours * kHourMs) &&
-               !hours_by_start.contains(start_ms)) {
+               !hours_by_start.contains(start)) {
       ++hours;
     }
-    hours = hours_by_start.try_emplace(start_ms, hours).first->second;
+    hours = hours_by_start.try_emplace(start, hours).first->second;
     for (Sample& sample : run.samples) sample.time_ms += hours * kHourMs;
     before = &run;
     hours_at_start = hours;

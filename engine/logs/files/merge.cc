@@ -86,6 +86,8 @@ int64_t TakeOverlap(std::span<Sample> kept, std::vector<Sample>& added) {
 // From the back, which needs no third copy and touches only the samples that must move.
 void Interleave(const std::vector<Sample>& added, std::vector<Sample>& samples) {
   size_t old = samples.size();
+  // Growing in one step would fill the new memory while the old is still held.
+  if (samples.capacity() < old + added.size()) samples.reserve(2 * old + added.size());
   samples.resize(old + added.size());
   for (size_t left = added.size(); left > 0;) {
     Sample& place = samples[old + left - 1];

@@ -39,7 +39,6 @@ absl::Status DamagedZip(std::string_view path) {
 // before any is unpacked.
 absl::StatusOr<std::vector<ZipArchive::Entry>> LogEntries(const std::string& path,
                                                           const ZipArchive& zip, Intake& intake) {
-  RETURN_IF_ERROR(intake.CountFiles(zip.size()));
   std::vector<ZipArchive::Entry> entries;
   for (size_t index = 0; index < zip.size(); ++index) {
     std::optional<ZipArchive::Entry> entry = zip.At(index);
@@ -91,6 +90,7 @@ absl::Status ReadFile(const std::string& path, const NextBlock& next, int zip_de
     return ReadTextLog(path, std::move(file.bytes), rest, intake);
   }
   RETURN_IF_ERROR(files::ReadToEnd(file.name, rest, file.bytes));
+  RETURN_IF_ERROR(intake.CountFiles(ZipArchive::MostEntries(file.bytes)));
   const std::optional<ZipArchive> zip = ZipArchive::Open(file.bytes);
   if (!zip) return DamagedZip(path);
   const bool workbook =

@@ -1,3 +1,1 @@
-pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
-
-furrow_test(data/files furrow::files PkgConfig::ZIP)
+furrow_test(data/files furrow::test_logs)

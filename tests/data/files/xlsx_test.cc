@@ -1,51 +1,8 @@
-#include <zip.h>
-
-#include <map>
-
 #include "reading.h"
-#include "tests/support/paths.h"
+#include "tests/support/logs/zipped.h"
 
 namespace furrow {
 namespace {
-
-std::string Zipped(const std::map<std::string, std::string>& entries) {
-  const ScratchFolder folder;
-  const std::string path = folder.path() / "book.zip";
-  zip_t* zip = zip_open(path.c_str(), ZIP_CREATE, nullptr);
-  for (const auto& [name, bytes] : entries) {
-    zip_file_add(zip, name.c_str(), zip_source_buffer(zip, bytes.data(), bytes.size(), 0), 0);
-  }
-  zip_close(zip);
-  return Contents(path);
-}
-
-// Cell styles 1 to 4 are a date, a custom date, a percentage, and a number with a unit.
-constexpr char kStyles[] = R"(<styleSheet><numFmts>
-  <numFmt numFmtId="164" formatCode="[$-407]dd\.mm\.yyyy hh:mm"/>
-  <numFmt numFmtId="165" formatCode="[Red]0.0 &quot;days&quot;"/></numFmts>
-  <cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="10"/><xf numFmtId="165"/>
-  </cellXfs></styleSheet>)";
-
-// The sheets, given as their rows' XML, are called S0, S1 and so on.
-std::string Workbook(const Texts& sheets, std::string_view properties = "") {
-  std::map<std::string, std::string> entries = {{"xl/styles.xml", kStyles},
-                                                {"xl/strings.xml",
-                                                 "<sst><si><t>id</t></si><si><r><t>a</t></r><r><t> "
-                                                 "</t></r><r><t>&amp; b</t></r></si></sst>"}};
-  std::string links = R"(<Relationship Type="/styles" Target="styles.xml"/>
-                         <Relationship Type="/sharedStrings" Target="/xl/strings.xml"/>)";
-  std::string list;
-  for (size_t i = 0; i < sheets.size(); ++i) {
-    entries[Format("xl/%d.xml", i)] =
-        Format("<x:worksheet><x:sheetData>%s</x:sheetData></x:worksheet>", sheets[i]);
-    links += Format(R"(<Relationship Id="r%d" Type="/worksheet" Target="%d.xml"/>)", i, i);
-    list += Format(R"(<sheet name="S%d" r:id="r%d"/>)", i, i);
-  }
-  entries["xl/_rels/workbook.xml.rels"] = Format("<Relationships>%s</Relationships>", links);
-  entries["xl/workbook.xml"] =
-      Format("<workbook><workbookPr %s/><sheets>%s</sheets></workbook>", properties, list);
-  return Zipped(entries);
-}
 
 std::string TextRow(const Texts& texts) {
   std::string cells;

@@ -123,21 +123,24 @@ int DepthOf(const Channel& channel) {
   return channel.element == nullptr ? 0 : channel.element->depth;
 }
 
-bool StateYields(const Channel& channel, const Channel& rival) {
-  if (DeviceOf(channel) == DeviceOf(rival)) {
-    return std::pair(rival.preference, DepthOf(rival)) <
-           std::pair(channel.preference, DepthOf(channel));
-  }
-  if (OnTractor(channel) != OnTractor(rival)) return OnTractor(channel);
-  // A terminal's own helper may say that it works for as long as the task runs.
-  return channel.always_on && rival.varies;
+bool HasWorkState(const Channel& channel) {
+  const Device* device = DeviceOf(channel);
+  return device != nullptr &&
+         (device->data.contains(kWorkStateDdi) || device->data.contains(kFirstSectionStatesDdi));
 }
 
-// Lower is better. A value that is always zero is one that the device has no sensor for.
+// Lower is better. A measurement that is always zero is one that the device has no sensor for.
 auto Rank(const Channel& channel) {
-  const bool width = channel.signal == Field::kWidth;
-  return std::tuple(channel.always_zero, width && OnTractor(channel), channel.preference,
-                    DepthOf(channel), !width && !OnTractor(channel));
+  return std::tuple(channel.always_zero && !IsState(channel.signal), channel.preference,
+                    DepthOf(channel), !OnTractor(channel));
+}
+
+// For what each implement has of its own. A terminal also describes itself as a device, which may
+// have a default width, or work for as long as the task runs.
+bool YieldsToDevice(const Channel& channel, const Channel& rival) {
+  if (OnTractor(channel) != OnTractor(rival)) return OnTractor(channel);
+  if (channel.signal == Field::kWidth) return !HasWorkState(channel) && HasWorkState(rival);
+  return channel.always_on && rival.varies;
 }
 
 }  // namespace
@@ -195,7 +198,10 @@ std::vector<Channel> FindChannels(const TimeLogHeader& header, std::span<const V
 bool Yields(const Channel& channel, const Channel& rival) {
   if (channel.signal != rival.signal) return false;
   if ((channel.preference < 0) != (rival.preference < 0)) return rival.preference < 0;
-  return IsState(channel.signal) ? StateYields(channel, rival) : Rank(rival) < Rank(channel);
+  if (IsShared(channel.signal) && DeviceOf(channel) != DeviceOf(rival)) {
+    return YieldsToDevice(channel, rival);
+  }
+  return Rank(rival) < Rank(channel);
 }
 
 }  // namespace furrow::logs

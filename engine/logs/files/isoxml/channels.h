@@ -55,8 +55,11 @@ struct Channel {
 std::vector<Channel> FindChannels(const TimeLogHeader& header, std::span<const ValueSurvey> surveys,
                                   const TaskData& data, Flags& flags);
 
-// Whether a channel is passed over for another that covers the same time. Of those that are left, a
-// machine works if any says so, and is as wide as the widest.
+// Whether several channels give the signal together: a machine works if any of them says so, and is
+// as wide as the widest.
+constexpr bool IsShared(Field signal) { return IsState(signal) || signal == Field::kWidth; }
+
+// Whether a channel is passed over for another that covers the same time.
 bool Yields(const Channel& channel, const Channel& rival);
 
 }  // namespace furrow::logs

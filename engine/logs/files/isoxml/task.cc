@@ -88,8 +88,8 @@ std::vector<Channel> Choose(const SurveyedLog& log, std::span<const Channel> riv
                             const std::optional<Channel>& counter) {
   std::vector<Channel> chosen;
   for (const Channel& channel : log.channels) {
-    const bool several = IsState(channel.signal) || channel.signal == Field::kWidth;
-    if (!several && std::ranges::count(chosen, channel.signal, &Channel::signal) > 0) continue;
+    const bool taken = std::ranges::count(chosen, channel.signal, &Channel::signal) > 0;
+    if (taken && !IsShared(channel.signal)) continue;
     const bool is_counter = channel.signal == Field::kFuelCounter;
     if (is_counter &&
         (channel.preference != counter->preference || MachineOf(channel) != MachineOf(*counter))) {
@@ -128,9 +128,8 @@ class Sampler {
     for (const Channel& channel : channels_) {
       if (!latest_[channel.index]) continue;
       const double value = channel.Read(*latest_[channel.index]);
-      const bool replaces = IndexOf(channel.signal) <= IndexOf(Field::kLongitude);
-      Put(replaces ? value : std::fmax(value, ValueOf(sample, channel.signal)), channel.signal,
-          sample);
+      const double other = IsShared(channel.signal) ? ValueOf(sample, channel.signal) : kAbsent;
+      Put(std::fmax(value, other), channel.signal, sample);
     }
     for (const Channel& channel : channels_) {
       if (channel.signal == Field::kFuelCounter) latest_[channel.index].reset();

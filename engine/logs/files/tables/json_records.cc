@@ -97,6 +97,11 @@ class Cutter {
     if (brackets_.size() >= kMaxNesting) {
       return Refusal("%s nests JSON more than %d deep.", Place(file_, line_), kMaxNesting);
     }
+    // A line that lacks its end would otherwise swallow all the others.
+    if (!brackets_.empty() && brackets_.back().closer == '}' &&
+        !files::Trimmed(object_->text).ends_with(':')) {
+      return Refusal("%s is not valid JSON: an object is not closed.", Place(file_, object_->line));
+    }
     const bool in_records = !brackets_.empty() && brackets_.back().holds_records;
     const bool starts_object = mark == '{' && (brackets_.empty() || brackets_.back().closer == ']');
     if (starts_object) {

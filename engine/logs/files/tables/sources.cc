@@ -96,8 +96,9 @@ absl::StatusOr<std::optional<Meaning>> SourceFinder::Settle(Meaning meaning, con
   const Field field = meaning.field;
   const std::string_view name = QuantityOf(field).name;
   const std::optional<Choice>& chosen = chosen_[SlotOf(field)];
-  if (meaning.guess && !(chosen && chosen->name == candidate.name) &&
-      !ShowsState(sheet, candidate.column, candidate.rows, field, flags_)) {
+  // What an earlier batch has shown still holds.
+  if (chosen && chosen->name == candidate.name && candidate.unit.empty()) return chosen->meaning;
+  if (meaning.guess && !ShowsState(sheet, candidate.column, candidate.rows, field, flags_)) {
     return std::nullopt;
   }
   if (UnitOf(field) == nullptr) return meaning;

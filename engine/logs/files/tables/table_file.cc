@@ -17,6 +17,8 @@ namespace {
 
 using files::NextBlock;
 
+constexpr std::string_view kJsonExtensions[] = {"json", "jsonl", "ndjson"};
+
 // A table may start with a title in brackets.
 bool StartsJson(std::string_view text) {
   text = files::Trimmed(text);
@@ -49,7 +51,7 @@ absl::Status ReadTextLog(const std::string& path, std::string start, const NextB
   RETURN_IF_ERROR(files::CheckKind(file, start));
   const NextBlock decoded = files::DecodeBlocks(file, std::move(start), rest);
   ASSIGN_OR_RETURN(std::string first, decoded());
-  const bool json = StartsJson(first);
+  const bool json = StartsJson(first) || files::IsOneOf(ExtensionOf(path), kJsonExtensions);
   const NextBlock text = Rejoined(file, std::move(first), decoded);
 
   TableLog log(path, intake);

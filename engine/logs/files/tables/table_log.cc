@@ -22,6 +22,20 @@ bool Fits(const std::string& given, const std::string& current) {
   return given.empty() || current.empty() || given == current;
 }
 
+// Ids are kept as they are written, so a slip in one splits a job.
+void NoteNearIds(std::span<const Piece> pieces, files::Notes& notes) {
+  for (const auto id : {&JobFacts::machine_id, &JobFacts::job_id}) {
+    std::map<std::string, std::string_view> spellings;
+    for (const Piece& piece : pieces) {
+      const std::string& text = piece.facts.*id;
+      const std::string_view first = spellings.try_emplace(files::AsName(text), text).first->second;
+      if (first == text) continue;
+      notes.push_back(Format("%s: the ids %s and %s are nearly the same, but were kept apart.",
+                             Shown(piece.path), Quoted(first), Quoted(text)));
+    }
+  }
+}
+
 }  // namespace
 
 TableLog::TableLog(const std::string& path, Intake& intake)
@@ -156,6 +170,7 @@ void TableLog::Finish() {
                            untimed_rows_, untimed_rows_ == 1 ? "" : "s"));
   }
   finder_.Explain(notes);
+  NoteNearIds(pieces_, notes);
   for (Piece& piece : pieces_) {
     piece.runs.front().local_time = times_.local();
     intake_.Add(std::move(piece));

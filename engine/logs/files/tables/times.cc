@@ -33,6 +33,19 @@ const Unit* EpochUnit(double typical) {
   return FindUnit(typical < 1e17 ? "us" : "ns");
 }
 
+// Dates from 1982 to 2064 that lost their format. As seconds they would span less than one, or be
+// closer together than any logger's and yet all fall on whole seconds as days.
+bool AreSpreadsheetDays(std::span<const double> sorted) {
+  constexpr double kFastestStepS = 0.004;
+  const double span = sorted.back() - sorted.front();
+  if (sorted.front() < 30'000 || sorted.back() > 60'000 || span == 0) return false;
+  const auto on_a_second = [](double days) {
+    return std::abs(std::remainder(days * 86'400, 1)) < 0.1;
+  };
+  return span < 1 ||
+         (span < kFastestStepS * sorted.size() && std::ranges::all_of(sorted, on_a_second));
+}
+
 // The form that nearly every log has. Abseil reads it several times as fast as the general reader,
 // and up to the year 9999, which is where stray times often lie.
 std::optional<int64_t> IsoTimeMs(std::string_view text, bool& zoned) {
@@ -62,27 +75,32 @@ bool TimeReader::AreNumbers(const Source& times) {
   return number && (number->suffix.empty() || UnitSpelled(number->suffix, Field::kTime) != nullptr);
 }
 
-std::vector<int64_t> TimeReader::FromNumbers(const Source& times, std::span<const double> numbers) {
-  if (times.replaces) unit_ = nullptr;
+TimeReader::Count TimeReader::CountOf(const Source& times, std::span<const double> numbers) {
+  constexpr int64_t kDaysTo1970 = 25'569;
+  constexpr Count kSeconds{1000};
   // With a unit, the numbers have come as seconds.
-  if (times.meaning.unit != nullptr) unit_ = FindUnit("s");
-  if (unit_ == nullptr) {
-    std::vector<double> sorted;
-    std::ranges::copy_if(numbers, std::back_inserter(sorted), [](double one) { return one >= 0; });
-    std::ranges::sort(sorted);
-    unit_ = EpochUnit(sorted.empty() ? 0 : sorted[(sorted.size() - 1) / 2]);
-  }
-  if (unit_ == nullptr) {
-    const std::string& name = times.cells.columns.front().header;
-    unit_ = FindUnit("s");
-    notes_.push_back(
-        Format("%s: %s was read as seconds from the start. If it is not, use --map %s.",
-               times.cells.file, Quoted(name), Quoted(name + "=time:ms")));
-  }
+  if (times.meaning.unit != nullptr) return kSeconds;
+  std::vector<double> sorted;
+  std::ranges::copy_if(numbers, std::back_inserter(sorted), [](double one) { return one >= 0; });
+  std::ranges::sort(sorted);
+  if (sorted.empty()) return kSeconds;
+  if (const Unit* unit = EpochUnit(sorted[(sorted.size() - 1) / 2])) return {unit->scale * 1000};
+
+  const std::string& name = times.cells.columns.front().header;
+  const bool days = AreSpreadsheetDays(sorted);
+  notes_.push_back(Format("%s: %s was read as %s. If it is not, use --map %s.", times.cells.file,
+                          Quoted(name), days ? "a spreadsheet's days" : "seconds from the start",
+                          Quoted(name + (days ? "=time:s" : "=time:ms"))));
+  local_ = days;
+  return days ? Count{kDayMs, -kDaysTo1970 * kDayMs} : kSeconds;
+}
+
+std::vector<int64_t> TimeReader::FromNumbers(const Source& times, std::span<const double> numbers) {
+  if (!count_ || times.replaces) count_ = CountOf(times, numbers);
   std::vector<int64_t> times_ms;
   times_ms.reserve(numbers.size());
   for (const double number : numbers) {
-    const double ms = std::min<double>(number * (unit_->scale * 1000), kLatestTimeMs);
+    const double ms = std::min<double>(count_->zero_ms + number * count_->step_ms, kLatestTimeMs);
     times_ms.push_back(ms >= 0 ? std::llround(ms) : kNoTime);
   }
   return times_ms;

@@ -31,13 +31,20 @@ class TimeReader {
   bool local() const { return local_; }
 
  private:
+  // What a file's numbers count, which its first batch settles.
+  struct Count {
+    double step_ms;
+    int64_t zero_ms = 0;
+  };
+
+  Count CountOf(const Source& times, std::span<const double> numbers);
   absl::StatusOr<files::DateCells> ReadDates(const files::Sheet& cells);
   absl::StatusOr<std::vector<int64_t>> FromClocks(const Source& times, const Source* dates);
   int64_t Instant(int64_t written_ms, const files::FineTime& fine);
 
   DateOrder order_;
   files::Notes& notes_;
-  const Unit* unit_ = nullptr;  // of numbers
+  std::optional<Count> count_;
   bool local_ = false;
   int64_t day_ms_ = 0;  // the midnight before a time of day that has no date of its own
   std::optional<int64_t> last_clock_ms_;
