@@ -1,0 +1,64 @@
+#include "engine/data/files/read.h"
+#include "engine/data/vocabulary.h"
+#include "log_checks.h"
+#include "targets.h"
+#include "tests/support/logs/read_entries.h"
+
+// An input is one or two files, which are read as a table, as a series and as logs. One that starts
+// with "<row" is a workbook's sheet, as no change to a zip gets past its checksum.
+namespace furrow::fuzz {
+namespace {
+
+constexpr const Quantity* kVocabulary[] = {
+    &quantity::kId,    &quantity::kDate,      &quantity::kLatitude,    &quantity::kLongitude,
+    &quantity::kSpeed, &quantity::kOperation, &quantity::kAirTempMean, &quantity::kPrecipitation};
+
+bool CheckTables(std::span<const NamedBytes> files, bool series) {
+  const absl::StatusOr<FileTable> read =
+      ReadTables(files, {.vocabulary = kVocabulary, .series = series});
+  Require(!read.ok() || read->origins.size() == read->table.size(), "each row has an origin");
+  return read.ok();
+}
+
+bool Run(std::string_view input) {
+  std::vector<NamedBytes> files;
+  Entries entries;
+  for (const std::string& part : Parts(input, 2)) {
+    if (part.empty()) continue;
+    files.push_back(
+        {files.empty() ? "a" : "b", part.starts_with("<row") ? Workbook({part}) : part});
+    entries[files.back().name] = files.back().bytes;
+  }
+  const bool table = CheckTables(files, /*series=*/false);
+  const bool series = CheckTables(files, /*series=*/true);
+  return CheckLogs(ReadEntries(entries, {.sets = {"tank_capacity_l=400"}})) || table || series;
+}
+
+std::vector<std::string> Seeds() {
+  return {
+      R"(time,lat,lon,working,fuel_counter_l,job_id
+2024-10-27T02:59:58,52,8,1,10,a
+2024-10-27T02:59:59,52.00001,8,yes,10.1,a
+2024-10-27T02:00:00,52.00002,8,idle,,"b"
+)",
+      "Export\ndate;time;Speed;FuelLevel1\n;;mph;%\n13.05.2024;8:00:01,5 PM;1,5;80\n"
+      "13.05.2024;20:00:03;2,5;79\n",
+      "t,signal,value,unit\n0,EngSpeed,900,rpm\n0.1,Latitude,52,\n0.2,Longitude,8,\n",
+      R"({"machine_id":"r","data":[{"ts":1714550400,"gps":{"lat":52,"lon":"8"},"mode":"auto"},
+{"ts":1714550402,"gps":{"lat":52.00001,"lon":8},"mode":null,"list":[1,2]}]})"
+      "\f"
+      R"({"time":"2024-05-01T08:00:00Z","rpm":900}
+{"time":"2024-05-01T10:00:01+02:00","rpm":NaN,"status":"turning"}
+)",
+      "id,date,air_temp_mean_c,precipitation_mm\nA,03/14/2024 01:00,5,-999\nA,03/14/2024 "
+      "02:00,6,0\n"
+      "\fid\tlatitude\nA\t52\n",
+      R"(<row><c t="inlineStr"><is><t>time</t></is></c><c t="inlineStr"><is><t>rpm</t></is></c></row>
+<row r="2"><c r="A2" s="2"><v>45413.3333345</v></c><c s="4"><v>900</v></c></row>)"};
+}
+
+}  // namespace
+
+Target TableTarget() { return {"table", Run, Seeds}; }
+
+}  // namespace furrow::fuzz
