@@ -59,6 +59,7 @@ struct LogFlags {
   std::string geojson;
   std::optional<double> alert_level_pct;
   size_t chunk_samples = 2000;
+  bool no_cleaning = false;
   ReadOptions read;
 };
 

@@ -12,6 +12,7 @@ namespace {
 
 // What fits a terminal; CSV and JSON have the rest.
 constexpr std::string_view kShown[] = {"id",
+                                       "machine_id",
                                        "start_time",
                                        "total_time_s",
                                        "working_time_s",
@@ -68,6 +69,10 @@ void WriteTable(const v1::JobSummaries& summaries, std::ostream& out) {
   WriteAligned(sheet, /*key_columns=*/1, out);
 }
 
+std::string NameOf(const v1::JobSummary& job) {
+  return job.job_id() + (job.machine_id().empty() ? "" : " of " + job.machine_id());
+}
+
 // Each message once, with the jobs that have it.
 void TellWarnings(const v1::JobSummaries& summaries) {
   constexpr size_t kMostNamed = 5;
@@ -76,7 +81,7 @@ void TellWarnings(const v1::JobSummaries& summaries) {
     for (const v1::Problem& warning : job.warnings()) {
       auto same = std::ranges::find(told, warning.message(), [](auto& one) { return one.first; });
       if (same == told.end()) same = told.insert(same, {warning.message(), {}});
-      same->second.push_back(job.job_id());
+      same->second.push_back(NameOf(job));
     }
   }
   for (const auto& [message, jobs] : told) {
@@ -86,7 +91,7 @@ void TellWarnings(const v1::JobSummaries& summaries) {
   }
   for (const v1::JobSummary& job : summaries.jobs()) {
     if (job.alert().empty()) continue;
-    Tell("alert", Format("%s burned %s L, outside %s to %s.", job.job_id(), Rounded(job.fuel_l()),
+    Tell("alert", Format("%s burned %s L, outside %s to %s.", NameOf(job), Rounded(job.fuel_l()),
                          Rounded(job.alert_below_l()), Rounded(job.alert_above_l())));
   }
 }

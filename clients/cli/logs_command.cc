@@ -14,13 +14,13 @@
 namespace furrow {
 namespace {
 
-absl::Status WriteTracks(const logs::LogSet& set, std::ostream& out) {
+absl::Status WriteTracks(const logs::LogSet& set, bool as_logged, std::ostream& out) {
   logs::GeoJsonWriter writer([&](std::string_view text) {
     out << text;
     return absl::OkStatus();
   });
   for (const logs::JobLog& log : set.jobs) {
-    RETURN_IF_ERROR(writer.Add(log.facts, logs::Summarizer::TrackOf(log.samples)));
+    RETURN_IF_ERROR(writer.Add(log.facts, logs::Summarizer::TrackOf(log.samples, as_logged)));
   }
   return writer.Finish();
 }
@@ -38,6 +38,7 @@ absl::StatusOr<v1::JobSummary> SendJob(const Connection& connection, const LogFl
       OpeningOf(log.facts, log.records - std::ssize(log.samples), log.corrections);
   opening.set_model(flags.model);
   opening.set_dataset(flags.dataset);
+  opening.set_no_cleaning(flags.no_cleaning);
   if (flags.alert_level_pct) opening.set_alert_level_pct(*flags.alert_level_pct);
   ProgressBar bar;
   return SendLog(
@@ -88,7 +89,7 @@ absl::Status RunLogs(const LogFlags& given, const ManageFlags& common) {
   if (!summaries.jobs().empty()) WriteLogReport(summaries, common.format, std::cout);
   RETURN_IF_ERROR(sent);
   if (flags.geojson.empty()) return absl::OkStatus();
-  return WriteWhole(flags.geojson, std::bind_front(WriteTracks, std::cref(set)));
+  return WriteWhole(flags.geojson, std::bind_front(WriteTracks, std::cref(set), flags.no_cleaning));
 }
 
 }  // namespace furrow

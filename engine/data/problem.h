@@ -39,24 +39,6 @@ inline constexpr std::string_view kWarmUpRestarted = "warm_up_restarted";
 inline constexpr std::string_view kUnusualReading = "unusual_reading";
 inline constexpr std::string_view kReadingIgnored = "reading_ignored";
 
-// Warnings on a machine's log.
-inline constexpr std::string_view kWorkStateInferred = "work_state_inferred";
-inline constexpr std::string_view kCoarseFixes = "coarse_fixes";
-inline constexpr std::string_view kSignalMissing = "signal_missing";
-inline constexpr std::string_view kLateSamples = "late_samples";
-inline constexpr std::string_view kDamagedLog = "damaged_log";
-inline constexpr std::string_view kLogGaps = "log_gaps";
-inline constexpr std::string_view kFuelCorrected = "fuel_corrected";
-inline constexpr std::string_view kModelChanged = "model_changed";
-inline constexpr std::string_view kNotStored = "not_stored";
-
-// Those of them that are sensor faults.
-inline constexpr std::string_view kFuelSignalLost = "fuel_signal_lost";
-inline constexpr std::string_view kFuelSignalStuck = "fuel_signal_stuck";
-inline constexpr std::string_view kFuelSignalsDisagree = "fuel_signals_disagree";
-inline constexpr std::string_view kFuelInGaps = "fuel_in_gaps";
-inline constexpr std::string_view kFuelTooCoarse = "fuel_too_coarse";
-
 }  // namespace code
 
 // INVALID_ARGUMENT that reads "FIELD COMPLAINT" and remembers its code and field.

@@ -51,7 +51,8 @@ void DriftFilter::Add(const Step& step, Corrections& corrections, std::vector<St
   const bool steady = IsSteady(step, std::exchange(last_move_, step.move));
   steady_steps_ = steady ? std::min(steady_steps_ + 1, kSteadySteps) : 0;
   const bool drives = steady_steps_ == kSteadySteps;
-  if (drives || !step.working.empty() || step.motion != Step::Motion::kFixes) {
+  if (drives || corrections.as_logged || !step.working.empty() ||
+      step.motion != Step::Motion::kFixes) {
     // The steps that showed the machine to be driving are no part of its stay.
     const size_t driven = drives ? std::min<size_t>(kSteadySteps, held_.size()) : 0;
     const std::vector<Step> last(held_.end() - static_cast<ptrdiff_t>(driven), held_.end());

@@ -40,6 +40,8 @@ std::optional<FixFilter::Accepted> FixFilter::Add(Position position, int64_t tim
     trail_ = fresh;
     return Accepted{.joined = false};
   }
+  if (corrections.as_logged)
+    return Accepted{Between(std::exchange(trail_, fresh).position, position)};
   if (const std::optional<Offset> move = trail_.Extend(position, time_ms)) {
     rival_fixes_ = 0;
     return Accepted{*move};

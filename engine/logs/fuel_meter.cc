@@ -23,18 +23,10 @@ constexpr double kLongestDryRunS = 600;
 
 Liters FuelMeter::Add(const Interval& interval, const Sample& held, const Sample& sample,
                       bool impossible_rate, const JobFacts& facts, Corrections& corrections) {
-  const double logged_s = interval.kind == Interval::Kind::kLogged ? interval.seconds : 0;
-  const double by_rate_l = held.fuel_l_per_h * logged_s / 3600;
-  Liters liters;
   active_s_ += interval.active_s;
-  if (std::isnan(by_rate_l)) {
-    unrated_s_ += interval.active_s;
-  } else {
-    liters.by_rate = by_rate_l;
-    by_rate_l_ += by_rate_l;
-    rated_s_ += logged_s;
-  }
-  AddAsabe(logged_s, held, facts);
+  const double by_rate_l = rate_.Pass(interval, held.fuel_l_per_h);
+  Liters liters{.by_rate = std::isnan(by_rate_l) ? 0 : by_rate_l};
+  AddAsabe(interval.logged_s(), held, facts);
 
   // An impossible rate lasts until a real one comes.
   if (impossible_rate || rate_was_impossible_) counter_.NoteImpossibleRate();
@@ -55,11 +47,15 @@ void FuelMeter::AddAsabe(double seconds, const Sample& held, const JobFacts& fac
   if (std::isnan(held.engine_load_pct) && std::isnan(held.pto_power_kw)) return;
   loaded_s_ += seconds;
   has_engine_speed_ = has_engine_speed_ || !std::isnan(held.engine_speed_rpm);
-  if (std::isnan(facts.rated_power_kw) || held.engine_speed_rpm == 0) return;
+  if (std::isnan(facts.rated_power_kw)) return;
   const double pto_kw = facts.rated_power_kw * kPtoShareOfEnginePower;
   const double load =
       std::isnan(held.engine_load_pct) ? held.pto_power_kw / pto_kw : held.engine_load_pct / 100.0;
-  const double throttle = std::fmin(1, held.engine_speed_rpm / facts.rated_engine_speed_rpm);
+  // At 0 rpm an engine is off, unless it has a load, and then its speed sensor is.
+  const bool stopped = held.engine_speed_rpm == 0;
+  if (stopped && load == 0) return;
+  const double throttle =
+      stopped ? 1 : std::fmin(1, held.engine_speed_rpm / facts.rated_engine_speed_rpm);
   asabe_l_ += DieselLitersPerHour(pto_kw, std::min(1.0, load), throttle) * seconds / 3600;
 }
 
@@ -104,12 +100,12 @@ void FuelMeter::Judge(const std::vector<FuelReading>& readings, const FuelReadin
 // The rate says when the fuel was burned, and the chosen signal how much.
 void FuelMeter::DescribeIdling(Liters idle, Summary& summary) const {
   if (std::isnan(summary.all.idle.seconds)) return;
-  if (by_rate_l_ > 0 && unrated_s_ <= kNegligibleShare * active_s_ &&
-      summary.sensor_fault.empty()) {
-    summary.idle_fuel_l = idle.by_rate / by_rate_l_ * summary.fuel_l;
+  const FuelReading rated = rate_.Total().value_or(FuelReading());
+  if (rated.liters > 0 && BlindShare(rated) <= kNegligibleShare && summary.sensor_fault.empty()) {
+    summary.idle_fuel_l = idle.by_rate / rated.liters * summary.fuel_l;
   } else if (summary.fuel_signal == "rate") {
     summary.idle_fuel_l = idle.by_rate;
-  } else if (summary.fuel_signal == "counter" && summary.fuel_resolution_l == 0) {
+  } else if (summary.fuel_signal == "counter" && counter_.IsQuick()) {
     summary.idle_fuel_l = idle.by_counter;
   }
 }
@@ -132,7 +128,7 @@ void FuelMeter::Finish(Liters idle, const JobFacts& facts, Summary& summary) {
   DescribeAsabe(facts, summary);
   std::vector<FuelReading> readings;  // the most exact first
   if (const auto counted = counter_.Total()) readings.push_back(*counted);
-  if (rated_s_ > 0) readings.push_back({"rate", by_rate_l_, unrated_s_});
+  if (const auto rated = rate_.Total()) readings.push_back(*rated);
   if (const auto fallen = tank_.Finish(summary.corrections)) readings.push_back(*fallen);
   if (summary.all.total.seconds == 0) return;
   if (readings.empty()) {
@@ -169,7 +165,8 @@ void FuelMeter::Finish(Liters idle, const JobFacts& facts, Summary& summary) {
 void FuelMeter::Keep(Archive& archive) {
   counter_.Keep(archive);
   tank_.Keep(archive);
-  archive.Amounts(active_s_, by_rate_l_, rated_s_, unrated_s_, asabe_l_, loaded_s_);
+  rate_.Keep(archive);
+  archive.Amounts(active_s_, asabe_l_, loaded_s_);
   archive.Flag(rate_was_impossible_);
   archive.Flag(has_engine_speed_);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/logs/fuel_counter.h"
+#include "engine/logs/fuel_rate.h"
 #include "engine/logs/fuel_tank.h"
 #include "engine/logs/job_facts.h"
 #include "engine/logs/sample.h"
@@ -30,12 +31,10 @@ class FuelMeter {
   void DescribeAsabe(const JobFacts& facts, Summary& summary) const;
 
   FuelCounter counter_;
+  FuelRate rate_;
   FuelTank tank_;
   double active_s_ = 0;
 
-  double by_rate_l_ = 0;
-  double rated_s_ = 0;
-  double unrated_s_ = 0;  // of the active time
   bool rate_was_impossible_ = false;
 
   double asabe_l_ = 0;

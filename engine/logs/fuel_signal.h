@@ -16,6 +16,10 @@ struct Interval {
   double seconds = 0;
   // Logged, and not known to be standing. A silent engine's fuel is not missed while it stands.
   double active_s = 0;
+  bool driving = false;  // all the while, as far as is known
+  bool busy = false;     // driving or working
+
+  double logged_s() const { return kind == Kind::kLogged ? seconds : 0; }
 };
 
 // What one signal says of a whole job.

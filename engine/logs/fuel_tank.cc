@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/logs/archive.h"
+#include "engine/logs/signals.h"
 
 namespace furrow::logs {
 namespace {
@@ -12,24 +13,35 @@ constexpr size_t kBlockReadings = 30;
 // Gauges move in steps of up to 1% of a tank of several hundred liters.
 constexpr double kLeastRefuelingL = 5;
 constexpr double kRefuelingInSwings = 6;
+constexpr double kShortestRefuelingS = 15;
+// How many times as large a rise must be if the machine never stopped.
+constexpr double kWhileDriving = 4;
 constexpr double kSwingMemory = 0.9;
+constexpr double kWidestSwingMemory = 0.99;
 constexpr double kLeastResolutionL = 1;
 
 }  // namespace
 
 double FuelTank::LeastRefuelingL() const {
-  return std::max(kLeastRefuelingL, kRefuelingInSwings * swing_l_);
+  return std::max({kLeastRefuelingL, kRefuelingInSwings * swing_l_, 1.5 * widest_swing_l_});
 }
 
 void FuelTank::Pass(const Interval& interval, Corrections& corrections) {
   active_s_ += interval.active_s;
   block_s_ += interval.seconds;
+  if (!interval.driving) stood_s_ += interval.seconds;
   if (interval.kind == Interval::Kind::kLogged) return;
   CloseBlock(corrections);
+  stood_s_ = interval.seconds;
   (interval.kind == Interval::Kind::kGap ? gap_ : pause_) = true;
 }
 
 void FuelTank::Read(double level_l, Corrections& corrections) {
+  // A gauge without power reads empty.
+  if (level_l == 0 && !(level_l_ < kLeastRefuelingL)) {
+    ++corrections[Correction::kInvalidValue];
+    return;
+  }
   if (block_l_.size() == kBlockReadings || block_s_ >= kBlockReadings) CloseBlock(corrections);
   if (block_l_.empty()) {
     block_s_ = 0;
@@ -41,7 +53,7 @@ void FuelTank::Read(double level_l, Corrections& corrections) {
 }
 
 void FuelTank::EndRise(Corrections& corrections) {
-  if (rise_l_ > LeastRefuelingL()) {
+  if (rise_l_ > (std::exchange(rose_standing_, false) ? 1 : kWhileDriving) * LeastRefuelingL()) {
     ++corrections[Correction::kRefueling];
   } else {
     risen_l_ += rise_l_;
@@ -59,6 +71,7 @@ void FuelTank::CloseBlock(Corrections& corrections) {
   const double at_s = (block_from_s_ + block_to_s_) / 2;
   const double seconds = std::max(0.0, at_s - std::exchange(level_at_s_, at_s));
   const bool gap = std::exchange(gap_, false);
+  const bool stood = std::exchange(stood_s_, 0) >= kShortestRefuelingS;
   if (std::exchange(pause_, false) || std::isnan(fall_l)) {
     EndRise(corrections);
     return;
@@ -66,16 +79,28 @@ void FuelTank::CloseBlock(Corrections& corrections) {
   if (fall_l < 0) {
     rise_l_ -= fall_l;
     rise_s_ += seconds;
+    rose_standing_ = rose_standing_ || stood;
     return;
   }
   EndRise(corrections);
+  Fall(fall_l, seconds, gap, corrections);
+}
+
+void FuelTank::Fall(double fall_l, double seconds, bool in_gap, Corrections& corrections) {
+  // As large as a rise that would pass for a refueling, so that neither half of a dropout counts.
+  const double most_l = kWhileDriving * LeastRefuelingL() + kTopFuelLPerH * seconds / 3600;
+  if (!in_gap && fall_l > most_l) {
+    ++corrections[Correction::kInvalidValue];
+    return;
+  }
   fallen_l_ += fall_l;
   covered_s_ += seconds;
-  if (gap) {
+  if (in_gap) {
     gap_l_ += std::max(0.0, fall_l - 2 * swing_l_);
-  } else {
-    swing_l_ = kSwingMemory * swing_l_ + (1 - kSwingMemory) * std::min(fall_l, LeastRefuelingL());
+    return;
   }
+  swing_l_ = kSwingMemory * swing_l_ + (1 - kSwingMemory) * fall_l;
+  widest_swing_l_ = std::max(fall_l, kWidestSwingMemory * widest_swing_l_);
 }
 
 std::optional<FuelReading> FuelTank::Finish(Corrections& corrections) {
@@ -83,16 +108,15 @@ std::optional<FuelReading> FuelTank::Finish(Corrections& corrections) {
   EndRise(corrections);
   if (std::isnan(level_l_)) return std::nullopt;
   return FuelReading{"tank", fallen_l_ - risen_l_, std::max(0.0, active_s_ - covered_s_), gap_l_,
-                     std::max(kLeastResolutionL, swing_l_)};
+                     std::max({kLeastResolutionL, 2 * swing_l_, widest_swing_l_})};
 }
 
 void FuelTank::Keep(Archive& archive) {
   archive.List(block_l_, kBlockReadings, [&](double& level_l) { archive.Amounts(level_l); });
   archive.Levels(level_l_);
   archive.Amounts(active_s_, block_s_, block_from_s_, block_to_s_, level_at_s_, rise_l_, rise_s_,
-                  swing_l_, fallen_l_, risen_l_, gap_l_, covered_s_);
-  archive.Flag(gap_);
-  archive.Flag(pause_);
+                  swing_l_, fallen_l_, risen_l_, gap_l_, covered_s_, stood_s_, widest_swing_l_);
+  for (bool* flag : {&gap_, &pause_, &rose_standing_}) archive.Flag(*flag);
 }
 
 }  // namespace furrow::logs

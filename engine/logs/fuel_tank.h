@@ -12,7 +12,8 @@ namespace furrow::logs {
 class Archive;
 
 // Sums the fall of a tank's level. Fuel sloshes, so the level is the median of each half minute,
-// and a rise is a refueling only if it stands out from the level's usual swings.
+// and a rise is a refueling only if it stands out from the level's usual swings, which
+// on a hilly road reach tens of liters.
 class FuelTank {
  public:
   void Pass(const Interval& interval, Corrections& corrections);
@@ -25,6 +26,7 @@ class FuelTank {
 
  private:
   void CloseBlock(Corrections& corrections);
+  void Fall(double fall_l, double seconds, bool in_gap, Corrections& corrections);
   void EndRise(Corrections& corrections);
   double LeastRefuelingL() const;
 
@@ -37,12 +39,15 @@ class FuelTank {
 
   double level_l_ = kAbsent;  // of the block before
   double level_at_s_ = 0;
-  bool gap_ = false;  // since then
+  double stood_s_ = 0;  // since then, or may have
+  bool gap_ = false;
   bool pause_ = false;
 
   double rise_l_ = 0;  // over the latest blocks, if all rose
   double rise_s_ = 0;
+  bool rose_standing_ = false;
   double swing_l_ = 1;  // the usual change from one block to the next
+  double widest_swing_l_ = 0;
 
   double fallen_l_ = 0;
   double risen_l_ = 0;  // by slosh, which a later fall gives back

@@ -47,12 +47,17 @@ absl::StatusOr<std::string_view> Unseal(std::string_view token) {
 }
 
 uint32_t Fingerprint(std::span<const Sample> samples, bool ends_job) {
-  std::array<int64_t, 4> marks = {std::ssize(samples), ends_job ? 1 : 0};
-  if (!samples.empty()) {
-    marks[2] = samples.front().time_ms;
-    marks[3] = samples.back().time_ms;
+  // Two chunks that differ will do so in one of these values.
+  constexpr uint64_t kPrime = 0x100000001b3;
+  uint64_t hash = ends_job ? 1 : 2;
+  for (const Sample& sample : samples) {
+    for (const double value : {static_cast<double>(sample.time_ms), sample.latitude,
+                               sample.fuel_counter_l, double{sample.speed_km_per_h},
+                               double{sample.fuel_l_per_h}, double{sample.tank_level_l}}) {
+      hash = std::rotl(hash ^ std::bit_cast<uint64_t>(value), 29) * kPrime;
+    }
   }
-  return Crc(marks.data(), sizeof marks);
+  return Crc(&hash, sizeof hash);
 }
 
 template <typename Cell>

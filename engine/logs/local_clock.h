@@ -23,7 +23,8 @@ class LocalClock {
   void Keep(Archive& archive);
 
  private:
-  bool Continues(const Sample& sample, int64_t time_ms) const;
+  // Unless a change is `expected`, the position or the counter must show it.
+  bool Continues(const Sample& sample, int64_t time_ms, bool expected) const;
 
   int64_t hours_ = 0;  // added to every time
   int64_t first_ms_ = -1;

@@ -8,32 +8,36 @@
 namespace furrow::logs {
 namespace {
 
-// Idle is not working, and slower than this. With no work-state signal a crawl may be work, as a
-// robot's or a planter's is, so the limit is lower.
+// Idle is not working, and slower than this. A robot may work and turn at such a crawl, so the
+// limit is lower where the work has been slow, or where no signal says what is work.
 constexpr double kIdleMPerS = 0.3;
-constexpr double kUnsignaledIdleMPerS = 0.1;
+constexpr double kCrawlerIdleMPerS = 0.1;
+constexpr double kPaceS = 60;
 
 // A fix every 10, 30 or 60 s loses 6, 19 or 28% of the harvester's distance, and at 60 s its passes
 // can no longer be told from its turns.
 constexpr double kCoarseStepS = 7.5;
 constexpr double kLongestShapeStepS = 45;
-constexpr double kMostCoarseShare = 0.25;
+constexpr double kMostCoarseShare = 0.1;
 
 // Of the job's time. Past these a total would mislead, and is left absent.
 constexpr double kMostUnplacedShare = 0.5;
 constexpr double kMostUnjudgedShare = 0.2;
 constexpr double kNotableShare = 0.05;
 
-bool IsSlow(const Step& step) {
-  return step.motion != Step::Motion::kUnknown &&
-         step.Speed() < (step.signaled ? kIdleMPerS : kUnsignaledIdleMPerS);
-}
-
 }  // namespace
+
+bool Movement::IsSlow(const Step& step) const {
+  if (step.motion == Step::Motion::kUnknown) return false;
+  if (!step.signaled) return step.Speed() < kCrawlerIdleMPerS;
+  const Tally& worked = ledger_.Total(Activity::kWorking);
+  const double pace = worked.seconds() > kPaceS ? worked.meters() / worked.seconds() : kAbsent;
+  return step.Speed() < (pace < 2 * kIdleMPerS ? kCrawlerIdleMPerS : kIdleMPerS);
+}
 
 void Movement::Add(const Step& step, Corrections& corrections, Track* track) {
   if (step.working.empty() && step.other.empty()) return;
-  slow_ = IsSlow(step);
+  slow_ = step.motion == Step::Motion::kUnknown ? std::nullopt : std::optional(IsSlow(step));
   std::vector<Step> settled;
   drift_.Add(step, corrections, settled);
   for (const Step& one : settled) Book(one, track);
@@ -42,7 +46,8 @@ void Movement::Add(const Step& step, Corrections& corrections, Track* track) {
 void Movement::Book(const Step& step, Track* track) {
   total_s_ += step.seconds();
   if (step.motion == Step::Motion::kUnknown) unplaced_s_ += step.seconds();
-  if (step.motion == Step::Motion::kFixes && !IsSlow(step)) {
+  if (step.motion == Step::Motion::kFixes &&
+      (!IsSlow(step) || (!step.working.empty() && step.meters() > 0))) {
     moving_s_ += step.seconds();
     if (step.seconds() > kCoarseStepS) {
       coarse_s_ += step.seconds();
@@ -89,7 +94,7 @@ void Movement::Finish(Corrections& corrections, Track* track) {
   for (const Step& one : settled) Book(one, track);
   FinishInferring(track);
   ledger_.Finish(track);
-  slow_ = false;
+  slow_.reset();
 }
 
 Activities Movement::Split(std::optional<Mode> mode) const {
@@ -113,9 +118,11 @@ Activities Movement::Split(std::optional<Mode> mode) const {
 
 void Movement::Warn(Summary& summary) const {
   if (coarse_s_ > kMostCoarseShare * moving_s_) {
-    summary.Warn(code::kCoarseFixes, "traveled_distance_m",
-                 Format("rests on fixes %.0f s apart, which cut corners; distances may be short.",
-                        coarse_s_ / static_cast<double>(std::max<int64_t>(1, coarse_steps_))));
+    summary.Warn(
+        code::kCoarseFixes, "traveled_distance_m",
+        Format("rests on fixes %.0f s apart for %.0f%% of the driving, so it may be short.",
+               coarse_s_ / static_cast<double>(std::max<int64_t>(1, coarse_steps_)),
+               100 * coarse_s_ / moving_s_));
   }
   if (unplaced_s_ > kNotableShare * total_s_) {
     summary.Warn(code::kSignalMissing, "traveled_distance_m",

@@ -15,8 +15,8 @@ class Movement {
   // At a gap or the job's end.
   void Finish(Corrections& corrections, Track* track);
 
-  // Whether the machine is known to stand, as of the latest step.
-  bool IsStanding() const { return slow_ || drift_.IsParked(); }
+  // As of the latest step; nullopt if that is not known.
+  std::optional<bool> IsStanding() const { return drift_.IsParked() ? true : slow_; }
 
   Liters idle_liters() const { return idle_liters_; }
 
@@ -26,6 +26,7 @@ class Movement {
   void Keep(Archive& archive);
 
  private:
+  bool IsSlow(const Step& step) const;
   void Book(const Step& step, Track* track);
   void BookOther(const Step& step, Track* track);
   void FinishInferring(Track* track);
@@ -36,7 +37,7 @@ class Movement {
   PassFinder passes_;
   Ledger ledger_;
   Liters idle_liters_;
-  bool slow_ = false;
+  std::optional<bool> slow_;
 
   double total_s_ = 0;
   double signaled_s_ = 0;

@@ -17,7 +17,8 @@ constexpr double kFastestPassMPerS = 7;
 constexpr double kSlowestTravelMPerS = 3;
 constexpr double kMostAboveUsualSpeed = 1.6;
 
-// A few passes of the widest implements.
+// From more than the other lane of a road, to a few passes of the widest implements.
+constexpr double kNearestNeighborM = 5.5;
 constexpr double kFarthestNeighborM = 100;
 constexpr double kParallelSine = 0.5;  // 30 degrees
 constexpr double kLeastOverlap = 0.3;
@@ -42,7 +43,8 @@ bool PassFinder::Run::IsBeside(const Run& other) const {
   const double high = std::min(Length(), std::max(start, end));
   if (high - low < kLeastOverlap * std::min(Length(), other.Length())) return false;
   const Offset abreast = other.from + heading * (((low + high) / 2 - start) / (end - start));
-  return std::abs(along.Cross(abreast - from)) <= kFarthestNeighborM;
+  const double apart_m = std::abs(along.Cross(abreast - from));
+  return apart_m >= kNearestNeighborM && apart_m <= kFarthestNeighborM;
 }
 
 bool PassFinder::Run::Retraces(const Run& before) const {

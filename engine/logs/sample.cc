@@ -4,6 +4,14 @@
 
 namespace furrow::logs {
 
+bool Sample::Contradicts(const Sample& other) const {
+  // A log with whole seconds may have several samples in each.
+  constexpr double kMostCounterL = 1;
+  return std::abs(fuel_counter_l - other.fuel_counter_l) > kMostCounterL ||
+         (position().IsFix() && other.position().IsFix() &&
+          Between(position(), other.position()).Length() > kTopSpeedMPerS);
+}
+
 bool Sample::FillFrom(const Sample& other) {
   bool filled = false;
   const auto fill = [&](auto member) {
@@ -11,6 +19,7 @@ bool Sample::FillFrom(const Sample& other) {
     this->*member = other.*member;
     filled = true;
   };
+  if (!position().IsFix() && other.position().IsFix()) latitude = longitude = kAbsent;
   for (const auto member : {&Sample::latitude, &Sample::longitude, &Sample::fuel_counter_l}) {
     fill(member);
   }

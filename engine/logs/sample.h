@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "engine/data/estimate.h"
+#include "engine/logs/geodesy.h"
 
 namespace furrow::logs {
 
@@ -34,8 +35,13 @@ struct Sample {
   std::optional<bool> autonomous;
   bool after_pause = false;  // the logger was off since the sample before
 
+  Position position() const { return {latitude, longitude}; }
+
   // Takes the values that it lacks from another sample of the same time. False if there were none.
   bool FillFrom(const Sample& other);
+
+  // Whether the two cannot both be of one machine at one time.
+  bool Contradicts(const Sample& other) const;
 };
 
 inline double Seconds(int64_t ms) { return static_cast<double>(ms) / 1000; }

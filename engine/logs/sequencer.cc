@@ -20,7 +20,10 @@ constexpr int64_t kLongestIntervalMs = 15 * kMinuteMs;
 // A few samples this far from all the others have a wrong time.
 constexpr int64_t kStrayMs = 60 * kMinuteMs;
 constexpr int64_t kStrayIntervals = 10;
-constexpr size_t kMostStrays = 10;
+constexpr size_t kMostStrays = kReorderWindow / 2;
+
+constexpr int64_t kLeapMs = 24 * 60 * kMinuteMs;
+constexpr int64_t kSamplesToReturn = 5;
 
 void KeepSample(Sample& sample, Archive& archive) {
   archive.Integer(sample.time_ms, 0, kLatestTimeMs);
@@ -39,22 +42,39 @@ void Sequencer::Add(Sample sample, Corrections& corrections) {
   sample.time_ms = clock_.TimeOf(sample);
   int64_t& counted = corrections[Correction::kClockChange];
   counted = std::max<int64_t>(0, counted + clock_.changes() - changes);
-  if (sample.time_ms <= released_ms_) {
+  if (sample.time_ms <= released_ms_ && !ReturnsFromLeap(sample.time_ms, corrections)) {
     ++corrections[Correction::kLateSample];
     return;
   }
+  returning_ = 0;
   const auto time_of = [](const Held& held) { return held.sample.time_ms; };
   const bool latest = held_.empty() || time_of(held_.back()) < sample.time_ms;
   const auto place =
       latest ? held_.end() : std::ranges::lower_bound(held_, sample.time_ms, {}, time_of);
   if (!latest && time_of(*place) == sample.time_ms) {
-    if (!place->sample.FillFrom(sample)) ++corrections[Correction::kRepeatedSample];
+    if (place->sample.Contradicts(sample)) {
+      ++corrections[Correction::kConflictingSample];
+    } else if (!place->sample.FillFrom(sample)) {
+      ++corrections[Correction::kRepeatedSample];
+    }
     return;
   }
   const int64_t back_ms = std::exchange(arrived_ms_, sample.time_ms) - sample.time_ms;
   if (back_ms > 0 && back_ms < kStrayMs) ++corrections[Correction::kReorderedSample];
   held_.insert(place, {sample, ++arrivals_});
   if (!latest) DropOvertaken(sample.time_ms, corrections);
+}
+
+// A clock that leapt ahead for longer than the window would make the rest of the job late. Once it
+// is clearly back, the log goes on from there.
+bool Sequencer::ReturnsFromLeap(int64_t time_ms, Corrections& corrections) {
+  if (leap_from_ms_ < 0 || time_ms <= leap_from_ms_ || time_ms > leap_from_ms_ + kLeapMs / 2)
+    return false;
+  if (++returning_ < kSamplesToReturn) return false;
+  corrections[Correction::kStrayTime] += std::ssize(held_);
+  held_.clear();
+  released_ms_ = std::exchange(leap_from_ms_, -1);
+  return true;
 }
 
 // A whole window of samples has arrived since, and the log's time is still far behind.
@@ -66,7 +86,8 @@ void Sequencer::DropOvertaken(int64_t now_ms, Corrections& corrections) {
   corrections[Correction::kStrayTime] += static_cast<int64_t>(std::erase_if(held_, overtaken));
 }
 
-// The median of a few intervals; zero if there are none.
+// The second longest of a few intervals, since signals that are sent apart make many short ones.
+// Zero if there are not two.
 int64_t Sequencer::UsualIntervalMs(size_t from) const {
   constexpr size_t kIntervals = 9;
   std::vector<int64_t> intervals;
@@ -74,7 +95,7 @@ int64_t Sequencer::UsualIntervalMs(size_t from) const {
     intervals.push_back(held_[i + 1].sample.time_ms - held_[i].sample.time_ms);
   }
   std::ranges::sort(intervals);
-  return intervals.empty() ? 0 : intervals[(intervals.size() - 1) / 2];
+  return intervals.size() < 2 ? 0 : intervals[intervals.size() - 2];
 }
 
 // Elsewhere a stray time only splits a gap in two, but at an end it would be the job's own.
@@ -106,7 +127,8 @@ std::optional<Sequenced> Sequencer::Next(bool draining, Corrections& corrections
   if (released_ms_ >= 0 && !next.sample.after_pause) {
     const int64_t interval_ms = next.sample.time_ms - released_ms_;
     next.after_gap = IsGap(interval_ms);
-    if (!next.after_gap) interval_ms_ = interval_ms;
+    if (!next.after_gap) interval_ms_ = std::max(interval_ms, interval_ms_ * 3 / 4);
+    if (interval_ms > kLeapMs) leap_from_ms_ = released_ms_;
   }
   released_ms_ = next.sample.time_ms;
   held_.pop_front();
@@ -116,7 +138,8 @@ std::optional<Sequenced> Sequencer::Next(bool draining, Corrections& corrections
 void Sequencer::Keep(Archive& archive) {
   clock_.Keep(archive);
   archive.Counts(arrivals_);
-  archive.Times(arrived_ms_, released_ms_, interval_ms_);
+  archive.Times(arrived_ms_, released_ms_, interval_ms_, leap_from_ms_);
+  archive.Integer(returning_, 0, kSamplesToReturn);
   int64_t before_ms = released_ms_;
   archive.List(held_, kReorderWindow, [&](Held& held) {
     KeepSample(held.sample, archive);

@@ -19,7 +19,8 @@ struct Sequenced {
 };
 
 // Turns samples as they arrive into samples by rising time, one for each time. It holds the latest
-// back, which is also how it sees that a time is stray or an interval a gap.
+// back, which is also how it sees that a time is stray or an interval a gap. Time goes back only
+// after a long run of stray times, which had passed for the log's own.
 class Sequencer {
  public:
   void Add(Sample sample, Corrections& corrections);
@@ -35,6 +36,7 @@ class Sequencer {
     int64_t arrival = 0;
   };
 
+  bool ReturnsFromLeap(int64_t time_ms, Corrections& corrections);
   void DropOvertaken(int64_t now_ms, Corrections& corrections);
   void DropStrayEnd(bool at_front, Corrections& corrections);
   int64_t UsualIntervalMs(size_t from) const;
@@ -43,10 +45,12 @@ class Sequencer {
   LocalClock clock_;
   std::deque<Held> held_;
   int64_t arrivals_ = 0;
-  int64_t arrived_ms_ = -1;   // of the latest to arrive
-  int64_t released_ms_ = -1;  // of the latest to leave
-  int64_t interval_ms_ = 0;   // the latest that was no gap
-  bool drained_ = false;      // never kept, since only a copy is drained
+  int64_t arrived_ms_ = -1;    // of the latest to arrive
+  int64_t released_ms_ = -1;   // of the latest to leave
+  int64_t interval_ms_ = 0;    // the longest of the latest that were no gaps
+  int64_t leap_from_ms_ = -1;  // before the latest gap of over a day
+  int64_t returning_ = 0;      // late samples in a row that go on from there
+  bool drained_ = false;       // never kept, since only a copy is drained
 };
 
 }  // namespace furrow::logs

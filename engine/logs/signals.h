@@ -31,6 +31,7 @@ class HeldSignals {
 
   Sample held_;
   std::array<int64_t, kMeasurements.size()> measured_ms_{};
+  std::array<int64_t, kMeasurements.size()> period_ms_{};  // between its last two values
 };
 
 }  // namespace furrow::logs

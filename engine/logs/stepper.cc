@@ -16,6 +16,12 @@ constexpr double kLongestRepeatS = 10;
 // Over a longer step, the straight line between two fixes cuts corners that the speed does not.
 constexpr double kLongestChordS = 15;
 
+// Twice the jitter is about six standard deviations of a fix, at which noise adds 3%.
+constexpr double kStepInJitters = 2;
+constexpr double kJitterMemory = 0.95;
+constexpr double kLongestNoisyStepS = 6.5;
+constexpr double kCrawlMPerS = 0.1;
+
 }  // namespace
 
 void Stepper::Pass(int64_t from_ms, int64_t to_ms, const Sample& held, Liters liters) {
@@ -33,7 +39,7 @@ void Stepper::Pass(int64_t from_ms, int64_t to_ms, const Sample& held, Liters li
 }
 
 std::optional<Step> Stepper::Reach(const Sample& sample, Corrections& corrections, Track* track) {
-  const Position position{sample.latitude, sample.longitude};
+  const Position position = sample.position();
   const bool followed = fixes_.Follows(sample.time_ms);
   const auto accepted =
       position.known() ? fixes_.Add(position, sample.time_ms, corrections) : std::nullopt;
@@ -47,18 +53,45 @@ std::optional<Step> Stepper::Reach(const Sample& sample, Corrections& correction
   if (!followed && !accepted->joined) return Close();
   step_.motion = Step::Motion::kFixes;
   step_.move = step_.move + accepted->move;
-  const double least_s = accepted->move.Length() > 0 ? kShortestStepS : kLongestRepeatS;
-  return step_.seconds() >= least_s ? std::optional(Close()) : std::nullopt;
+  NoteJitter(accepted->move, sample.time_ms);
+  return IsLongEnough(accepted->move) ? std::optional(Close()) : std::nullopt;
+}
+
+void Stepper::NoteJitter(Offset move, int64_t time_ms) {
+  tick_move_ = tick_move_ + move;
+  const double seconds = Seconds(time_ms - tick_ms_);
+  if (seconds < kShortestStepS) return;
+  tick_ms_ = time_ms;
+  const Offset velocity = std::exchange(tick_move_, {}) * (1 / seconds);
+  const double change = (velocity - std::exchange(velocity_, velocity)).Length();
+  jitter_m_per_s_ = kJitterMemory * jitter_m_per_s_ + (1 - kJitterMemory) * change;
+}
+
+// A step as short as the noise is lengthened by it. A parked machine's steps are left short, which
+// is how its drift shows.
+bool Stepper::IsLongEnough(Offset move) const {
+  const double seconds = step_.seconds();
+  if (move.Length() == 0) return seconds >= kLongestRepeatS;
+  const bool goes = !step_.working.empty() || by_speed_.meters > kCrawlMPerS * seconds;
+  const bool noisy = goes && step_.move.Length() < kStepInJitters * jitter_m_per_s_;
+  return seconds >= (noisy ? kLongestNoisyStepS : kShortestStepS);
 }
 
 Step Stepper::Close() {
   Step step = std::exchange(step_, {});
   const Amount by_speed = std::exchange(by_speed_, {});
   const double seconds = step.seconds();
-  double meters = step.move.Length();
   const bool has_speed = by_speed.seconds > seconds / 2;
-  if (has_speed && (step.motion != Step::Motion::kFixes || seconds > kLongestChordS)) {
-    meters = std::max(meters, by_speed.meters / by_speed.seconds * seconds);
+  const double driven_m = has_speed ? by_speed.meters / by_speed.seconds * seconds : 0;
+  double meters = step.move.Length();
+  if (meters == 0 && driven_m > kCrawlMPerS * seconds) {
+    // There is no fix, or a receiver that has lost it repeats the last.
+    step.motion = Step::Motion::kSpeed;
+    meters = driven_m;
+    reckoned_m_ += driven_m;
+  } else if (meters > 0 && (reckoned_m_ > 0 || seconds > kLongestChordS)) {
+    meters = std::max(driven_m, meters - std::exchange(reckoned_m_, 0));
+  } else if (has_speed) {
     step.motion = std::max(step.motion, Step::Motion::kSpeed);
   }
   step.SetMeters(meters);
@@ -66,14 +99,18 @@ Step Stepper::Close() {
 }
 
 Step Stepper::Finish() {
-  fixes_ = {};
-  return Close();
+  const Step last = Close();
+  *this = {};
+  return last;
 }
 
 void Stepper::Keep(Archive& archive) {
   fixes_.Keep(archive);
   step_.Keep(archive);
-  archive.Amounts(by_speed_.seconds, by_speed_.meters);
+  archive.Amounts(by_speed_.seconds, by_speed_.meters, reckoned_m_, jitter_m_per_s_);
+  archive.Move(velocity_);
+  archive.Move(tick_move_);
+  archive.Times(tick_ms_);
 }
 
 }  // namespace furrow::logs

@@ -26,11 +26,20 @@ class Stepper {
   void Keep(Archive& archive);
 
  private:
+  void NoteJitter(Offset move, int64_t time_ms);
+  bool IsLongEnough(Offset move) const;
   Step Close();
 
   FixFilter fixes_;
   Step step_;
-  Amount by_speed_;  // of the step's time that had a speed
+  Amount by_speed_;        // of the step's time that had a speed
+  double reckoned_m_ = 0;  // by the speed, since the fix last changed
+
+  // How much the velocity changes from one second's fixes to the next, which is mostly their noise.
+  double jitter_m_per_s_ = 0;
+  Offset velocity_;
+  Offset tick_move_;
+  int64_t tick_ms_ = -1;
 };
 
 }  // namespace furrow::logs

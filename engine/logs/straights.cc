@@ -24,6 +24,40 @@ constexpr size_t kWobbles = 24;
 constexpr double kToleranceInWobbles = 3 / 0.53;
 constexpr double kMostToleranceM = 4;
 
+// Steered circles, as under a center pivot, down to a radius of 35 m. No turn is so wide and so
+// even.
+constexpr double kMostBulgeM = 1.6;
+constexpr double kArcToleranceM = 0.1;
+
+// The straight line from a window's start to its end.
+struct Chord {
+  explicit Chord(std::span<const Stroke> window)
+      : start(window.front().from),
+        length_m((window.back().to - start).Length()),
+        heading((window.back().to - start) * (1 / length_m)) {}
+
+  double Along(Offset place) const { return heading.Dot(place - start); }
+  double Across(Offset place) const { return heading.Cross(place - start); }
+
+  // An arc's height abreast of the place, as a share of that in the middle.
+  double Arch(Offset place) const {
+    const double share = Along(place) / length_m;
+    return 4 * share * (1 - share);
+  }
+
+  // Whether the window runs forward along the arc that bulges this far.
+  bool Fits(std::span<const Stroke> window, double bulge_m, double tolerance_m) const {
+    return std::ranges::all_of(window, [&](const Stroke& stroke) {
+      return std::abs(Across(stroke.to) - bulge_m * Arch(stroke.to)) <= tolerance_m &&
+             heading.Dot(stroke.to - stroke.from) > kLeastToleranceM - tolerance_m;
+    });
+  }
+
+  Offset start;
+  double length_m;
+  Offset heading;
+};
+
 }  // namespace
 
 void StraightFinder::Add(const Tally& tally, Offset move, std::vector<Stroke>& settled) {
@@ -64,16 +98,14 @@ void StraightFinder::MarkStraight() {
   }
   if (count > held_.size()) return;
   const std::span<Stroke> window = std::span(held_).last(count);
-  const Offset start = window.front().from;
-  const Offset along = (end - start) * (1 / (end - start).Length());
-  const double tolerance_m = ToleranceM();
-  const auto keeps_to_line = [&](const Stroke& stroke) {
-    return std::abs(along.Cross(stroke.to - start)) <= tolerance_m &&
-           along.Dot(stroke.to - stroke.from) > kLeastToleranceM - tolerance_m;
-  };
-  if (!std::ranges::all_of(window, keeps_to_line)) return;
+  const Chord chord(window);
+  const Offset middle = window[count / 2].from;
+  const double bulge_m = chord.Across(middle) / chord.Arch(middle);
+  const bool on_arc =
+      count > 3 && std::abs(bulge_m) <= kMostBulgeM && chord.Fits(window, bulge_m, kArcToleranceM);
+  if (!on_arc && !chord.Fits(window, 0, ToleranceM())) return;
   for (Stroke& stroke : window) {
-    if (along.Dot(end - stroke.from) <= kRunOutM) return;
+    if (chord.length_m - chord.Along(stroke.from) <= kRunOutM) return;
     stroke.continues = stroke.continues || &stroke != &window.front();
     stroke.straight = true;
   }

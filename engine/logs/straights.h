@@ -15,8 +15,9 @@ struct Stroke {
   bool continues = false;  // the straight that the stroke before it is on
 };
 
-// Cuts a track into strokes, and finds those that lie on any 20 m of it that keep to a line. Unlike
-// a limit on the change of heading, that finds a straight's ends in spite of a receiver's noise.
+// Cuts a track into strokes, and finds those that lie on any 20 m of it that keep to a line or a
+// wide arc. Unlike a limit on the change of heading, that finds a straight's ends in spite of a
+// receiver's noise.
 class StraightFinder {
  public:
   // Appends to `settled` the strokes that it no longer needs to hold, in order.

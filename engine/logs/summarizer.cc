@@ -6,6 +6,12 @@
 namespace furrow::logs {
 namespace {
 
+// After longer, the machine has had another day, and its counter says nothing of this job.
+constexpr double kLongestGapS = 12 * 3600;
+
+// Of the samples. Past this, what is left is no picture of the job.
+constexpr double kMostSpoiledShare = 0.1;
+
 // The corrections that lose data or change a total enough to be told in words.
 void WarnOfCorrections(Summary& summary) {
   const Corrections& made = summary.corrections;
@@ -21,10 +27,19 @@ void WarnOfCorrections(Summary& summary) {
        Format("leaves out what was cut off or damaged, in %d place(s).", damaged));
   warn(made[Correction::kGap], code::kLogGaps, "total_time_s",
        Format("leaves out %.0f s in %d gap(s).", summary.gap_time_s, made[Correction::kGap]));
+  const int64_t conflicts = made[Correction::kConflictingSample];
+  warn(conflicts, code::kConflictingSamples, "samples",
+       Format("leaves out %d that have another's time, but not its place or counter. Are they of "
+              "another machine, or did the clock go back?",
+              conflicts));
+  const auto spoiled = static_cast<double>(conflicts + made[Correction::kGap]);
+  if (spoiled > std::max(3.0, kMostSpoiledShare * static_cast<double>(summary.samples))) {
+    summary.Fault(code::kLogUnusable, "may be short: the log is full of gaps or conflicts.");
+  }
   const int64_t rates = made[Correction::kImpossibleFuelRate];
-  const int64_t jumps = made[Correction::kCounterJump];
+  const int64_t jumps = made[Correction::kCounterJump] + made[Correction::kCounterStall];
   warn(rates + jumps, code::kFuelCorrected, "fuel_l",
-       Format("leaves out %d impossible fuel rate(s), and %d impossible rise(s) of the counter.",
+       Format("leaves out %d impossible fuel rate(s), and %d jump(s) or stall(s) of the counter.",
               rates, jumps));
 }
 
@@ -32,6 +47,7 @@ void WarnOfCorrections(Summary& summary) {
 
 void Summarizer::AddEarlier(int64_t records, const Corrections& corrections) {
   records_ += records;
+  corrections_.as_logged = corrections.as_logged;
   for (size_t kind = 0; kind < corrections.counts.size(); ++kind) {
     corrections_.counts[kind] += corrections.counts[kind];
   }
@@ -52,12 +68,19 @@ void Summarizer::Release(bool draining, Track* track) {
 Interval Summarizer::IntervalTo(const Sequenced& next, const Sample& held) const {
   if (end_ms_ < 0) return {};
   Interval interval{.seconds = Seconds(std::max<int64_t>(0, next.sample.time_ms - end_ms_))};
-  if (next.after_gap) {
-    interval.kind = Interval::Kind::kGap;
-  } else if (next.sample.after_pause) {
+  if (next.sample.after_pause || interval.seconds > kLongestGapS) {
     interval.kind = Interval::Kind::kPause;
-  } else if (held.working == true || held.engine_speed_rpm > 0 || !movement_.IsStanding()) {
-    interval.active_s = interval.seconds;
+  } else if (next.after_gap || next.sample.time_ms < end_ms_) {
+    interval.kind = Interval::Kind::kGap;
+  } else {
+    // A longer interval has room for a stop that no step shows.
+    constexpr double kLongestDriveS = 60;
+    const std::optional<bool> standing = movement_.IsStanding();
+    interval.driving = standing == false && interval.seconds <= kLongestDriveS;
+    interval.busy = interval.driving || held.working == true;
+    if (held.working == true || held.engine_speed_rpm > 0 || standing != true) {
+      interval.active_s = interval.seconds;
+    }
   }
   return interval;
 }
@@ -72,7 +95,7 @@ void Summarizer::Take(Sequenced next, Track* track) {
   const Liters liters = fuel_.Add(interval, held, sample, impossible_rate, facts_, corrections_);
   if (interval.kind != Interval::Kind::kLogged) {
     ++corrections_[Correction::kGap];
-    gap_s_ += interval.seconds;
+    gap_s_ = std::max(0.0, gap_s_ + Seconds(sample.time_ms - end_ms_));
     Interrupt(track);
   } else if (interval.seconds > 0) {
     stepper_.Pass(end_ms_, sample.time_ms, held, liters);
@@ -119,8 +142,9 @@ Summary Summarizer::Summarize() const {
   return summary;
 }
 
-Track Summarizer::TrackOf(std::span<const Sample> samples) {
+Track Summarizer::TrackOf(std::span<const Sample> samples, bool as_logged) {
   Summarizer summarizer;
+  summarizer.corrections_.as_logged = as_logged;
   Track track;
   for (const Sample& sample : samples) {
     summarizer.sequencer_.Add(sample, summarizer.corrections_);
@@ -137,6 +161,7 @@ void Summarizer::Keep(Archive& archive) {
   }
   archive.Levels(facts_.rated_power_kw, facts_.rated_engine_speed_rpm, facts_.width_m);
   for (int64_t& count : corrections_.counts) archive.Counts(count);
+  archive.Flag(corrections_.as_logged);
   sequencer_.Keep(archive);
   signals_.Keep(archive);
   fuel_.Keep(archive);

@@ -25,7 +25,8 @@ class Summarizer {
 
   const JobFacts& facts() const { return facts_; }
 
-  // For what a file's reader did before: the records that it merged or left out, and why.
+  // For what a file's reader did before: the records that it merged or left out, and why. The
+  // corrections also say whether the rest is taken as logged.
   void AddEarlier(int64_t records, const Corrections& corrections);
 
   void Add(const Sample& sample);
@@ -34,7 +35,7 @@ class Summarizer {
   Summary Summarize() const;
 
   // The track of a whole job, marked as its summary has it.
-  static Track TrackOf(std::span<const Sample> samples);
+  static Track TrackOf(std::span<const Sample> samples, bool as_logged = false);
 
   void Keep(Archive& archive);
 

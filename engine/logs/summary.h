@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/data/problem.h"
 #include "engine/data/text.h"
+#include "engine/logs/codes.h"
 #include "engine/logs/corrections.h"
 #include "engine/logs/tally.h"
 

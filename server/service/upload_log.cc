@@ -47,6 +47,7 @@ v1::LogOpening OpeningFor(const logs::JobLog& log, const v1::UploadLogHeader& he
       OpeningOf(log.facts, log.records - std::ssize(log.samples), log.corrections);
   opening.set_model(Format("%s@%d", model.name, model.number));
   opening.set_dataset(header.dataset());
+  opening.set_no_cleaning(header.no_cleaning());
   if (header.has_alert_level_pct()) opening.set_alert_level_pct(header.alert_level_pct());
   return opening;
 }
@@ -60,14 +61,14 @@ absl::StatusOr<v1::JobSummary> RunJob(JobServices& services, const v1::LogOpenin
   return summary;
 }
 
-absl::Status WriteTracks(const logs::LogSet& set, Stream& stream) {
+absl::Status WriteTracks(const logs::LogSet& set, bool as_logged, Stream& stream) {
   logs::GeoJsonWriter writer([&](std::string_view text) {
     v1::UploadLogResponse reply;
     reply.set_geojson(std::string(text));
     return stream.Write(reply);
   });
   for (const logs::JobLog& log : set.jobs) {
-    RETURN_IF_ERROR(writer.Add(log.facts, logs::Summarizer::TrackOf(log.samples)));
+    RETURN_IF_ERROR(writer.Add(log.facts, logs::Summarizer::TrackOf(log.samples, as_logged)));
   }
   return writer.Finish();
 }
@@ -106,7 +107,7 @@ absl::Status UploadLog(Backstage& backstage, Call& call, Stream& stream) {
     RETURN_IF_ERROR(stream.Write(reply));
     ++call.record.rows;
   }
-  if (header.geojson()) RETURN_IF_ERROR(WriteTracks(set, stream));
+  if (header.geojson()) RETURN_IF_ERROR(WriteTracks(set, header.no_cleaning(), stream));
   return conflict;
 }
 

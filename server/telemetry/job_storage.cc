@@ -3,6 +3,7 @@
 #include "engine/data/check.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/vocabulary.h"
+#include "engine/logs/codes.h"
 #include "engine/tasks/task.h"
 #include "server/datasets/append.h"
 #include "server/registry/model_ref.h"
@@ -15,11 +16,16 @@ namespace {
 namespace q = quantity;
 
 constexpr char kTask[] = "fuel";
+// Training weighs jobs alike, and a shorter one's rate is noise.
+constexpr double kShortestJobS = 60;
 
 // The same checks as training makes.
 absl::Status CheckTrainable(const v1::JobSummary& summary, const Table& row) {
   if (!summary.sensor_fault().empty()) {
     return absl::InvalidArgumentError("it has a sensor fault, " + summary.sensor_fault() + ".");
+  }
+  if (summary.total_time_s() < kShortestJobS) {
+    return absl::InvalidArgumentError("it lasted under a minute.");
   }
   ASSIGN_OR_RETURN(const Task* task, FindTask(kTask));
   for (const Quantity* field : task->TrainingFields()) {
@@ -53,14 +59,15 @@ absl::Status JobStorage::CheckFit(const std::string& dataset, const logs::JobFac
   RETURN_IF_ERROR(record.status());
   ASSIGN_OR_RETURN(const Table sample, SampleOf(*record));
   const Column* power = sample.Find(q::kRatedPower.name);
-  if (power == nullptr || !power->Has(0) || IsPresent(facts.rated_power_kw))
-    return absl::OkStatus();
-  return MissingField(q::kRatedPower.name,
-                      Format("dataset %s has it, and training needs it of every job.", dataset));
+  const bool rated = power != nullptr && power->Has(0);
+  if (record->rows == 0 || rated == IsPresent(facts.rated_power_kw)) return absl::OkStatus();
+  return BadField(rated ? code::kMissingField : code::kInconsistent, q::kRatedPower.name,
+                  Format("is %s, unlike in dataset %s; training needs it of every job or of none.",
+                         rated ? "missing" : "given", dataset));
 }
 
 absl::Status JobStorage::Store(const std::string& dataset, v1::JobSummary* summary) {
-  const Table measured = WithoutAbsent(MeasuredRow(*summary));
+  Table measured = WithoutAbsent(MeasuredRow(*summary));
   if (const absl::Status unfit = CheckTrainable(*summary, measured); !unfit.ok()) {
     summary->set_stored("left_out");
     AddWarning({std::string(code::kNotStored), "stored",
@@ -68,6 +75,8 @@ absl::Status JobStorage::Store(const std::string& dataset, v1::JobSummary* summa
                summary);
     return absl::OkStatus();
   }
+  // These tell how the log was sent, not what the job was.
+  for (const char* name : {"records", "samples", "corrections"}) measured.Remove(name);
   const Table row = WithoutAbsent(WholeRow(*summary));
   const auto place_of = [&](size_t /*row*/) { return "job " + Quoted(summary->job_id()); };
   const std::lock_guard lock(appending_);

@@ -76,6 +76,10 @@ absl::StatusOr<OpenJob> OpenJob::Begin(JobServices& services, const v1::LogOpeni
   ASSIGN_OR_RETURN(const logs::Corrections earlier, ReadCorrections(opening));
   ASSIGN_OR_RETURN(VersionPtr model, services.registry.ResolveFor(kTask, opening.model()));
   if (!opening.dataset().empty()) {
+    if (opening.no_cleaning()) {
+      return BadField(code::kInconsistent, "no_cleaning",
+                      "is not for jobs that go into a dataset.");
+    }
     RETURN_IF_ERROR(services.storage.CheckFit(opening.dataset(), facts));
   }
   logs::JobStream stream(facts, {model->name, model->number, opening.dataset(), level_pct});

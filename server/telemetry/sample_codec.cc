@@ -94,7 +94,7 @@ logs::JobFacts ReadFacts(const v1::LogOpening& opening) {
 }
 
 absl::StatusOr<logs::Corrections> ReadCorrections(const v1::LogOpening& opening) {
-  logs::Corrections corrections;
+  logs::Corrections corrections{.as_logged = opening.no_cleaning()};
   for (const auto& [name, count] : opening.corrections()) {
     const auto* kind = std::ranges::find(logs::kCorrectionNames, name);
     if (kind == logs::kCorrectionNames.end()) {

@@ -140,7 +140,9 @@ TEST(InferenceTest, FindsTheWorkOfASprayerARobotAndAContourPlow) {
     const double side = pass % 2 == 0 ? 1 : -1;
     contours.Work(200, 2, 60 * side).Drive(30, 2, 180 * side);
   }
-  for (const Machine& machine : {Machine().Field(10, 5), Machine().Field(10, 0.2), contours}) {
+  const Machine pivot = Machine().Work(2000, 2.5, 2000 / 50.0 * 180 / 3.14159);
+  for (const Machine& machine :
+       {Machine().Field(10, 5), Machine().Field(10, 0.2), contours, pivot}) {
     EXPECT_NEAR(Summarize(TrackOnly(machine.Log())).all.working.meters, 2000, 80);
   }
 }
@@ -148,6 +150,7 @@ TEST(InferenceTest, FindsTheWorkOfASprayerARobotAndAContourPlow) {
 TEST(InferenceTest, ASlowRoadIsNoField) {
   Machine machine;
   machine.Drive(800, 4).Drive(20, 2, 90).Drive(600, 5).Drive(20, 2, -90).Drive(900, 4);
+  machine.Drive(6, 2, 180).Drive(900, 4);  // and back, in the other lane
 
   EXPECT_EQ(Summarize(TrackOnly(machine.Log())).all.working.meters, 0);
 }
@@ -194,6 +197,28 @@ TEST(PositionTest, ASlowReceiversRepeatedFixIsNoStop) {
   }
 
   EXPECT_THAT(Summarize(samples).all.traveling, Is(300, 3000));
+}
+
+TEST(PositionTest, TheSpeedStandsInForAFrozenFixAndALongOutageDrawsAWarning) {
+  Samples frozen = FieldLog();
+  Samples outage = Without(FieldLog(), &Sample::speed_km_per_h);
+  for (size_t i = 301; i < 600; ++i) {
+    frozen[i].latitude = frozen[300].latitude;
+    frozen[i].longitude = frozen[300].longitude;
+    outage[i].latitude = kAbsent;
+  }
+
+  EXPECT_NEAR(Summarize(frozen).all.total.meters, 2270, 10);
+  EXPECT_TRUE(Warns(Summarize(outage), code::kCoarseFixes));
+}
+
+TEST(PositionTest, NoiseDoesNotLengthenASlowMachinesWorkAndItsTurnsAreNotIdle) {
+  const Summary noisy = Summarize(Noisy(Machine().Field(10, 0.5).Log(), 0.3));
+  const Summary robot = Summarize(Machine().Field(10, 0.125).Log());
+
+  EXPECT_NEAR(noisy.all.working.meters, 2000, 0.04 * 2000);
+  EXPECT_EQ(robot.turns, 9);
+  EXPECT_EQ(robot.all.idle.seconds, 0);
 }
 
 TEST(PositionTest, DriftWhileParkedIsNoDistance) {

@@ -93,12 +93,13 @@ TEST(FuelTest, ACounterMayResetDropOutOrWaver) {
   const double before_l = reset[1000].fuel_counter_l;
   for (Sample& sample : From(reset, 1000)) sample.fuel_counter_l -= before_l;
   Samples dropout = LongJob().Log();
-  dropout[1000].fuel_counter_l = 0;
+  for (Sample& sample : dropout) sample.fuel_counter_l -= 1200;
+  for (Sample& sample : From(dropout, 2290, 590)) sample.fuel_counter_l = 0;  // the key is off
   Samples wavering = LongJob().Log();
   wavering[1000].fuel_counter_l -= 0.5;
 
   ExpectFuel(reset, "counter", 0.01, {{"counter_reset", 1}});
-  ExpectFuel(dropout, "counter", 1e-6, {{"counter_reset", 1}, {"counter_jump", 1}});
+  ExpectFuel(dropout, "counter", 1e-6, {{"invalid_value", 1}});
   ExpectFuel(wavering, "counter", 1e-6, {{"invalid_value", 1}});
 }
 
@@ -128,7 +129,62 @@ TEST(FuelTest, ARefuelingIsNoNegativeFuelAndSloshNoRefueling) {
   const Summary summary = Summarize(samples);
   EXPECT_NEAR(summary.fuel_l, LongJob().liters(), 0.05 * LongJob().liters());
   EXPECT_EQ(Made(summary), (Counts{{"refueling", 1}}));
-  ExpectFuel(sloshing, "tank", 0.08 * LongJob().liters(), {{"refueling", 1}});
+  ExpectFuel(sloshing, "tank", 0.08 * LongJob().liters(), {{"refueling", 1}, {"invalid_value", 1}});
+}
+
+TEST(FuelTest, AGaugeMayDropOutTiltOrDither) {
+  const Samples level = Without(LongJob().Log(), kCounter, kRate);
+  Samples key_off = level;
+  for (Sample& sample : From(key_off, key_off.size() - 60)) sample.tank_level_l = 0;
+  Samples dropout = level;
+  for (Sample& sample : From(dropout, 1000, 70)) sample.tank_level_l = 3;
+  Samples tilting = level;
+  Samples dithering = level;
+  Random random(1);
+  for (size_t i = 0; i < level.size(); ++i) {
+    tilting[i].tank_level_l += i / 115 % 2 == 0 ? 4.0F : -4.0F;
+    dithering[i].tank_level_l =
+        static_cast<float>(8 * std::round(level[i].tank_level_l / 8 + 0.2 * Noise(random)));
+  }
+
+  for (const Samples& samples : {key_off, dropout}) {
+    EXPECT_NEAR(Summarize(samples).fuel_l, LongJob().liters(), 0.5);
+  }
+  for (const Samples& samples : {tilting, dithering}) {
+    const Summary summary = Summarize(samples);
+    EXPECT_NEAR(summary.fuel_l, LongJob().liters(), 8.5);
+    EXPECT_EQ(Made(summary), Counts());
+    EXPECT_EQ(summary.sensor_fault, code::kFuelTooCoarse);
+  }
+}
+
+TEST(FuelTest, ASignalThatStallsForAWhileIsMadeUpForOrAFault) {
+  const auto stalled = [](size_t count) {
+    Samples samples = Without(LongJob().Log(), kTank);
+    const double missed_l = samples[300 + count].fuel_counter_l - samples[300].fuel_counter_l;
+    for (Sample& sample : From(samples, 300, count))
+      sample.fuel_counter_l = samples[300].fuel_counter_l;
+    for (Sample& sample : From(samples, 300 + count)) sample.fuel_counter_l -= missed_l;
+    return samples;
+  };
+  Samples dry = Without(LongJob().Log(), kCounter, kTank);
+  for (Sample& sample : From(dry, 300, 1500)) sample.fuel_l_per_h = 0;
+
+  ExpectFuel(stalled(700), "counter", 1e-6, {{"counter_stall", 1}});
+  ExpectFuel(Without(stalled(700), kRate), "counter", 0.7, {{"counter_stall", 1}});
+  EXPECT_EQ(Summarize(Without(stalled(1800), kRate)).sensor_fault, code::kFuelSignalLost);
+  EXPECT_EQ(Summarize(dry).sensor_fault, code::kFuelSignalLost);
+}
+
+TEST(FuelTest, ACounterInGallonsIsTooSlowForIdlingAndTooCoarseForAShortJob) {
+  Samples samples = Without(LongJob().Log(), kRate, kTank);
+  for (Sample& sample : samples)
+    sample.fuel_counter_l = 3.785 * std::floor(sample.fuel_counter_l / 3.785);
+
+  ExpectFuel(samples, "counter", 3.785);
+  EXPECT_THAT(Summarize(samples).idle_fuel_l, IsNan());
+  samples.resize(1500);
+  EXPECT_EQ(Summarize(samples).sensor_fault, code::kFuelTooCoarse);
 }
 
 TEST(FuelTest, AStuckOrDeadSignalGivesWayToAnother) {

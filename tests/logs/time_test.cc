@@ -72,6 +72,60 @@ TEST(TimeTest, TheRepeatedAutumnHourIsNoCopy) {
                    {{"clock_change", 1}, {"reordered_sample", 1}});
 }
 
+TEST(TimeTest, OnAnAutumnNightTheChangeNeedsNoProofAndOnASpringMorningItDoes) {
+  constexpr int64_t kAutumnNightMs = 1'729'997'400'000;  // 2024-10-27 02:50
+  const auto bare = [](int64_t start_ms) {
+    Samples samples = Without(Machine(1000, start_ms).Field(10).Log(), &Sample::latitude,
+                              &Sample::fuel_counter_l);
+    for (Sample& sample : std::span(samples).subspan(600)) sample.time_ms -= kHourMs;
+    samples.erase(samples.begin() + 590, samples.begin() + 610);
+    return Summarize(samples);
+  };
+
+  EXPECT_EQ(bare(kAutumnNightMs).all.total.seconds, 1135);
+  EXPECT_EQ(bare(kMorningMs).corrections[Correction::kClockChange], 0);
+}
+
+TEST(TimeTest, TheLogGoesOnAfterALongRunOfStrayTimes) {
+  Samples samples = Machine().Field(40).Log();
+  for (Sample& sample : std::span(samples).subspan(1000, 150)) sample.time_ms += 3000 * kHourMs;
+  const Summary summary = Summarize(samples);
+
+  EXPECT_EQ(summary.end_ms, samples.back().time_ms);
+  EXPECT_NEAR(summary.all.total.seconds, 4585, 110);
+  EXPECT_NEAR(summary.all.total.seconds + summary.gap_time_s, 4585, 1e-3);
+  EXPECT_EQ(summary.corrections[Correction::kStrayTime], 100);
+}
+
+TEST(TimeTest, RareSignalsThatComeApartAreNoGaps) {
+  const Samples all = Machine().Field(40).Log();
+  for (const size_t period : {90, 300}) {
+    Samples samples;
+    for (size_t i = 0; i + 5 < all.size(); i += period) {
+      samples.push_back(
+          {.time_ms = all[i].time_ms, .latitude = all[i].latitude, .longitude = all[i].longitude});
+      samples.push_back({.time_ms = all[i + 5].time_ms, .fuel_l_per_h = 24});
+    }
+    const Summary summary = Summarize(samples);
+
+    EXPECT_EQ(summary.all.total.seconds, 4505);
+    EXPECT_NEAR(summary.fuel_l, 24 * 4505 / 3600.0, 0.01);
+  }
+}
+
+TEST(TimeTest, TwoMachinesInOneLogAreAFault) {
+  Samples samples;
+  for (Sample sample : FieldLog()) {
+    samples.push_back(sample);
+    Shift(sample, 500, 0);
+    samples.push_back(sample);
+  }
+  const Summary summary = Summarize(samples);
+
+  EXPECT_EQ(Made(summary), (Counts{{"conflicting_sample", 1136}}));
+  EXPECT_EQ(summary.sensor_fault, code::kLogUnusable);
+}
+
 TEST(TimeTest, ACopyThatStartsAnHourBackIsNoClockChange) {
   const Samples once = Machine().Field(40).Log();
   Samples samples = once;

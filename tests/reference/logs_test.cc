@@ -66,8 +66,12 @@ TEST_F(LogsReferenceTest, EveryJobHasItsLogsRecordsTimeAndDistance) {
 
 TEST_F(LogsReferenceTest, EachKnownFaultGetsItsRightAnswer) {
   const std::vector<JobLog> harvester = Harvester();
-  const Summary phantom = Summarize(
-      *std::ranges::find(harvester, "TSK17", [](const JobLog& job) { return job.facts.job_id; }));
+  JobLog tsk17 =
+      *std::ranges::find(harvester, "TSK17", [](const JobLog& job) { return job.facts.job_id; });
+  const Summary phantom = Summarize(tsk17);
+  tsk17.corrections.as_logged = true;
+  EXPECT_NEAR(Summarize(tsk17).fuel_l, 45.628, 0.001);
+  EXPECT_NEAR(Summarize(tsk17).all.total.meters, 2459.22, 0.5);
   const Summary road = Summarize(Jobs("krone-road/TASKDATA.zip").at(0));
   const Summary copies = Summarize(Jobs("topcon-external-files/AFE.zip").at(0));
   const Summary far_fix = Summarize(Jobs("kverneland-mac-zip/MultiSubFolderAndMac.zip").at(0));
@@ -82,6 +86,18 @@ TEST_F(LogsReferenceTest, EachKnownFaultGetsItsRightAnswer) {
   EXPECT_NEAR(far_fix.all.total.meters, 161, 3);
   EXPECT_EQ(far_fix.corrections[Correction::kPositionJump], 1);
   EXPECT_GT(no_fix.corrections[Correction::kNoFix], 0);
+}
+
+// This gauge swings by 70 L on hills, in a drive that burned 35.
+TEST_F(LogsReferenceTest, ARealGaugesSwingsAreNoRefuelingAndNoTrainingRow) {
+  JobLog road = Jobs("krone-road/TASKDATA.zip").at(0);
+  for (Sample& sample : road.samples)
+    sample.fuel_counter_l = sample.fuel_l_per_h = logs::kNoReading;
+  const Summary summary = Summarize(road);
+
+  EXPECT_EQ(summary.corrections[Correction::kRefueling], 0);
+  EXPECT_NEAR(Figure("liters by the gauge", summary.fuel_l), 35, summary.fuel_resolution_l);
+  EXPECT_EQ(summary.sensor_fault, code::kFuelTooCoarse);
 }
 
 TEST_F(LogsReferenceTest, TheHarvestersJobsMatchTheirReferenceSummary) {

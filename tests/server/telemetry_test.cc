@@ -179,6 +179,7 @@ TEST_F(TelemetryTest, BadRequestsNameTheirCause) {
   EXPECT_THAT(Connect().Open("alert_level_pct: 0.99"), IsRefused("expected 50 to 99.999"));
   EXPECT_THAT(Connect().Open("corrections { key: 'gaps' value: 1 }"),
               IsRefused("Did you mean gap?"));
+  EXPECT_THAT(Connect().Open(kToFleet + "no_cleaning: true"), IsRefused("no_cleaning is not for"));
   EXPECT_THAT(Connect().Open("model: 'traction'"), IsRefused("predicts traction"));
   EXPECT_THAT(Connect().Open("model: 'nope'"), StatusIs(StatusCode::kNotFound, _));
   EXPECT_THAT(Connect().Open("dataset: 'fleet' job_id: 'a'"), IsRefused("machine_id is missing"));

@@ -265,7 +265,9 @@ class CommandLine {
   }
 
   void AddLogs(CLI::App& logs) {
-    AddLogCommand(logs, "summarize", "Give each job's times, distances and fuel");
+    AddLogCommand(logs, "summarize", "Give each job's times, distances and fuel")
+        .add_flag("--no-cleaning", logs_.no_cleaning,
+                  "Keep impossible values, position jumps and drift");
     CLI::App& stream = AddLogCommand(logs, "stream", "The same, and add the jobs to a dataset");
     stream.add_option("--dataset", logs_.dataset, "Made if there is none")->type_name("NAME");
     stream.add_option("--chunk-samples", logs_.chunk_samples, "Samples to send at a time")
