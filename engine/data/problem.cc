@@ -17,8 +17,9 @@ std::string Payload(const absl::Status& status, const char* key) {
 
 absl::Status BadField(std::string_view code, std::string_view field, std::string_view complaint) {
   absl::Status status = absl::InvalidArgumentError(Format("%s %s", field, complaint));
-  status.SetPayload(kCodeKey, absl::Cord(std::string(code)));
-  status.SetPayload(kFieldKey, absl::Cord(std::string(field)));
+  // Cord's constructor from a string is a template, which Clang 19 and Debian's GCC name apart.
+  status.SetPayload(kCodeKey, absl::Cord(absl::string_view(code.data(), code.size())));
+  status.SetPayload(kFieldKey, absl::Cord(absl::string_view(field.data(), field.size())));
   return status;
 }
 

@@ -15,6 +15,17 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
   return 0;
 }
 
+// libFuzzer's own. It is weak, as the tests are linked without it.
+extern "C" [[gnu::weak]] size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
+                                          unsigned seed) {
+  const auto reshape = furrow::fuzz::FURROW_FUZZ_TARGET().reshape;
+  if (reshape == nullptr || seed % 4 == 0) return LLVMFuzzerMutate(data, size, max_size);
+  char* bytes = reinterpret_cast<char*>(data);
+  return reshape({bytes, size}, seed).copy(bytes, max_size);
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   furrow::fuzz::FURROW_FUZZ_TARGET().run({reinterpret_cast<const char*>(data), size});
   return 0;

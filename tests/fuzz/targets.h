@@ -14,6 +14,8 @@ struct Target {
   bool (*run)(std::string_view input);
   // Small inputs that are accepted, for the fuzzer to start from.
   std::vector<std::string> (*seeds)();
+  // If not null, makes a change that changes to bytes seldom hit on.
+  std::string (*reshape)(std::string_view input, unsigned seed) = nullptr;
 };
 
 Target TimeLogTarget();

@@ -116,10 +116,13 @@ absl::StatusOr<std::string> DecodeText(const NamedBytes& file) {
 }
 
 NextBlock DecodeBlocks(std::string file, std::string start, NextBlock rest) {
-  return [decoder = std::make_shared<Decoder>(std::move(file)), waiting = std::move(start),
+  const bool utf16 = start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff");
+  return [decoder = std::make_shared<Decoder>(std::move(file)), utf16, waiting = std::move(start),
           rest = std::move(rest), more = true]() mutable -> absl::StatusOr<std::string> {
     if (!more) return "";
     ASSIGN_OR_RETURN(more, FillTo(kMebibyte, rest, waiting));
+    // A file that lost power while it was written ends in zeros.
+    if (!more && !utf16) waiting.resize(waiting.find_last_not_of('\0') + 1);
     std::string_view bytes = waiting;
     ASSIGN_OR_RETURN(std::string text, decoder->Take(bytes, /*last=*/!more));
     waiting = std::string(bytes);

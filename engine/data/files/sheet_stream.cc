@@ -27,6 +27,7 @@ class Batcher {
     ASSIGN_OR_RETURN(const Rest rest, SplitRows(file_, text, separator_, line_, last, sheet.grid));
     text.erase(0, text.size() - rest.bytes);
     line_ = rest.line;
+    if (first && !last && sheet.grid.size() == 0) return sheet;
     if (first) {
       RETURN_IF_ERROR(LayOut(sheet, known_, Widths::kAny, notes_));
       RETURN_IF_ERROR(KeepHeader(sheet));

@@ -23,7 +23,8 @@ inline constexpr size_t kMaxUnpackedBytes = 512 * files::kMebibyte;  // of all z
 inline constexpr int kMaxZipDepth = 2;
 
 inline constexpr size_t kMaxXmlBytes = 32 * files::kMebibyte;
-inline constexpr size_t kMaxXmlItems = 2'000'000;  // elements and attributes, up to 64 bytes each
-inline constexpr size_t kMaxNesting = 64;          // in XML and in JSON
+inline constexpr size_t kMaxXmlItems = 2'000'000;    // elements and attributes, up to 64 bytes each
+inline constexpr size_t kMaxKeptElements = 500'000;  // in one export's devices and tasks
+inline constexpr size_t kMaxNesting = 64;            // in XML and in JSON
 
 }  // namespace furrow::logs

@@ -141,6 +141,8 @@ TEST(ExportsTest, RefusesEntitiesEndlessNestingAndBrokenXml) {
               IsRefused("DOCTYPE"));
   EXPECT_THAT(read(Repeated("<a>", 100'000)), IsRefused("more than 64 deep"));
   EXPECT_THAT(read(TaskData(Repeated("<a/>", kMaxXmlItems))), IsRefused("elements and attributes"));
+  EXPECT_THAT(read(TaskData(DeviceXml(Repeated("<DET/>", kMaxKeptElements)))),
+              IsRefused("devices and tasks"));
   EXPECT_THAT(read(TaskData("<TSK>")), IsRefused("not valid XML"));
   EXPECT_THAT(read("<html/>"), IsRefused("not ISO11783_TaskData"));
 }

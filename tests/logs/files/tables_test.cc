@@ -174,7 +174,8 @@ TEST(TablesTest, NamesAMistakenFlagOrColumn) {
 }
 
 TEST(TablesTest, LeavesOutOnlyALastLineThatIsCutOff) {
-  for (const char* end : {"2,9", "2,\"9"}) {
+  for (const std::string& end :
+       std::vector<std::string>{"2,9", "2,\"9", "2" + std::string(99, 0)}) {
     const LogSet set = Must(ReadText(Format("time_s,rpm,lat\n0,900,52\n1,900,52\n%s", end)));
 
     EXPECT_THAT(Times(set.jobs[0]), ElementsAre(0, 1000));
@@ -188,6 +189,7 @@ TEST(TablesTest, KeepsItsPlaceAcrossBatches) {
   const std::string text = "time,rpm,note\r\n" + ManyRows("900,\"two\r\nlines\"\r\n");
 
   EXPECT_THAT(All(JobOf(text), &Sample::engine_speed_rpm), AllOf(SizeIs(100'000), Each(900)));
+  EXPECT_THAT(JobOf(std::string(2 << 20, '\n') + "time,rpm\n0,1\n").samples, SizeIs(1));
   EXPECT_THAT(ReadText(text + "0,fast,\r\n"), IsRefused("line 200002"));
 }
 

@@ -132,6 +132,15 @@ absl::StatusOr<std::string> FileNamed(xml_node node, const ExportFile& in) {
   return UpperCase(extension == "xml" || extension == "bin" ? StemOf(name) : name);
 }
 
+size_t KeptElements(xml_node node) {
+  size_t count = 1;
+  for (const xml_node child : node) {
+    ++count;
+    if (std::string_view(child.name()) == "DET") count += std::distance(child.begin(), child.end());
+  }
+  return count;
+}
+
 class Reader {
  public:
   Reader(const ExportFolder& folder, files::Notes& notes) : folder_(folder), notes_(notes) {}
@@ -159,9 +168,16 @@ class Reader {
  private:
   absl::Status Add(xml_node node, const ExportFile& file, bool in_root) {
     const std::string_view kind = node.name();
-    if (kind == "DVC") AddDevice(node, data_);
-    if (kind == "TSK") return AddTask(node, file);
     if (kind == "XFR") return AddExternal(node, file, in_root);
+    if (kind != "DVC" && kind != "TSK") return absl::OkStatus();
+    // Each file has a limit of its own, but what is kept of them adds up.
+    kept_ += KeptElements(node);
+    if (kept_ > kMaxKeptElements) {
+      return Refusal("%s brings the devices and tasks past the limit of %d elements.",
+                     Shown(file.path), kMaxKeptElements);
+    }
+    if (kind == "TSK") return AddTask(node, file);
+    AddDevice(node, data_);
     return absl::OkStatus();
   }
 
@@ -202,6 +218,7 @@ class Reader {
   const ExportFolder& folder_;
   files::Notes& notes_;
   TaskData data_;
+  size_t kept_ = 0;
   std::deque<const ExportFile*> waiting_;
   std::set<const ExportFile*> seen_;
 };

@@ -117,7 +117,7 @@ class Tabulator {
       for (const simdjson::dom::element inner : array) {
         if (index < kMostItems) descend(std::to_string(index++), inner);
       }
-    } else if (!value.is_null() && sheet_.columns.size() <= kMaxJsonNames) {
+    } else if (!value.is_null() && cells.size() <= kMaxJsonNames) {
       cells.push_back({ColumnOf(name), TextOf(value), value.is_number()});
     }
   }
