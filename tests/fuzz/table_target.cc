@@ -1,4 +1,5 @@
 #include "engine/data/files/read.h"
+#include "engine/data/text.h"
 #include "engine/data/vocabulary.h"
 #include "log_checks.h"
 #include "targets.h"
@@ -34,27 +35,49 @@ bool Run(std::string_view input) {
   return CheckLogs(ReadEntries(entries, {.sets = {"tank_capacity_l=400"}})) || table || series;
 }
 
-std::vector<std::string> Seeds() {
-  return {
-      R"(time,lat,lon,working,fuel_counter_l,job_id
+constexpr char kWide[] = R"(time,lat,lon,working,fuel_counter_l,job_id
 2024-10-27T02:59:58,52,8,1,10,a
 2024-10-27T02:59:59,52.00001,8,yes,10.1,a
 2024-10-27T02:00:00,52.00002,8,idle,,"b"
-)",
-      "Export\ndate;time;Speed;FuelLevel1\n;;mph;%\n13.05.2024;8:00:01,5 PM;1,5;80\n"
-      "13.05.2024;20:00:03;2,5;79\n",
-      "t,signal,value,unit\n0,EngSpeed,900,rpm\n0.1,Latitude,52,\n0.2,Longitude,8,\n",
-      R"({"machine_id":"r","data":[{"ts":1714550400,"gps":{"lat":52,"lon":"8"},"mode":"auto"},
-{"ts":1714550402,"gps":{"lat":52.00001,"lon":8},"mode":null,"list":[1,2]}]})"
-      "\f"
-      R"({"time":"2024-05-01T08:00:00Z","rpm":900}
+)";
+
+constexpr char kGerman[] = R"(Export
+date;time;Speed;FuelLevel1
+;;mph;%
+13.05.2024;8:00:01,5 PM;1,5;80
+13.05.2024;20:00:03;2,5;79
+)";
+
+constexpr char kLong[] = R"(t,signal,value,unit
+0,EngSpeed,900,rpm
+0.1,Latitude,52,
+0.2,Longitude,8,
+)";
+
+constexpr char kLocation[] = R"({"machine_id":"r","data":[
+{"ts":1714550400,"gps":{"lat":52,"lon":"8"},"mode":"auto"},
+{"ts":1714550402,"gps":{"lat":52.00001,"lon":8},"mode":null,"list":[1,2]}]})";
+
+constexpr char kLogging[] = R"({"time":"2024-05-01T08:00:00Z","rpm":900}
 {"time":"2024-05-01T10:00:01+02:00","rpm":NaN,"status":"turning"}
-)",
-      "id,date,air_temp_mean_c,precipitation_mm\nA,03/14/2024 01:00,5,-999\nA,03/14/2024 "
-      "02:00,6,0\n"
-      "\fid\tlatitude\nA\t52\n",
-      R"(<row><c t="inlineStr"><is><t>time</t></is></c><c t="inlineStr"><is><t>rpm</t></is></c></row>
-<row r="2"><c r="A2" s="2"><v>45413.3333345</v></c><c s="4"><v>900</v></c></row>)"};
+)";
+
+constexpr char kWeather[] = R"(id,date,air_temp_mean_c,precipitation_mm
+A,03/14/2024 01:00,5,-999
+A,03/14/2024 02:00,6,0
+)";
+
+constexpr char kSheet[] =
+    R"(<row><c t="inlineStr"><is><t>time</t></is></c><c t="inlineStr"><is><t>rpm</t></is></c></row>
+<row r="2"><c r="A2" s="2"><v>45413.3333345</v></c><c s="4"><v>900</v></c></row>)";
+
+std::vector<std::string> Seeds() {
+  return {kWide,
+          kGerman,
+          kLong,
+          kSheet,
+          Format("%s\f%s", kLocation, kLogging),
+          Format("%s\fid\tlatitude\nA\t52\n", kWeather)};
 }
 
 }  // namespace

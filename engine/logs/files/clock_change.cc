@@ -29,8 +29,8 @@ bool CouldEndSummerTime(int64_t time_ms) {
 int Likeness(const Sample& a, const Sample& b) {
   constexpr double kFixErrorM = 10;
   constexpr double kCounterStepL = 1;
-  const Position here{a.latitude, a.longitude};
-  const Position there{b.latitude, b.longitude};
+  const Position here = a.position();
+  const Position there = b.position();
   if (std::abs(a.fuel_counter_l - b.fuel_counter_l) > kCounterStepL) return -1;
   if (!here.IsFix() || !there.IsFix()) {
     return std::isnan(a.fuel_counter_l - b.fuel_counter_l) ? 0 : 1;

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 #include "engine/logs/files/fields.h"
-#include "engine/logs/geodesy.h"
 #include "engine/logs/local_clock.h"
 
 namespace furrow::logs {
@@ -81,8 +79,7 @@ void PairHalfFixes(std::span<Sample> samples) {
 }  // namespace
 
 bool Absorb(const Sample& other, Sample& sample) {
-  const bool gains_fix = !Position{sample.latitude, sample.longitude}.IsFix() &&
-                         Position{other.latitude, other.longitude}.IsFix();
+  const bool gains_fix = !sample.position().IsFix() && other.position().IsFix();
   if (gains_fix) sample.latitude = sample.longitude = kAbsent;
   return sample.FillFrom(other);
 }

@@ -189,7 +189,7 @@ TEST(TablesTest, KeepsItsPlaceAcrossBatches) {
   const std::string text = "time,rpm,note\r\n" + ManyRows("900,\"two\r\nlines\"\r\n");
 
   EXPECT_THAT(All(JobOf(text), &Sample::engine_speed_rpm), AllOf(SizeIs(100'000), Each(900)));
-  EXPECT_THAT(JobOf(std::string(2 << 20, '\n') + "time,rpm\n0,1\n").samples, SizeIs(1));
+  EXPECT_THAT(ReadText(std::string(6 << 20, 'a')), IsRefused("a row of over 4 MiB"));
   EXPECT_THAT(ReadText(text + "0,fast,\r\n"), IsRefused("line 200002"));
 }
 

@@ -125,6 +125,7 @@ absl::StatusOr<std::vector<int64_t>> TimeReader::FromClocks(const Source& times,
     ASSIGN_OR_RETURN(days, ReadDates(dates->cells));
   }
   std::vector<int64_t> times_ms;
+  const std::span<const uint32_t> day_rows = dates ? dates->rows : std::span<const uint32_t>();
   size_t next_day = 0;
   for (size_t cell = 0; cell < times.rows.size(); ++cell) {
     files::FineTime fine;
@@ -138,7 +139,7 @@ absl::StatusOr<std::vector<int64_t>> TimeReader::FromClocks(const Source& times,
     if (step_ms < -kDayMs / 2) day_ms_ += kDayMs;
     if (step_ms > kDayMs / 2 && day_ms_ > 0) day_ms_ -= kDayMs;
     last_clock_ms_ = Ms(*clock);
-    for (; next_day < days.size() && dates->rows[next_day] <= times.rows[cell]; ++next_day) {
+    for (; next_day < day_rows.size() && day_rows[next_day] <= times.rows[cell]; ++next_day) {
       if (days[next_day]) day_ms_ = Ms(days[next_day]->date.time_since_epoch());
     }
     if (dates == nullptr) fine.ahead_of_utc.reset();
