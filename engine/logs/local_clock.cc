@@ -14,21 +14,20 @@ constexpr int64_t kSlackMs = 10'000;
 constexpr int64_t kLongestIntervalMs = 600'000;
 constexpr double kFixErrorM = 20;
 constexpr double kSamePlaceM = 60;
-// Summer time ends once in a job; the bound keeps times from overflowing.
-constexpr int64_t kMostHours = 100;
-
-// Summer time ends at night, from September to November in the north and from February to April in
-// the south, and the clock then reads 23:00 to 03:59.
-bool MayEndSummer(int64_t time_ms) {
-  using std::chrono::floor;
-  const std::chrono::sys_time<std::chrono::milliseconds> time{std::chrono::milliseconds(time_ms)};
-  const auto day = floor<std::chrono::days>(time);
-  const auto month = static_cast<unsigned>(std::chrono::year_month_day(day).month());
-  const auto hour = floor<std::chrono::hours>(time - day).count();
-  return (hour == 23 || hour <= 3) && ((month >= 9 && month <= 11) || (month >= 2 && month <= 4));
-}
 
 }  // namespace
+
+// Where summer time ends, it does so in the night to a Sunday between 23:00 and 4:00: in October or
+// November in the north, and in March or April in the south.
+bool CouldEndSummerTime(int64_t time_ms) {
+  namespace chrono = std::chrono;
+  const chrono::sys_time<chrono::milliseconds> time(chrono::milliseconds(time_ms + kHourMs));
+  const chrono::sys_days day = chrono::floor<chrono::days>(time);
+  const chrono::month month = chrono::year_month_day(day).month();
+  return chrono::weekday(day) == chrono::Sunday && time - day < chrono::hours(5) &&
+         (month == chrono::October || month == chrono::November || month == chrono::March ||
+          month == chrono::April);
+}
 
 bool LocalClock::Continues(const Sample& sample, int64_t time_ms, bool expected) const {
   const int64_t step_ms = time_ms - last_ms_;
@@ -46,8 +45,8 @@ int64_t LocalClock::TimeOf(const Sample& sample) {
   int64_t time_ms = sample.time_ms + hours_ * kHourMs;
   if (first_ms_ < 0) first_ms_ = last_ms_ = time_ms;
   const bool starts_over = time_ms == first_ms_;
-  if (time_ms < last_ms_ && !starts_over && hours_ < kMostHours &&
-      Continues(sample, time_ms + kHourMs, MayEndSummer(sample.time_ms))) {
+  if (time_ms < last_ms_ && !starts_over && hours_ == 0 &&
+      Continues(sample, time_ms + kHourMs, CouldEndSummerTime(sample.time_ms))) {
     ++hours_;
   } else if (hours_ > 0 && Continues(sample, time_ms - kHourMs, /*expected=*/true)) {
     --hours_;  // a straggler from before the change, or the change was only one late sample
@@ -63,7 +62,7 @@ int64_t LocalClock::TimeOf(const Sample& sample) {
 }
 
 void LocalClock::Keep(Archive& archive) {
-  archive.Integer(hours_, 0, kMostHours);
+  archive.Integer(hours_, 0, 1);
   archive.Times(first_ms_, last_ms_, interval_ms_);
   archive.Place(position_);
   archive.Readings(counter_l_);

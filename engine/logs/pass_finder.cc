@@ -17,8 +17,8 @@ constexpr double kFastestPassMPerS = 7;
 constexpr double kSlowestTravelMPerS = 3;
 constexpr double kMostAboveUsualSpeed = 1.6;
 
-// From more than the other lane of a road, to a few passes of the widest implements.
-constexpr double kNearestNeighborM = 5.5;
+// From beyond a fix's error, to a few passes of the widest implements.
+constexpr double kNearestNeighborM = 4;
 constexpr double kFarthestNeighborM = 100;
 constexpr double kParallelSine = 0.5;  // 30 degrees
 constexpr double kLeastOverlap = 0.3;
@@ -33,18 +33,19 @@ constexpr double kBendCosine = 0.7;
 
 }  // namespace
 
-bool PassFinder::Run::IsBeside(const Run& other) const {
+std::optional<double> PassFinder::Run::Beside(const Run& other) const {
   const Offset along = (to - from) * (1 / Length());
   const Offset heading = other.to - other.from;
-  if (!(std::abs(along.Cross(heading)) <= kParallelSine * other.Length())) return false;
+  if (!(std::abs(along.Cross(heading)) <= kParallelSine * other.Length())) return std::nullopt;
   const double start = along.Dot(other.from - from);
   const double end = along.Dot(other.to - from);
   const double low = std::max(0.0, std::min(start, end));
   const double high = std::min(Length(), std::max(start, end));
-  if (high - low < kLeastOverlap * std::min(Length(), other.Length())) return false;
+  if (high - low < kLeastOverlap * std::min(Length(), other.Length())) return std::nullopt;
   const Offset abreast = other.from + heading * (((low + high) / 2 - start) / (end - start));
-  const double apart_m = std::abs(along.Cross(abreast - from));
-  return apart_m >= kNearestNeighborM && apart_m <= kFarthestNeighborM;
+  const double left_m = along.Cross(abreast - from);
+  const bool near = std::abs(left_m) >= kNearestNeighborM && std::abs(left_m) <= kFarthestNeighborM;
+  return near ? std::optional(left_m) : std::nullopt;
 }
 
 bool PassFinder::Run::Retraces(const Run& before) const {
@@ -75,9 +76,13 @@ bool PassFinder::IsPass(size_t index) const {
   const Run& run = runs_[index];
   if (index > 0 && run.Retraces(runs_[index - 1])) return false;
   if (run.Speed() > kMostAboveUsualSpeed * UsualSpeed()) return false;
-  return run.Speed() <= kSlowestTravelMPerS || std::ranges::any_of(runs_, [&](const Run& other) {
-           return &other != &run && run.IsBeside(other);
-         });
+  if (run.Speed() <= kSlowestTravelMPerS) return true;
+  std::optional<double> first_m;
+  return std::ranges::any_of(runs_, [&](const Run& other) {
+    const std::optional<double> left_m = run.Beside(other);
+    if (!first_m) first_m = left_m;
+    return left_m && first_m && std::abs(*left_m - *first_m) >= kNearestNeighborM;
+  });
 }
 
 void PassFinder::BookNext(Ledger& ledger, Track* track) {

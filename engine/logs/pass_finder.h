@@ -9,7 +9,7 @@ namespace furrow::logs {
 
 // Tells field passes from turns and travel where no signal says when the machine works. A pass is a
 // straight that is driven at the pace of those before and after it; one that is fast enough to be
-// travel must also lie beside another.
+// travel must also lie beside two others, as a road driven both ways does not.
 class PassFinder {
  public:
   // Takes a step on which the machine moved, and books those that it has settled.
@@ -28,7 +28,8 @@ class PassFinder {
 
     double Length() const { return (to - from).Length(); }
     double Speed() const { return Length() / tally.seconds(); }
-    bool IsBeside(const Run& other) const;
+    // How far to its left the other runs alongside it; nullopt if it does not.
+    std::optional<double> Beside(const Run& other) const;
     bool Retraces(const Run& before) const;
   };
 

@@ -4,12 +4,16 @@
 
 namespace furrow::logs {
 
-bool Sample::Contradicts(const Sample& other) const {
+void Sample::Join(const Sample& other, Corrections& corrections) {
   // A log with whole seconds may have several samples in each.
   constexpr double kMostCounterL = 1;
-  return std::abs(fuel_counter_l - other.fuel_counter_l) > kMostCounterL ||
-         (position().IsFix() && other.position().IsFix() &&
-          Between(position(), other.position()).Length() > kTopSpeedMPerS);
+  const bool apart = position().IsFix() && other.position().IsFix() &&
+                     Between(position(), other.position()).Length() > kTopSpeedMPerS;
+  if (apart || std::abs(fuel_counter_l - other.fuel_counter_l) > kMostCounterL) {
+    ++corrections[Correction::kConflictingSample];
+  } else if (!FillFrom(other)) {
+    ++corrections[Correction::kRepeatedSample];
+  }
 }
 
 bool Sample::FillFrom(const Sample& other) {

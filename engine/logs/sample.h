@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "engine/data/estimate.h"
+#include "engine/logs/corrections.h"
 #include "engine/logs/geodesy.h"
 
 namespace furrow::logs {
@@ -40,8 +41,8 @@ struct Sample {
   // Takes the values that it lacks from another sample of the same time. False if there were none.
   bool FillFrom(const Sample& other);
 
-  // Whether the two cannot both be of one machine at one time.
-  bool Contradicts(const Sample& other) const;
+  // The same, unless the two cannot both be of one machine. Counts one that is left out.
+  void Join(const Sample& other, Corrections& corrections);
 };
 
 inline double Seconds(int64_t ms) { return static_cast<double>(ms) / 1000; }

@@ -52,11 +52,7 @@ void Sequencer::Add(Sample sample, Corrections& corrections) {
   const auto place =
       latest ? held_.end() : std::ranges::lower_bound(held_, sample.time_ms, {}, time_of);
   if (!latest && time_of(*place) == sample.time_ms) {
-    if (place->sample.Contradicts(sample)) {
-      ++corrections[Correction::kConflictingSample];
-    } else if (!place->sample.FillFrom(sample)) {
-      ++corrections[Correction::kRepeatedSample];
-    }
+    place->sample.Join(sample, corrections);
     return;
   }
   const int64_t back_ms = std::exchange(arrived_ms_, sample.time_ms) - sample.time_ms;

@@ -54,7 +54,10 @@ std::optional<Step> Stepper::Reach(const Sample& sample, Corrections& correction
   step_.motion = Step::Motion::kFixes;
   step_.move = step_.move + accepted->move;
   NoteJitter(accepted->move, sample.time_ms);
-  return IsLongEnough(accepted->move) ? std::optional(Close()) : std::nullopt;
+  if (!IsLongEnough(accepted->move)) return std::nullopt;
+  const Step step = Close();
+  if (step.motion == Step::Motion::kSpeed) ++corrections[Correction::kNoFix];
+  return step;
 }
 
 void Stepper::NoteJitter(Offset move, int64_t time_ms) {

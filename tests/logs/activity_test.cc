@@ -150,7 +150,7 @@ TEST(InferenceTest, FindsTheWorkOfASprayerARobotAndAContourPlow) {
 TEST(InferenceTest, ASlowRoadIsNoField) {
   Machine machine;
   machine.Drive(800, 4).Drive(20, 2, 90).Drive(600, 5).Drive(20, 2, -90).Drive(900, 4);
-  machine.Drive(6, 2, 180).Drive(900, 4);  // and back, in the other lane
+  machine.Drive(16, 2, 180).Drive(900, 4);  // and back, in the other lane
 
   EXPECT_EQ(Summarize(TrackOnly(machine.Log())).all.working.meters, 0);
 }

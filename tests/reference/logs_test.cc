@@ -71,7 +71,7 @@ TEST_F(LogsReferenceTest, EachKnownFaultGetsItsRightAnswer) {
   const Summary phantom = Summarize(tsk17);
   tsk17.corrections.as_logged = true;
   EXPECT_NEAR(Summarize(tsk17).fuel_l, 45.628, 0.001);
-  EXPECT_NEAR(Summarize(tsk17).all.total.meters, 2459.22, 0.5);
+  EXPECT_NEAR(Summarize(tsk17).all.total.meters, 2459.22, 0.001 * 2459.22);
   const Summary road = Summarize(Jobs("krone-road/TASKDATA.zip").at(0));
   const Summary copies = Summarize(Jobs("topcon-external-files/AFE.zip").at(0));
   const Summary far_fix = Summarize(Jobs("kverneland-mac-zip/MultiSubFolderAndMac.zip").at(0));

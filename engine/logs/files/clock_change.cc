@@ -1,29 +1,16 @@
 #include "engine/logs/files/clock_change.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <map>
 #include <utility>
 
-#include "engine/logs/geodesy.h"
+#include "engine/logs/local_clock.h"
 
 namespace furrow::logs {
 namespace {
 
 constexpr int64_t kHourMs = 3'600'000;
-
-// Where summer time ends, it does so in the night to a Sunday between 23:00 and 4:00: in October or
-// November in the north, and in March or April in the south.
-bool CouldEndSummerTime(int64_t time_ms) {
-  namespace chrono = std::chrono;
-  const chrono::sys_time<chrono::milliseconds> time(chrono::milliseconds(time_ms + kHourMs));
-  const chrono::sys_days day = chrono::floor<chrono::days>(time);
-  const chrono::month month = chrono::year_month_day(day).month();
-  return chrono::weekday(day) == chrono::Sunday && time - day < chrono::hours(5) &&
-         (month == chrono::October || month == chrono::November || month == chrono::March ||
-          month == chrono::April);
-}
 
 // Positive if two samples of about one time show one machine, negative if they cannot.
 int Likeness(const Sample& a, const Sample& b) {

@@ -184,22 +184,13 @@ class Gathering {
     return absl::OkStatus();
   }
 
-  // By the stem or, where a machine's jobs would share that, by the folder too.
+  // An id must not depend on which other files were given, or a job could be stored under two.
   void NameAfterFiles() {
-    std::map<std::pair<std::string, std::string_view>, std::vector<Piece*>> by_stem;
     for (size_t index = 0; index < members_.size(); ++index) {
       Piece& piece = members_[index].piece;
       if (members_[index].job != index || members_[index].named()) continue;
-      by_stem[{piece.facts.machine_id, StemOf(piece.path)}].push_back(&piece);
-    }
-    for (const auto& [key, pieces] : by_stem) {
-      for (Piece* piece : pieces) {
-        const std::string_view folder = FolderOf(piece->path);
-        const std::string_view parent = BaseOf(folder.substr(0, folder.size() - 1));
-        const bool bare = pieces.size() == 1 || parent.empty();
-        const std::string id = AsId(bare ? key.second : Format("%s/%s", parent, key.second));
-        piece->facts.job_id = id.empty() ? "log" : id;
-      }
+      const std::string id = AsId(StemOf(piece.path));
+      piece.facts.job_id = id.empty() ? "log" : id;
     }
   }
 

@@ -67,7 +67,7 @@ int64_t TakeOverlap(std::span<Sample> kept, std::vector<Sample>& added) {
   for (Sample& sample : added) {
     const auto same = std::ranges::lower_bound(kept, sample.time_ms, {}, &Sample::time_ms);
     if (same != kept.end() && same->time_ms == sample.time_ms) {
-      Absorb(sample, *same);
+      same->FillFrom(sample);
       ++overlapping;
       continue;
     }

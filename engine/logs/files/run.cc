@@ -43,19 +43,22 @@ int64_t OutOfOrder(std::span<const Sample> samples) {
   return moved;
 }
 
-// Returns how many brought nothing new.
-int64_t MergeEqualTimes(std::vector<Sample>& samples) {
-  int64_t repeats = 0;
+// Returns how many were left out.
+int64_t MergeEqualTimes(std::vector<Sample>& samples, Corrections& corrections) {
+  const auto left_out = [&] {
+    return corrections[Correction::kRepeatedSample] + corrections[Correction::kConflictingSample];
+  };
+  const int64_t before = left_out();
   size_t kept = 0;
   for (const Sample& sample : samples) {
     if (kept == 0 || sample.time_ms != samples[kept - 1].time_ms) {
       samples[kept++] = sample;
-    } else if (!Absorb(sample, samples[kept - 1])) {
-      ++repeats;
+    } else {
+      samples[kept - 1].Join(sample, corrections);
     }
   }
   samples.resize(kept);
-  return repeats;
+  return left_out() - before;
 }
 
 // A log with a row for each value may give a fix's two halves a moment apart.
@@ -78,17 +81,11 @@ void PairHalfFixes(std::span<Sample> samples) {
 
 }  // namespace
 
-bool Absorb(const Sample& other, Sample& sample) {
-  const bool gains_fix = !sample.position().IsFix() && other.position().IsFix();
-  if (gains_fix) sample.latitude = sample.longitude = kAbsent;
-  return sample.FillFrom(other);
-}
-
 void Run::Add(const Sample& sample) {
   if (samples.empty() || sample.time_ms != samples.back().time_ms) {
     samples.push_back(sample);
-  } else if (!Absorb(sample, samples.back())) {
-    ++corrections[Correction::kRepeatedSample];
+  } else {
+    samples.back().Join(sample, corrections);
   }
 }
 
@@ -104,8 +101,7 @@ void Run::Order() {
     moved = OutOfOrder(samples);
     std::ranges::stable_sort(samples, {}, &Sample::time_ms);
   }
-  const int64_t repeats = MergeEqualTimes(samples);
-  corrections[Correction::kRepeatedSample] += repeats;
+  const int64_t repeats = MergeEqualTimes(samples, corrections);
   // A stretch that was written twice is out of order too, but counts once.
   corrections[Correction::kReorderedSample] += std::max<int64_t>(0, moved - repeats);
   PairHalfFixes(samples);

@@ -24,9 +24,6 @@ struct Run {
   bool after_pause = false;  // the logger was off before it
 };
 
-// Takes what a sample lacks from another of its time, a fix included. False if there was nothing.
-bool Absorb(const Sample& other, Sample& sample);
-
 // The sorted samples, at least one, without the few at either end that lie days from the rest.
 std::span<const Sample> WithoutStrays(std::span<const Sample> samples);
 

@@ -244,5 +244,12 @@ TEST(IsoxmlTest, GoesOnAfterDamage) {
   EXPECT_THAT(set.notes, ElementsAre(HasSubstr("100025 bytes in 2 places")));
 }
 
+TEST(IsoxmlTest, SectionsSpeakForAMasterSwitchThatStaysOn) {
+  const JobLog job =
+      OnlyJob(IsoxmlExport({LogOf(Dlv(141) + Dlv(161), {{{0, 1}, {1, 0}}, {{1, 1}}})}));
+
+  EXPECT_THAT(All(job, &Sample::working), ElementsAre(false, true));
+}
+
 }  // namespace
 }  // namespace furrow::logs

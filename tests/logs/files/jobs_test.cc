@@ -145,5 +145,21 @@ TEST(JobsTest, NeverTakesTwoLoggersReadingsInTurn) {
   EXPECT_EQ(Corrected(job), "overlapping_copy=5");
 }
 
+TEST(JobsTest, TwoMachinesRowsInOneJobAreConflicts) {
+  const JobLog job = JobOf("time,lat,lon\n1,52,9\n1,52.1,9\n2,52,9\n2,52,9\n1,52.2,9\n");
+
+  EXPECT_EQ(job.corrections[Correction::kConflictingSample], 2);
+  EXPECT_EQ(job.corrections[Correction::kRepeatedSample], 1);
+}
+
+TEST(JobsTest, AJobIsPausedWhileItsMachineDoesAnother) {
+  const auto pauses = [](const std::string& rows) {
+    return All(Must(ReadText("time,job_id,rpm\n" + rows)).jobs.at(0), &Sample::after_pause);
+  };
+
+  EXPECT_THAT(pauses("1,a,9\n2,a,9\n3,b,9\n4,b,9\n5,a,9\n"), ElementsAre(false, false, true));
+  EXPECT_THAT(pauses("1,a,9\n2,b,9\n3,a,9\n4,b,9\n5,a,9\n"), Each(false));
+}
+
 }  // namespace
 }  // namespace furrow::logs

@@ -225,5 +225,25 @@ TEST(TablesTest, RefusesTooManyJobs) {
   EXPECT_THAT(ReadText(text), IsRefused("limit of 10000 jobs"));
 }
 
+TEST(TablesTest, ASensorThatIsNotFittedGivesWayToOneThatIs) {
+  const JobLog job =
+      JobOf("time,GroundBasedMachineSpeed,WheelBasedVehicleSpeed\n1,65.535,4\n2,65.535,5\n");
+
+  EXPECT_THAT(All(job, &Sample::speed_km_per_h), ElementsAre(4, 5));
+}
+
+TEST(TablesTest, AStatusWithNoWordForWorkIsNoWorkState) {
+  const JobLog job = JobOf("time,rpm,status\n1,900,driving\n2,900,turning\n3,900,stopped\n");
+
+  EXPECT_THAT(All(job, &Sample::working), Each(std::nullopt));
+}
+
+TEST(TablesTest, ADateOfZerosIsNoTime) {
+  const JobLog job = JobOf("time,rpm\n0000-00-00T00:00:00,900\n2024-05-01T08:00:00,900\n");
+
+  EXPECT_THAT(Times(job), ElementsAre(At(0)));
+  EXPECT_EQ(Corrected(job), "damaged_record=1");
+}
+
 }  // namespace
 }  // namespace furrow::logs

@@ -201,6 +201,11 @@ bool Yields(const Channel& channel, const Channel& rival) {
   if (IsShared(channel.signal) && DeviceOf(channel) != DeviceOf(rival)) {
     return YieldsToDevice(channel, rival);
   }
+  // A master switch may stay on while the sections do the work.
+  if (IsState(channel.signal) &&
+      (channel.always_on ? rival.varies : channel.varies && rival.always_on)) {
+    return channel.always_on;
+  }
   return Rank(rival) < Rank(channel);
 }
 

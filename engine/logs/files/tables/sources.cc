@@ -19,6 +19,8 @@ using files::Refusal;
 using files::Sheet;
 
 constexpr int kMappedRank = -1;
+// A signal that never changes, from a sensor that is not fitted, comes after all that do.
+constexpr int kUnvariedRanks = 1000;
 
 // What CAN decoders write for J1939's reserved values, and programs for no number.
 constexpr std::string_view kNoValueWords[] = {
@@ -38,11 +40,16 @@ bool ShowsState(const Sheet& sheet, size_t column, std::span<const uint32_t> row
                 const Flags& flags) {
   const auto yes = flags.yes_words.find(state);
   std::string_view before;
+  bool told = false;
+  bool can_be_yes = false;
   return std::ranges::any_of(rows, [&](uint32_t row) {
     const std::string_view text = sheet.At(row, column);
     if (text == std::exchange(before, text)) return false;
     const std::optional<StateWord> word = ReadStateWord(text, state);
-    if (word && word->telling) return true;
+    told = told || (word && word->telling);
+    // "driving", "turning" and "stopped" alone would make a log without work.
+    can_be_yes = can_be_yes || state != Field::kWorking || (word && word->state == true);
+    if (told && can_be_yes) return true;
     // A code such as 1 could be any column's.
     return yes != flags.yes_words.end() && !absl::ascii_isdigit(text.front()) &&
            std::ranges::count(yes->second, files::AsName(text)) > 0;
@@ -154,9 +161,19 @@ absl::Status SourceFinder::Consider(const Sheet& sheet, const Candidate& candida
                                     Sources& sources) {
   ASSIGN_OR_RETURN(const std::vector<Meaning>* meanings, MeaningsFor(candidate.name));
   if (candidate.rows.empty()) return absl::OkStatus();
+  const auto text_of = [&](uint32_t row) { return sheet.At(row, candidate.column); };
+  if (std::ranges::adjacent_find(candidate.rows, std::not_equal_to(), text_of) !=
+      candidate.rows.end()) {
+    varied_.insert(candidate.name);
+  }
   for (const Meaning& meaning : *meanings) {
-    ASSIGN_OR_RETURN(const std::optional<Meaning> settled, Settle(meaning, sheet, candidate));
-    if (settled) RETURN_IF_ERROR(Choose(*settled, sheet, candidate, sources));
+    ASSIGN_OR_RETURN(std::optional<Meaning> settled, Settle(meaning, sheet, candidate));
+    if (!settled) continue;
+    const bool measured = QuantityOf(meaning.field).numeric() && meaning.field != Field::kTime;
+    if (measured && meaning.rank != kMappedRank) {
+      settled->rank = meaning.rank + (varied_.contains(candidate.name) ? 0 : kUnvariedRanks);
+    }
+    RETURN_IF_ERROR(Choose(*settled, sheet, candidate, sources));
   }
   return absl::OkStatus();
 }
@@ -232,6 +249,11 @@ std::string SourceFinder::Unused() const {
 void SourceFinder::Explain(files::Notes& notes) const {
   for (size_t slot = 0; slot < kFieldCount; ++slot) {
     if (!chosen_[slot] && !advice_[slot].empty()) notes.push_back(advice_[slot]);
+    if (chosen_[slot] && chosen_[slot]->meaning.guess) {
+      notes.push_back(Format("%s: %s was read as %s, by its words.", file_,
+                             Quoted(chosen_[slot]->name),
+                             QuantityOf(chosen_[slot]->meaning.field).name));
+    }
   }
   const std::string unused = Unused();
   if (!unused.empty()) notes.push_back(Format("%s: did not use %s.", file_, unused));

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -66,6 +67,7 @@ class SourceFinder {
   std::string file_;
   Flags& flags_;
   std::map<std::string, std::vector<Meaning>> meanings_;  // of every name seen
+  std::set<std::string> varied_;
   std::array<std::optional<Choice>, kFieldCount> chosen_;
   std::array<std::string, kFieldCount> advice_;  // for a field that might have been read
 };

@@ -115,7 +115,12 @@ absl::StatusOr<Piece*> TableLog::PieceFor(const JobFacts& facts) {
 }
 
 absl::Status TableLog::AddRow(const Row& row) {
+  const size_t before = current_;
   ASSIGN_OR_RETURN(Piece* const piece, PieceFor(row.facts));
+  // Jobs that take turns row by row are two machines' at once.
+  const bool returns = current_ != before && rows_in_turn_ > 1 &&
+                       pieces_[before].facts.machine_id == piece->facts.machine_id;
+  rows_in_turn_ = current_ == before ? rows_in_turn_ + 1 : 1;
   FillFacts(row.facts, piece->facts);
   Run& run = piece->runs.front();
   ++run.records;
@@ -131,6 +136,14 @@ absl::Status TableLog::AddRow(const Row& row) {
   if (row.values == 0 && (!new_time || finder_.Found(Field::kSignalValue))) return absl::OkStatus();
   if (new_time) RETURN_IF_ERROR(intake_.CountSamples(path_, 1));
   run.Add(row.sample);
+  // The machine did another job meanwhile, whose fuel its counter has too.
+  if (returns && new_time && run.samples.size() > 1) {
+    const int64_t away_ms = row.sample.time_ms - run.samples[run.samples.size() - 2].time_ms;
+    const Run& other = pieces_[before].runs.front();
+    const int64_t since_ms =
+        other.samples.empty() ? away_ms : row.sample.time_ms - other.samples.back().time_ms;
+    run.samples.back().after_pause = since_ms > 0 && since_ms < away_ms;
+  }
   return absl::OkStatus();
 }
 

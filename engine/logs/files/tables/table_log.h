@@ -48,6 +48,7 @@ class TableLog {
   std::vector<Piece> pieces_;  // with one run each
   std::map<std::pair<std::string, std::string>, size_t> by_ids_;
   size_t current_ = 0;
+  size_t rows_in_turn_ = 0;  // that it has had in a row
   size_t rows_ = 0;
   int64_t untimed_rows_ = 0;
   int64_t cut_records_ = 0;

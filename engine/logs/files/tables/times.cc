@@ -158,7 +158,8 @@ absl::StatusOr<std::vector<int64_t>> TimeReader::FromTexts(const Source& times,
     const std::optional<int64_t> time_ms = IsoTimeMs(times.cells.At(cell, 0), zoned);
     if (time_ms) times_ms[cell] = Bounded(*time_ms);
     if (time_ms && !zoned) local_ = true;
-    if (!time_ms) others.push_back(cell);
+    // Some loggers write zeros until their receiver has the date.
+    if (!time_ms && !times.cells.At(cell, 0).starts_with("0000-00")) others.push_back(cell);
   }
   if (others.empty()) return times_ms;
   Sheet rest = times.cells;
