@@ -184,13 +184,27 @@ class Gathering {
     return absl::OkStatus();
   }
 
-  // An id must not depend on which other files were given, or a job could be stored under two.
+  // By the stem alone, or a job would be stored under another id when given with other files. Only
+  // machines that work at once need their folders to be told apart.
   void NameAfterFiles() {
+    std::map<std::string_view, std::vector<Member*>> by_stem;
     for (size_t index = 0; index < members_.size(); ++index) {
-      Piece& piece = members_[index].piece;
-      if (members_[index].job != index || members_[index].named()) continue;
-      const std::string id = AsId(StemOf(piece.path));
-      piece.facts.job_id = id.empty() ? "log" : id;
+      Member& member = members_[index];
+      if (member.job == index && !member.named())
+        by_stem[StemOf(member.piece.path)].push_back(&member);
+    }
+    for (const auto& [stem, namesakes] : by_stem) {
+      for (Member* member : namesakes) {
+        const auto at_once = [&](const Member* other) {
+          return other != member && CouldShareMachine(*member, *other) &&
+                 MostlyOverlap(*member, *other);
+        };
+        const std::string_view folder = FolderOf(member->piece.path);
+        const std::string_view parent = BaseOf(folder.substr(0, folder.size() - 1));
+        const bool bare = parent.empty() || std::ranges::none_of(namesakes, at_once);
+        const std::string id = AsId(bare ? stem : Format("%s/%s", parent, stem));
+        member->piece.facts.job_id = id.empty() ? "log" : id;
+      }
     }
   }
 

@@ -145,6 +145,12 @@ TEST(JobsTest, NeverTakesTwoLoggersReadingsInTurn) {
   EXPECT_EQ(Corrected(job), "overlapping_copy=5");
 }
 
+TEST(JobsTest, AFilesIdDoesNotDependOnOtherDays) {
+  const Entries days = {{"mon/log.csv", Rows("lat", 0, 9)}, {"tue/log.csv", Rows("lat", 86400, 9)}};
+
+  EXPECT_THAT(JobIds(ReadEntries(days)), ElementsAre("log", "log"));
+}
+
 TEST(JobsTest, TwoMachinesRowsInOneJobAreConflicts) {
   const JobLog job = JobOf("time,lat,lon\n1,52,9\n1,52.1,9\n2,52,9\n2,52,9\n1,52.2,9\n");
 

@@ -203,10 +203,13 @@ TEST(TablesTest, TellsTheEncodingWhereTheTextLeavesAscii) {
 }
 
 TEST(TablesTest, NeverMixesTwoCountersThatComeInTurn) {
-  const JobLog job = JobOf("time,EngineTripFuel,EngineTotalFuelUsed\n" + ManyRows("5,\n") +
-                           ManyRows("6,9000\n", 100'000));
+  std::string text = "time,EngineTripFuel,EngineTotalFuelUsed\n" + ManyRows("5,\n");
+  for (int row = 100'000; row < 200'000; ++row) text += Format("%d,6,%d\n", At(row), row);
+  const JobLog job = JobOf(text);
 
-  EXPECT_THAT(All(job, &Sample::fuel_counter_l), Each(testing::AnyOf(IsNan(), 9000)));
+  EXPECT_THAT(All(job, &Sample::fuel_counter_l),
+              Each(testing::AnyOf(IsNan(), testing::Ge(100'000))));
+  EXPECT_EQ(job.samples.back().fuel_counter_l, 199'999);
 }
 
 TEST(TablesTest, ReadsAWorkbookToTheMillisecond) {

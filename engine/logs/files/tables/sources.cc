@@ -162,16 +162,20 @@ absl::Status SourceFinder::Consider(const Sheet& sheet, const Candidate& candida
   ASSIGN_OR_RETURN(const std::vector<Meaning>* meanings, MeaningsFor(candidate.name));
   if (candidate.rows.empty()) return absl::OkStatus();
   const auto text_of = [&](uint32_t row) { return sheet.At(row, candidate.column); };
-  if (std::ranges::adjacent_find(candidate.rows, std::not_equal_to(), text_of) !=
-      candidate.rows.end()) {
-    varied_.insert(candidate.name);
-  }
+  const bool varies = std::ranges::adjacent_find(candidate.rows, std::not_equal_to(), text_of) !=
+                      candidate.rows.end();
+  if (!varies) unvaried_.insert(candidate.name);
   for (const Meaning& meaning : *meanings) {
     ASSIGN_OR_RETURN(std::optional<Meaning> settled, Settle(meaning, sheet, candidate));
     if (!settled) continue;
     const bool measured = QuantityOf(meaning.field).numeric() && meaning.field != Field::kTime;
     if (measured && meaning.rank != kMappedRank) {
-      settled->rank = meaning.rank + (varied_.contains(candidate.name) ? 0 : kUnvariedRanks);
+      // One that lives keeps its place, as a rival that wakes late would erase its values.
+      const std::optional<Choice>& chosen = chosen_[SlotOf(meaning.field)];
+      const bool lives = chosen && chosen->meaning.rank < kUnvariedRanks
+                             ? chosen->name == candidate.name || !unvaried_.contains(candidate.name)
+                             : varies;
+      settled->rank = meaning.rank + (lives ? 0 : kUnvariedRanks);
     }
     RETURN_IF_ERROR(Choose(*settled, sheet, candidate, sources));
   }

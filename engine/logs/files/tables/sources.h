@@ -67,7 +67,7 @@ class SourceFinder {
   std::string file_;
   Flags& flags_;
   std::map<std::string, std::vector<Meaning>> meanings_;  // of every name seen
-  std::set<std::string> varied_;
+  std::set<std::string> unvaried_;                        // in some batch
   std::array<std::optional<Choice>, kFieldCount> chosen_;
   std::array<std::string, kFieldCount> advice_;  // for a field that might have been read
 };
