@@ -15,6 +15,7 @@ add_subdirectory(proto)
 add_subdirectory(engine)
 add_subdirectory(server)
 add_subdirectory(clients/cli)
+include(cmake/package.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -46,7 +46,9 @@ find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATH_SUFFIXES share/grpc-pr
 furrow_proto(health_proto ROOT "${GRPC_PROTO_DIR}" FILES grpc/health/v1/health.proto)
 furrow_proto(health_stubs STUBS ROOT "${GRPC_PROTO_DIR}" FILES grpc/health/v1/health.proto)
 target_link_libraries(furrow_health_stubs PUBLIC furrow::health_proto)
+furrow_proto(reflection_proto ROOT "${GRPC_PROTO_DIR}"
+             FILES grpc/reflection/v1/reflection.proto grpc/reflection/v1alpha/reflection.proto)
 
 furrow_proto(server_proto ROOT "${CMAKE_CURRENT_SOURCE_DIR}"
-             FILES furrow/server/store.proto furrow/server/job_process.proto)
+             FILES furrow/server/store.proto furrow/server/job_process.proto furrow/server/log_line.proto)
 target_link_libraries(furrow_server_proto PUBLIC furrow::artifact_proto)

@@ -9,6 +9,7 @@ add_subdirectory(support/machine)
 add_subdirectory(support/stores)
 add_subdirectory(support/telemetry)
 add_subdirectory(support/program)
+add_subdirectory(support/traffic)
 
 furrow_test(data)
 add_subdirectory(data/files)
@@ -22,8 +23,10 @@ furrow_test(tasks furrow::test_models)
 furrow_test(model furrow::test_models furrow::builtin)
 furrow_test(store furrow::test_stores furrow::datasets SQLite::SQLite3)
 furrow_test(server furrow::test_models furrow::test_stores furrow::builtin furrow::grpc furrow::api_stubs
-            furrow::health_stubs furrow::test_telemetry)
+            furrow::health_stubs furrow::test_traffic)
 furrow_test(cli furrow::test_program furrow::test_telemetry)
+furrow_test(access furrow::test_traffic furrow::health_stubs)
+furrow_test(monitoring furrow::test_traffic)
 furrow_test(reference furrow::test_models furrow::cli)
 # These walk millions of rows themselves.
 target_compile_options(reference_test PRIVATE -O1)
@@ -34,3 +37,13 @@ add_executable(training_bench bench/training_bench.cc)
 set_target_properties(training_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 target_compile_options(training_bench PRIVATE -O0)
 target_link_libraries(training_bench PRIVATE furrow::test_program GTest::gmock_main)
+
+# Likewise for `./dev stress`, but its short rolling restart is one of the tests.
+file(GLOB operations_sources CONFIGURE_DEPENDS bench/operations/*.cc)
+add_executable(operations_bench ${operations_sources})
+set_target_properties(operations_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+target_compile_options(operations_bench PRIVATE -O0)
+target_link_libraries(operations_bench PRIVATE furrow::test_traffic furrow::health_stubs furrow::threads
+                                               CURL::libcurl GTest::gmock_main)
+gtest_discover_tests(operations_bench TEST_FILTER "RestartTest.*" DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                     PROPERTIES LABELS operations TIMEOUT 1200 PROCESSORS 2)

@@ -1,5 +1,13 @@
-furrow_library(cli PUBLIC furrow::grpc furrow::files furrow::api_stubs PRIVATE furrow::builtin furrow::log_files furrow::threads spdlog::spdlog)
+furrow_library(cli PUBLIC furrow::grpc furrow::files furrow::api_stubs PRIVATE furrow::builtin furrow::log_files spdlog::spdlog)
 
-add_executable(furrow main/main.cc)
+# The program follows the retry policy that the docs give to other clients.
+set(policy "${PROJECT_SOURCE_DIR}/clients/examples/service-config.json")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${policy}")
+file(READ "${policy}" service_config)
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/cli/service_config.h"
+     CONTENT "inline constexpr char kServiceConfig[] = R\"(@service_config@)\";\n" @ONLY)
+target_include_directories(furrow_cli SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/generated/cli")
+
+add_executable(furrow main/main.cc main/operator_commands.cc)
 target_compile_definitions(furrow PRIVATE FURROW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(furrow PRIVATE furrow::cli CLI11::CLI11)

@@ -1,14 +1,15 @@
 #include "clients/cli/connection.h"
 
-#include <grpcpp/create_channel.h>
 #include <pwd.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include "absl/strings/ascii.h"
+#include "clients/cli/remote.h"
 #include "engine/data/text.h"
 #include "engine/model/artifact_file.h"
+#include "server/grpc/transport.h"
 #include "server/registry/sources.h"
 
 namespace furrow {
@@ -46,6 +47,16 @@ std::string LoginName() {
   return name;
 }
 
+// Something that listens, and yet will not talk, usually differs from us about TLS.
+std::string_view HintFor(const std::string& failure) {
+  const bool listens = failure.find("Socket closed") != std::string::npos ||
+                       failure.find("andshake") != std::string::npos ||
+                       failure.find("reset by peer") != std::string::npos;
+  return listens ? ". Check --server-ca if it has TLS, --client-cert if that is mutual, and "
+                   "--plaintext if it has none"
+                 : "";
+}
+
 }  // namespace
 
 std::string StoreLocation(const ServiceFlags& flags) {
@@ -73,15 +84,11 @@ absl::StatusOr<Connection> Connection::Open(const ServiceFlags& flags) {
     return InProcess(StoreLocation(flags), std::bind_front(AddFixedModels, flags));
   }
   if (!flags.models.empty()) return NoFilesForAServer();
-  grpc::ChannelArguments arguments;
-  // The service listens on loopback, which a proxy from the environment could not reach.
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  // So that a watch finds a restarted service soon; gRPC would wait up to two minutes.
-  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2000);
+  SendLibraryLogsToDebug();
   Connection connection;
   connection.address_ = flags.server;
-  connection.channel_ =
-      grpc::CreateCustomChannel(flags.server, grpc::InsecureChannelCredentials(), arguments);
+  ASSIGN_OR_RETURN(connection.token_, TokenOf(flags));
+  ASSIGN_OR_RETURN(connection.channel_, RemoteChannel(flags));
   return connection;
 }
 
@@ -99,18 +106,23 @@ absl::StatusOr<v1::Model> Connection::GetModel(const std::string& ref) const {
   return model;
 }
 
-std::unique_ptr<grpc::ClientContext> Connection::NewContext() {
+std::unique_ptr<grpc::ClientContext> Connection::NewContext() const {
   static const std::string login_name = LoginName();
   auto context = std::make_unique<grpc::ClientContext>();
   context->AddMetadata(kActorHeader, login_name);
+  if (!token_.empty()) context->AddMetadata(kAuthorizationHeader, "Bearer " + token_);
   return context;
 }
 
 absl::Status Connection::ToStatus(const grpc::Status& status) const {
   if (status.error_code() == grpc::UNAVAILABLE && server_ == nullptr &&
       channel_->GetState(/*try_to_connect=*/false) != GRPC_CHANNEL_READY) {
-    return absl::UnavailableError(
-        Format("no service answers at %s (%s)", address_, status.error_message()));
+    return absl::UnavailableError(Format("no service answers at %s (%s)%s", address_,
+                                         status.error_message(), HintFor(status.error_message())));
+  }
+  if (status.error_code() == grpc::UNAUTHENTICATED && token_.empty()) {
+    return absl::UnauthenticatedError(
+        "the service needs a token; give it in FURROW_TOKEN, or with --token-file");
   }
   return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
 }

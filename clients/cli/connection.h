@@ -111,6 +111,10 @@ class Connection {
     return ToStatus(stream->Finish());
   }
 
+  // For a call that the above do not cover.
+  const std::shared_ptr<grpc::Channel>& channel() const { return channel_; }
+  std::unique_ptr<grpc::ClientContext> NewContext() const;
+
   absl::StatusOr<v1::Model> GetModel(const std::string& ref) const;
 
  private:
@@ -119,10 +123,10 @@ class Connection {
 
   static absl::StatusOr<Connection> InProcess(const std::string& store,
                                               const std::function<absl::Status(Registry&)>& fill);
-  static std::unique_ptr<grpc::ClientContext> NewContext();
   absl::Status ToStatus(const grpc::Status& status) const;
 
   std::string address_;
+  std::string token_;
   std::unique_ptr<Server> server_;
   std::shared_ptr<grpc::Channel> channel_;
 };

@@ -2,6 +2,8 @@
 
 #include <thread>
 
+#include "clients/cli/output.h"
+#include "engine/data/text.h"
 #include "server/telemetry/sample_codec.h"
 
 namespace furrow {
@@ -11,7 +13,7 @@ namespace {
 constexpr int kMostReconnects = 120;
 constexpr std::chrono::milliseconds kReconnectPause(500);
 
-// A replica that stops cancels its log streams.
+// A call that arrives just as a replica closes its port is cancelled.
 bool MayPass(const absl::Status& status) {
   return absl::IsUnavailable(status) || absl::IsCancelled(status) ||
          absl::IsResourceExhausted(status);
@@ -53,6 +55,7 @@ absl::StatusOr<v1::JobSummary> SendLog(
         reconnects == kMostReconnects) {
       return status;
     }
+    if (reconnects == 0) Tell("note", Format("%s; trying again for a minute", status.message()));
     std::this_thread::sleep_for(kReconnectPause);
   }
 }

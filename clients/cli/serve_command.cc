@@ -1,5 +1,6 @@
-#include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <filesystem>
@@ -15,11 +16,14 @@ absl::StatusOr<ServerOptions> ToOptions(const ServeFlags& flags, const ServiceFl
   ServerOptions options{.listed_models = flags.metrics_models,
                         .store = StoreLocation(service),
                         .model_cache_mib = flags.model_cache_mib.value_or(kDefaultCacheMib),
-                        .logs = flags.logs};
+                        .logs = flags.logs,
+                        .access = flags.access,
+                        .limits = flags.service_limits,
+                        .max_connection_age_seconds = flags.max_connection_age_seconds};
   for (const std::string& name : flags.metrics_models) RETURN_IF_ERROR(CheckModelName(name));
-  ASSIGN_OR_RETURN(options.listen, ParseLoopbackAddress("--listen", flags.listen));
+  ASSIGN_OR_RETURN(options.listen, ParseAddress("--listen", flags.listen));
   if (flags.metrics != "off") {
-    ASSIGN_OR_RETURN(options.metrics, ParseLoopbackAddress("--metrics", flags.metrics));
+    ASSIGN_OR_RETURN(options.metrics, ParseAddress("--metrics", flags.metrics));
   }
   return options;
 }
@@ -44,7 +48,30 @@ absl::Status OpenStore(const ServiceFlags& service, sql::Database& database) {
   return absl::OkStatus();
 }
 
+// Each connection takes a descriptor, and the usual soft limit of 1,024 is less than a fleet's.
+void RaiseFileLimit() {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
+void LogPorts(const ServerOptions& options) {
+  const AccessOptions& access = options.access;
+  const char* tls = access.tls_client_ca.empty() ? "TLS" : "mutual TLS";
+  spdlog::info("gRPC on {} with {} and {}", options.listen->ToString(),
+               access.tls_cert.empty() ? "no TLS" : tls,
+               access.tokens.empty() ? "no tokens" : "tokens");
+  if (options.metrics)
+    spdlog::info("metrics on http://{}/metrics with /healthz and /readyz",
+                 options.metrics->ToString());
+}
+
+// For a first try. A service with credentials has an operator, who wants only the log.
 void PrintFirstCall(const ServerOptions& options) {
+  if (!options.listen->IsLoopback() || !options.access.tls_cert.empty() ||
+      !options.access.tokens.empty())
+    return;
   std::error_code ignored;
   const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", ignored);
   std::cout << Format(
@@ -57,32 +84,50 @@ void PrintFirstCall(const ServerOptions& options) {
   std::cout.clear();
 }
 
+// Balancers take a moment to hear that a replica is going, and send it calls meanwhile. Nobody
+// balances over one that is stopped from the keyboard, and a second signal ends the wait too.
+void AwaitStop(const sigset_t& signals, int drain_seconds, Server& server) {
+  int signal = 0;
+  sigwait(&signals, &signal);
+  server.GoUnready();
+  spdlog::info("draining after {}", signal == SIGTERM ? "SIGTERM" : "SIGINT");
+  const timespec wait{.tv_sec = signal == SIGTERM ? drain_seconds : 0};
+  sigtimedwait(&signals, nullptr, &wait);
+}
+
 }  // namespace
 
 absl::Status RunServe(const ServeFlags& flags, const ServiceFlags& service) {
   const sigset_t stop_signals = HoldStopSignals();
-  spdlog::set_default_logger(spdlog::stderr_color_mt("furrow"));
-  spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
-  spdlog::set_level(spdlog::level::from_str(flags.log_level));
+  const bool watched = isatty(STDERR_FILENO) != 0;
+  StartLogging(flags.log_format.value_or(watched ? LogFormat::kText : LogFormat::kJson),
+               flags.log_level);
+  RaiseFileLimit();
 
   ASSIGN_OR_RETURN(const ServerOptions options, ToOptions(flags, service));
   ASSIGN_OR_RETURN(std::unique_ptr<Server> server, Server::Start(options));
-  spdlog::info("gRPC on {}", server->options().listen->ToString());
-  if (options.metrics)
-    spdlog::info("metrics on http://{}/metrics", server->options().metrics->ToString());
+  LogPorts(server->options());
   RETURN_IF_ERROR(OpenStore(service, server->store().database));
   RETURN_IF_ERROR(AddFixedModels(service, server->registry()));
   server->Open();
   for (size_t worker = 0; worker < flags.workers; ++worker) {
     server->AddWorker({.limits = flags.limits});
   }
+  spdlog::info("ready");
   PrintFirstCall(server->options());
 
-  int signal = 0;
-  sigwait(&stop_signals, &signal);
-  spdlog::info("draining after {}", signal == SIGTERM ? "SIGTERM" : "SIGINT");
+  AwaitStop(stop_signals, flags.drain_seconds, *server);
   server.reset();
   spdlog::info("stopped");
+  return absl::OkStatus();
+}
+
+absl::Status RunHealth(const std::string& metrics) {
+  ASSIGN_OR_RETURN(Address address, ParseAddress("--metrics", metrics));
+  // Linux takes a connection to "every address" as one to this machine.
+  std::erase_if(address.host, [](char letter) { return letter == '[' || letter == ']'; });
+  RETURN_IF_ERROR(AskIfReady(address.host, address.port));
+  std::cout << "ready\n";
   return absl::OkStatus();
 }
 

@@ -1,4 +1,4 @@
-# Alerts for one installation of Furrow, scraped as the job `furrow`. docs/operations.md explains
+# Alerts for one installation of Furrow, scraped as the job `furrow`. docs/monitoring.md explains
 # them, and `promtool test rules alerts_test.yml` tests them.
 #
 # An alert on a share or a quantile also needs a least count, so that thin traffic stays quiet.
@@ -201,8 +201,9 @@ groups:
 
   - name: furrow-replicas
     rules:
+      # On Kubernetes the workers are ready too, but take no calls.
       - alert: FurrowDown
-        expr: absent(furrow_ready == 1)
+        expr: absent(furrow_ready{app_kubernetes_io_component!="worker"} == 1)
         for: 2m
         labels: {severity: critical}
         annotations:

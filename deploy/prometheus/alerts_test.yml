@@ -322,9 +322,10 @@ tests:
           - {labels: '{alertname="FurrowCertificateExpiring", instance="f"}', value: 1}
           - {labels: '{alertname="FurrowModelRefused", instance="g"}', value: 1}
 
-  - name: the last replica goes unready, and then away
+  - name: the last replica that serves goes unready, and then away
     interval: 1m
     input_series:
+      - {series: 'furrow_ready{app_kubernetes_io_component="worker"}', values: 1x20}
       - {series: furrow_ready, values: 1x5 0x3 stale}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})

@@ -138,6 +138,7 @@ void JobStream::Keep(Archive& archive) {
   archive.Integer(terms_.model_version, 0, std::numeric_limits<uint32_t>::max());
   archive.Text(terms_.dataset, kMaxTextBytes);
   archive.Number(terms_.alert_level_pct, kLeastAlertLevelPct, kMostAlertLevelPct);
+  archive.Text(terms_.owner, kMaxTextBytes);
   summarizer_.Keep(archive);
 }
 

@@ -12,12 +12,13 @@ namespace furrow::logs {
 
 inline constexpr size_t kMaxTokenBytes = 16'000;
 
-// What a job's fuel is compared with, and where its row goes. The engine only carries these.
+// What a job's fuel is compared with, and where its row goes. The engine only carries them.
 struct JobTerms {
   std::string model_name;
   int64_t model_version = 0;
   std::string dataset;
   double alert_level_pct = 0;
+  std::string owner;  // whose job it is; empty for nobody's
 };
 
 inline constexpr double kLeastAlertLevelPct = 50;

@@ -76,11 +76,13 @@ std::vector<std::string> Model::AnsweredTargets() const {
   return names;
 }
 
-Results Model::Predict(const Rows& rows) const {
+Results Model::Predict(const Rows& rows, std::function<bool()> abandoned) const {
   Results results(rows.size());
+  results.abandoned = std::move(abandoned);
   CheckFields(task_->inputs, rows, results);
   CheckDays(task_->inputs, rows, results);
   estimator_->Predict(rows, results);
+  results.abandoned = nullptr;  // the results may outlive what it refers to
   WarnOfUnusedExtras(rows.extra, results);
   return results;
 }

@@ -32,7 +32,8 @@ class Model {
   std::vector<std::string> AnsweredTargets() const;
 
   // Checks and answers the rows. A bad row gets an error in its report and spares the others.
-  Results Predict(const Rows& rows) const;
+  // The results mean nothing if `abandoned` has held.
+  Results Predict(const Rows& rows, std::function<bool()> abandoned = {}) const;
 
  private:
   Model(const Task& task, Fitted fitted, const artifact::Artifact& stored);

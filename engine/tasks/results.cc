@@ -54,8 +54,15 @@ size_t Answer::AddDays(size_t count) {
 
 void AnswerEach(const Rows& rows, Results& results,
                 const std::function<absl::Status(const Row&, Answer&)>& answer_row) {
+  constexpr size_t kRowsPerLook = 64;
+  bool abandoned = false;
   for (size_t row = 0; row < rows.size(); ++row) {
-    if (!results.reports[row].error) {
+    if (row > 0 && row % kRowsPerLook == 0 && results.abandoned) {
+      abandoned = abandoned || results.abandoned();
+    }
+    if (abandoned) {
+      results.reports[row].error.emplace();
+    } else if (!results.reports[row].error) {
       Answer answer(results, row);
       results.Fail(row, answer_row(Row(rows, row), answer));
     }

@@ -27,6 +27,8 @@ struct Results {
   Rows values;
   Table assumed;  // the defaults that were used, under their input names
   std::vector<RowReport> reports;
+  // If set, it is asked every few rows, and once it holds the remaining rows fail unanswered.
+  std::function<bool()> abandoned;
 };
 
 // Writes the answer for one row.

@@ -19,6 +19,7 @@ struct NewRows {
   std::function<std::string(size_t row)> place_of;  // for messages, as in "jobs.csv line 7"
   // The part of `table` that tells a retry, where the rest may differ from one time to the next.
   const Table* identity = &table;
+  Allowance allowance;
 };
 
 struct Appended {

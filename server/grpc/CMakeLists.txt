@@ -1,3 +1,3 @@
 furrow_library(grpc
   PUBLIC furrow::service gRPC::grpc++
-  PRIVATE furrow::threads furrow::health_stubs gRPC::grpc++_reflection spdlog::spdlog)
+  PRIVATE furrow::health_stubs furrow::reflection_proto spdlog::spdlog)

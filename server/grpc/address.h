@@ -12,10 +12,10 @@ struct Address {
   int port = 0;      // 0 asks for any free one
 
   std::string ToString() const { return host + ":" + std::to_string(port); }
+  bool IsLoopback() const;
 };
 
-// Reads HOST:PORT, and refuses any host but loopback: the service has no access control, so whoever
-// could reach it could use it. No name is looked up; "localhost" means 127.0.0.1.
-absl::StatusOr<Address> ParseLoopbackAddress(std::string_view flag, std::string_view text);
+// Reads HOST:PORT. No name is looked up, so the host is a number, or "localhost" for 127.0.0.1.
+absl::StatusOr<Address> ParseAddress(std::string_view flag, std::string_view text);
 
 }  // namespace furrow

@@ -1,11 +1,13 @@
 #include "server/grpc/gate_service.h"
 
+#include <grpc/grpc.h>
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/byte_buffer.h>
 #include <grpcpp/support/method_handler.h>
 #include <grpcpp/support/sync_stream.h>
 
 #include "engine/data/text.h"
+#include "server/grpc/reflection.h"
 
 namespace furrow {
 namespace {
@@ -17,19 +19,37 @@ using grpc::internal::RpcServiceMethod;
 // ASCII takes three.
 constexpr size_t kMaxStatusBytes = 2000;
 
-grpc::Status ToGrpc(const absl::Status& status) {
-  return {static_cast<grpc::StatusCode>(status.code()),
-          std::string(status.message().substr(0, kMaxStatusBytes))};
-}
-
-Call CallOf(const grpc::ServerContext& context) {
-  Call call{.caller = context.peer(), .deadline = context.deadline()};
+Call CallOf(const grpc::ServerContext& context, const Method& method) {
+  const auto header = [&headers = context.client_metadata()](const char* name) {
+    const auto found = headers.find(name);
+    return found == headers.end() ? std::string_view()
+                                  : std::string_view(found->second.data(), found->second.size());
+  };
+  Call call{{.caller = context.peer(),
+             .claimed_name = header(kActorHeader),
+             .authorization = header(kAuthorizationHeader),
+             .offered_id = header(kRequestIdHeader),
+             .traceparent = header(kTraceHeader),
+             .deadline = context.deadline(),
+             .caller_has_gone = [&context] { return context.IsCancelled(); }}};
   if (call.caller == "unknown") call.caller = "in-process";  // which has no address
-  const auto& headers = context.client_metadata();
-  if (const auto name = headers.find(kActorHeader); name != headers.end()) {
-    call.claimed_name.assign(name->second.begin(), name->second.end());
+  // Only a call that may change something needs the name.
+  if (const auto peer = method.pool == Pool::kPredictions ? nullptr : context.auth_context()) {
+    for (const grpc::string_ref& name : peer->GetPeerIdentity()) {
+      if (call.certified_name.empty()) call.certified_name.assign(name.data(), name.size());
+    }
   }
   return call;
+}
+
+// In trailers, since a client retries no call that has had headers of its own.
+grpc::Status Finish(const Call& call, const absl::Status& status, grpc::ServerContext& context) {
+  context.AddTrailingMetadata(kRequestIdHeader, call.request_id);
+  if (call.retry_after.count() > 0) {
+    context.AddTrailingMetadata("grpc-retry-pushback-ms", std::to_string(call.retry_after.count()));
+  }
+  return {static_cast<grpc::StatusCode>(status.code()),
+          std::string(status.message().substr(0, kMaxStatusBytes))};
 }
 
 std::string_view View(const grpc::Slice& slice) {
@@ -46,10 +66,10 @@ grpc::Status Serve(Gate& gate, const Method& method, grpc::ServerContext& contex
   grpc::Slice bytes;
   if (!request.DumpToSingleSlice(&bytes).ok())
     return {grpc::INVALID_ARGUMENT, "there is no request"};
-  Call call = CallOf(context);
+  Call call = CallOf(context, method);
   const absl::StatusOr<std::string> reply = gate.Serve(method, call, View(bytes));
   if (reply.ok()) *response = ToBuffer(*reply);
-  return ToGrpc(reply.status());
+  return Finish(call, reply.status(), context);
 }
 
 using TwoWays = grpc::ServerReaderWriter<ByteBuffer, ByteBuffer>;
@@ -68,7 +88,12 @@ class GrpcChannel final : public Channel {
 
   bool Write(const std::string& message) override { return stream_.Write(ToBuffer(message)); }
   bool IsBroken() const override { return context_.IsCancelled(); }
-  void Break() override { context_.TryCancel(); }
+
+  // As TryCancel does, but with a status of our choosing.
+  void Break(const absl::Status& reason) override {
+    grpc_call_cancel_with_status(context_.c_call(), static_cast<grpc_status_code>(reason.code()),
+                                 std::string(reason.message()).c_str(), nullptr);
+  }
 
  private:
   grpc::ServerContext& context_;
@@ -81,9 +106,9 @@ RpcServiceMethod* NewStreaming(const char* path, Gate& gate, const Method& metho
   using Handler = grpc::internal::BidiStreamingHandler<GateService, ByteBuffer, ByteBuffer>;
   const auto serve = [&gate, &method](GateService* /*service*/, grpc::ServerContext* context,
                                       TwoWays* stream) {
-    Call call = CallOf(*context);
+    Call call = CallOf(*context, method);
     GrpcChannel channel(*context, *stream);
-    return ToGrpc(gate.ServeStream(method, call, channel));
+    return Finish(call, gate.ServeStream(method, call, channel), *context);
   };
   return new RpcServiceMethod(path, RpcServiceMethod::BIDI_STREAMING, new Handler(serve, service));
 }
@@ -100,14 +125,16 @@ RpcServiceMethod* NewUnary(const char* path, Gate& gate, const Method& method,
 
 }  // namespace
 
+GateService::GateService(Gate& gate) : reflection_(ReflectionMethods(names_)) {
+  for (const Method& method : gate.methods()) Add(gate, method);
+  for (const Method& method : reflection_) Add(gate, method);
+}
+
 // This is what generated services do, with bytes in place of messages.
-GateService::GateService(Gate& gate, const std::string& name) {
-  for (const Method& method : gate.methods()) {
-    if (method.descriptor->service()->full_name() != name) continue;
-    const std::string& path =
-        paths_.emplace_back(Format("/%s/%s", name, method.descriptor->name()));
-    AddMethod((method.stream_handler ? NewStreaming : NewUnary)(path.c_str(), gate, method, this));
-  }
+void GateService::Add(Gate& gate, const Method& method) {
+  const std::string& name = *names_.insert(method.descriptor->service()->full_name()).first;
+  const std::string& path = paths_.emplace_back(Format("/%s/%s", name, method.descriptor->name()));
+  AddMethod((method.stream_handler ? NewStreaming : NewUnary)(path.c_str(), gate, method, this));
 }
 
 }  // namespace furrow

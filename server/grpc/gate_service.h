@@ -3,6 +3,7 @@
 #include <grpcpp/impl/service_type.h>
 
 #include <deque>
+#include <set>
 #include <string>
 
 #include "server/service/gate.h"
@@ -13,11 +14,16 @@ namespace furrow {
 // parse them first, so that the gate can refuse an oversized one before it costs any memory.
 class GateService final : public grpc::Service {
  public:
-  // Serves the methods of one service, such as "furrow.v1.ModelService", since reflection lists one
-  // name for each of these objects. `gate` must outlive it.
-  GateService(Gate& gate, const std::string& name);
+  // `gate` must outlive it. It adds reflection to the gate's methods.
+  explicit GateService(Gate& gate);
+
+  const std::set<std::string>& names() const { return names_; }
 
  private:
+  void Add(Gate& gate, const Method& method);
+
+  std::set<std::string> names_;  // of the services, such as "furrow.v1.ModelService"
+  std::vector<Method> reflection_;
   std::deque<std::string> paths_;  // gRPC keeps pointers to these
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <set>
@@ -21,6 +22,8 @@ class Health final : public grpc::health::v1::Health::Service {
   // Says NOT_SERVING for good, and ends every Watch once it has been told.
   void SetStopping() { Enter(Phase::kStopping); }
 
+  bool serving() const;
+
  private:
   using Request = grpc::health::v1::HealthCheckRequest;
   using Response = grpc::health::v1::HealthCheckResponse;
@@ -36,7 +39,8 @@ class Health final : public grpc::health::v1::Health::Service {
   Response Describe(const std::string& service, Phase phase) const;
 
   const std::set<std::string> services_;
-  std::mutex mutex_;
+  std::atomic<size_t> watches_ = 0;
+  mutable std::mutex mutex_;
   std::condition_variable changed_;
   Phase phase_ = Phase::kStarting;
 };

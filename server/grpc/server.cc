@@ -1,21 +1,18 @@
 #include "server/grpc/server.h"
 
-#include <grpc/support/log.h>
-#include <grpcpp/ext/proto_server_reflection_plugin.h>
-#include <grpcpp/resource_quota.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-
 #include <thread>
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "server/grpc/gate_service.h"
 #include "server/grpc/health.h"
-#include "server/service/limits.h"
+#include "server/grpc/tls_credentials.h"
+#include "server/grpc/transport.h"
 #include "server/threads/periodic.h"
 
 namespace furrow {
@@ -28,88 +25,109 @@ constexpr std::chrono::seconds kDrainTime(10);
 // one, the kernel resets the connection and the rest is lost.
 constexpr std::chrono::seconds kReadingTime(1);
 
-// gRPC holds a whole message before it checks its size. Past this it resets the streams instead.
-constexpr size_t kTransportBytes = size_t{256} << 20;
-
-constexpr int kStreamWindowBytes = 16 << 10;
-
 // Leaves most of the promised 2 s for loading the new version.
 constexpr std::chrono::milliseconds kFollowPause(250);
 constexpr std::chrono::minutes kSweepPause(1);
+constexpr std::chrono::seconds kJobCountPause(2);
+// A change takes two looks.
+constexpr std::chrono::milliseconds kReloadPause(500);
 
-// The libraries' own lines are about single calls and sockets, and we report what matters of those.
-void SendLibraryLogsToDebug() {
-  gpr_set_log_function([](gpr_log_func_args* line) { spdlog::debug("grpc: {}", line->message); });
-  google::protobuf::SetLogHandler([](google::protobuf::LogLevel level, const char* /*file*/,
-                                     int /*line*/, const std::string& text) {
-    const bool fatal = level == google::protobuf::LOGLEVEL_FATAL;
-    spdlog::log(fatal ? spdlog::level::critical : spdlog::level::debug, "protobuf: {}", text);
-  });
+absl::Status CheckExposure(const ServerOptions& options) {
+  const AccessOptions& access = options.access;
+  const bool credentials = !access.tokens.empty() || !access.tls_client_ca.empty();
+  if (access.behind_proxy || (!access.tls_cert.empty() && credentials)) return absl::OkStatus();
+  for (const std::optional<Address>& address : {options.listen, options.metrics}) {
+    if (!address || address->IsLoopback()) continue;
+    return absl::InvalidArgumentError(Format(
+        "%s is not a loopback address, so the service needs TLS (--tls-cert and --tls-key) and "
+        "credentials (--tokens or --tls-client-ca); or give --behind-proxy if a mesh or proxy "
+        "provides them",
+        address->ToString()));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
 
-Server::Server(ServerOptions options, std::unique_ptr<Store> store)
+Server::Server(ServerOptions options, std::unique_ptr<Access> access, std::unique_ptr<Store> store)
     : options_(std::move(options)),
+      access_(std::move(access)),
+      metrics_(options_.listed_models),
       store_(std::move(store)),
       registry_(*store_, options_.model_cache_mib << 20),
-      metrics_(options_.listed_models),
-      gate_(*store_, registry_, metrics_, options_.logs) {
-  std::set<std::string> names;
-  for (const Method& method : gate_.methods()) {
-    names.insert(method.descriptor->service()->full_name());
-  }
-  for (const std::string& name : names) {
-    services_.push_back(std::make_unique<GateService>(gate_, name));
-  }
-  health_ = std::make_unique<Health>(std::move(names));
+      gate_(*access_, *store_, registry_, metrics_, options_.limits, options_.logs),
+      service_(std::make_unique<GateService>(gate_)),
+      health_(std::make_unique<Health>(service_->names())) {
+  store_->database.Observe(std::bind_front(&Metrics::RecordStoreUse, &metrics_));
 }
 
 Server::~Server() {
-  health_->SetStopping();
-  for (std::jthread& thread : threads_) thread.request_stop();
+  GoUnready();
   const auto deadline = std::chrono::system_clock::now() + kDrainTime;
   const auto since_large_reply = gate_.Close(deadline);
   if (options_.listen) std::this_thread::sleep_for(kReadingTime - since_large_reply);
   if (server_)
     server_->Shutdown(std::max(deadline, std::chrono::system_clock::now() + kReadingTime));
+  for (std::jthread& follower : followers_) follower.request_stop();
+}
+
+void Server::GoUnready() {
+  health_->SetStopping();
+  for (std::jthread& worker : workers_) worker.request_stop();
 }
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
   SendLibraryLogsToDebug();
+  RETURN_IF_ERROR(CheckExposure(options));
+  ASSIGN_OR_RETURN(std::unique_ptr<Access> access, Access::Load(options.access));
   ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::At(options.store));
-  std::unique_ptr<Server> server(new Server(options, std::move(store)));
+  std::unique_ptr<Server> server(new Server(options, std::move(access), std::move(store)));
   RETURN_IF_ERROR(server->Listen());
   if (std::optional<Address>& address = server->options_.metrics) {
-    ASSIGN_OR_RETURN(address->port, server->metrics_.Expose(address->ToString()));
+    ASSIGN_OR_RETURN(server->metrics_port_,
+                     MetricsPort::Open(address->ToString(),
+                                       {std::bind_front(&Server::Scrape, server.get()),
+                                        std::bind_front(&Health::serving, server->health_.get())}));
+    address->port = server->metrics_port_->port();
   }
   return server;
 }
 
 absl::Status Server::Listen() {
-  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
-  for (const auto& service : services_) builder.RegisterService(service.get());
+  builder.RegisterService(service_.get());
   builder.RegisterService(health_.get());
-  // Without this, two servers would share a port in silence.
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-  // gRPC would widen every stream's window to megabytes, and fill it for a stream that we are not
-  // reading. A message that we do read still comes whole, after one more round trip.
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kStreamWindowBytes);
-  builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
-  builder.SetResourceQuota(grpc::ResourceQuota().Resize(kTransportBytes));
-  // gRPC inflates a compressed message whole before it checks the size, a thousandfold at worst.
-  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
-  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  ConfigureTransport(std::chrono::seconds(options_.max_connection_age_seconds), builder);
   const std::string address = options_.listen ? options_.listen->ToString() : "";
   if (options_.listen) {
-    builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &options_.listen->port);
+    credentials_ =
+        access_->certificates() ? TlsCredentials(*access_) : grpc::InsecureServerCredentials();
+    builder.AddListeningPort(address, credentials_, &options_.listen->port);
   }
   server_ = builder.BuildAndStart();
   if (server_) return absl::OkStatus();
   return absl::UnavailableError(
       Format("cannot listen on %s; is the port in use? --listen chooses another", address));
+}
+
+std::string Server::Scrape() const {
+  Occupancy now = gate_.occupancy();
+  now.ready = health_->serving();
+  return metrics_.Scrape(now);
+}
+
+void Server::FollowJobs() {
+  // The thread that follows the store reports its errors.
+  if (const auto counts = store_->jobs.Count(); counts.ok()) metrics_.SetJobCounts(*counts);
+}
+
+void Server::FollowAccess() {
+  for (const auto& [what, good] : access_->Reload()) metrics_.SetReloadOk(what, good);
+  if (const auto certificates = access_->certificates()) {
+    metrics_.SetCertificateExpiry(certificates->expiry_unix_s);
+  }
+  // Every time, for the stream that opened while the last sweep ran.
+  gate_.RecheckStreams();
 }
 
 void Server::FollowStore() {
@@ -128,8 +146,10 @@ void Server::Open() {
   spdlog::info("{} model versions loaded, {} refused", counts.serving, counts.refused);
   metrics_.SetModelCounts(counts);
   if (options_.listen) {
-    threads_.push_back(Periodically(kFollowPause, [this] { FollowStore(); }));
-    threads_.push_back(
+    followers_.push_back(Periodically(kFollowPause, [this] { FollowStore(); }));
+    followers_.push_back(Periodically(kJobCountPause, [this] { FollowJobs(); }));
+    followers_.push_back(Periodically(kReloadPause, [this] { FollowAccess(); }));
+    followers_.push_back(
         Periodically(kSweepPause, [this] { SweepBlobs(store_->database).IgnoreError(); }));
   }
   gate_.Open();
@@ -137,7 +157,7 @@ void Server::Open() {
 }
 
 void Server::AddWorker(const WorkerOptions& options) {
-  threads_.push_back(StartWorker(*store_, registry_, metrics_, options));
+  workers_.push_back(StartWorker(*store_, registry_, metrics_, options));
 }
 
 std::shared_ptr<grpc::Channel> Server::InProcessChannel() {

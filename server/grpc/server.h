@@ -8,16 +8,18 @@
 #include "absl/status/statusor.h"
 #include "server/grpc/address.h"
 #include "server/jobs/worker.h"
+#include "server/metrics/metrics_port.h"
 #include "server/service/gate.h"
 
 namespace grpc {
 class Channel;
 class Server;
-class Service;
+class ServerCredentials;
 }  // namespace grpc
 
 namespace furrow {
 
+class GateService;
 class Health;
 
 struct ServerOptions {
@@ -27,48 +29,63 @@ struct ServerOptions {
   std::string store;                       // as for Store::At
   size_t model_cache_mib = kDefaultCacheMib;
   LogOptions logs;
+  AccessOptions access;
+  ServiceLimits limits;
+  int max_connection_age_seconds = kDefaultConnectionAgeSeconds;
 };
 
 // One replica of the service. It starts by taking its ports and saying NOT_SERVING; the owner then
 // fills the registry and calls Open.
 class Server {
  public:
+  // Refuses an address beyond loopback that anyone could use.
   static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options);
 
-  // Drains: says NOT_SERVING, takes no new calls, lets the running ones finish, and hands back its
-  // jobs.
+  // Drains: goes unready, ends its log streams, and lets the running calls finish.
   ~Server();
 
   Store& store() { return *store_; }
   Registry& registry() { return registry_; }
-  const Metrics& metrics() const { return metrics_; }
+  Gate& gate() { return gate_; }
+
+  // What /metrics gives.
+  std::string Scrape() const;
 
   // With the ports that were really taken.
   const ServerOptions& options() const { return options_; }
 
-  // One that listens also starts to follow the store.
+  // One that listens also starts to follow the store and its credentials' files.
   void Open();
+
+  // Says so to every health check, and hands back its jobs, but goes on serving.
+  void GoUnready();
 
   void AddWorker(const WorkerOptions& options);
 
   std::shared_ptr<grpc::Channel> InProcessChannel();
 
  private:
-  Server(ServerOptions options, std::unique_ptr<Store> store);
+  Server(ServerOptions options, std::unique_ptr<Access> access, std::unique_ptr<Store> store);
 
   absl::Status Listen();
   void FollowStore();
+  void FollowJobs();
+  void FollowAccess();
 
   ServerOptions options_;
+  std::unique_ptr<Access> access_;
+  Metrics metrics_;
   std::unique_ptr<Store> store_;
   Registry registry_;
-  Metrics metrics_;
   Gate gate_;
-  std::vector<std::unique_ptr<grpc::Service>> services_;
+  std::unique_ptr<GateService> service_;
   std::unique_ptr<Health> health_;
+  std::shared_ptr<grpc::ServerCredentials> credentials_;
   std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<MetricsPort> metrics_port_;
   bool store_up_ = true;  // for the thread that follows it
-  std::vector<std::jthread> threads_;
+  std::vector<std::jthread> followers_;
+  std::vector<std::jthread> workers_;
 };
 
 }  // namespace furrow

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+
+#include "server/threads/cores.h"
 
 namespace furrow {
 
 // What one job may use.
 struct JobLimits {
-  size_t threads = 2;  // each running fit holds its own copy of the rows
+  // Few, as each running fit holds its own copy of the rows.
+  size_t threads = std::min<size_t>(2, UsableCores());
   size_t memory_mib = 4096;
   size_t seconds = 3600;
   // Added to the niceness of its process. At 19 it gets under 2% of a core that serving wants too.

@@ -36,7 +36,7 @@ absl::StatusOr<Promotion> Decide(Store& store, Registry& registry, const JobReco
 
 absl::Status Publish(Store& store, Registry& registry, const JobRecord& job,
                      const job_process::Trained& trained) {
-  RETURN_IF_ERROR(registry.CheckWritable(job.model));
+  RETURN_IF_ERROR(registry.CheckWritable(job.model, kAnyOwner));
   ASSIGN_OR_RETURN(Version candidate, NewVersion(job.model, trained.file()));
   candidate.record.against_serving = trained.against_serving().SerializeAsString();
   candidate.record.job_id = job.id;

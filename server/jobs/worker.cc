@@ -140,9 +140,10 @@ std::jthread StartWorker(Store& store, Registry& registry, Metrics& metrics,
         continue;
       }
       spdlog::info("{} for {} started, attempt {}", job->id, job->model, job->attempts);
+      const Clock::time_point start = Clock::now();
       const std::string_view outcome = Attempt(store, registry, options, *job, stop).Run();
       spdlog::info("{} for {}: {}", job->id, job->model, outcome);
-      metrics.RecordAttempt(outcome);
+      metrics.RecordAttempt(outcome, std::chrono::duration<double>(Clock::now() - start).count());
     }
   });
 }

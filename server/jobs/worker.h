@@ -5,6 +5,7 @@
 
 #include "server/jobs/job_limits.h"
 #include "server/metrics/metrics.h"
+#include "server/registry/registry.h"
 
 namespace furrow {
 

@@ -1,1 +1,2 @@
-furrow_library(metrics PUBLIC furrow::registry PRIVATE prometheus-cpp::core prometheus-cpp::pull)
+furrow_library(metrics PUBLIC furrow::registry PRIVATE furrow::threads prometheus-cpp::core civetweb::civetweb)
+target_compile_definitions(furrow_metrics PRIVATE FURROW_VERSION="${PROJECT_VERSION}")

@@ -6,18 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/status/statusor.h"
-#include "server/registry/registry.h"
+#include "server/metrics/call_record.h"
+#include "server/store/jobs.h"
 
 namespace furrow {
-
-// What one finished call did.
-struct CallRecord {
-  std::shared_ptr<const Version> model;  // null if the call resolved none
-  size_t rows = 0;
-  std::map<std::string, size_t> warnings;    // by code
-  std::map<std::string, size_t> row_errors;  // by code; only with allow_partial
-};
 
 // How one job of a machine's log ended. Each text is one of the service's own few words, or empty.
 struct JobEnding {
@@ -27,9 +19,22 @@ struct JobEnding {
   std::map<std::string, int64_t> corrections;
 };
 
+// One kind of call, of which only so many may be open.
+struct PoolUse {
+  size_t open = 0;
+  size_t limit = 0;
+};
+
+// How a replica stands at the moment of a scrape.
+struct Occupancy {
+  bool ready = false;
+  PoolUse predictions;
+  PoolUse streams;
+  PoolUse log_streams;
+};
+
 // The service's Prometheus metrics. Thread-safe. No label takes a value from a request, so the
-// number of series is bounded: a model has its own only if it is built in or the operator listed
-// it, and then only for its last few versions.
+// number of series is bounded, and none names a farm, a field or a machine.
 class Metrics {
  public:
   explicit Metrics(std::vector<std::string> listed_models);
@@ -37,19 +42,24 @@ class Metrics {
 
   void RecordCall(std::string_view method, const CallRecord& call, absl::StatusCode code,
                   double seconds);
+  // For a stream, whose answers must not wait for its end.
+  void RecordAnswers(std::string_view method, const Version& model, const AnswerCounts& answers);
   void SetModelCounts(VersionCounts counts);
-  void SetStoreUp(bool up);
-  void RecordAttempt(std::string_view outcome);
 
-  void AddLogStreams(int change);
+  void SetStoreUp(bool up);
+  void RecordStoreUse(const sql::Use& use);
+
+  void SetJobCounts(const JobCounts& counts);
+  void RecordAttempt(std::string_view outcome, double seconds);
+
   void RecordSamples(size_t count);
   void RecordJob(const JobEnding& job);
 
-  // Serves /metrics until this object is destroyed. Returns the port, which matters if it was 0.
-  absl::StatusOr<int> Expose(const std::string& address);
+  void SetReloadOk(const std::string& what, bool ok);
+  void SetCertificateExpiry(int64_t unix_s);
 
-  // The text that a scrape would get.
-  std::string Scrape() const;
+  // The text of a scrape.
+  std::string Scrape(const Occupancy& now) const;
 
  private:
   struct State;

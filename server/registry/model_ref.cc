@@ -19,25 +19,34 @@ bool IsPart(std::string_view part) {
          std::ranges::all_of(part, allowed);
 }
 
-absl::Status CheckName(std::string_view kind, std::string_view name) {
+absl::Status CheckName(std::string_view kind, std::string_view name, std::string_view owner) {
   const size_t dot = name.find('.');
-  if (IsPart(name.substr(0, dot)) &&
-      (dot == std::string_view::npos || IsPart(name.substr(dot + 1)))) {
-    return absl::OkStatus();
+  if (!IsPart(name.substr(0, dot)) ||
+      (dot != std::string_view::npos && !IsPart(name.substr(dot + 1)))) {
+    return absl::InvalidArgumentError(Format(
+        "%s is not a %s name; expected [OWNER.]NAME, each part %s", Quoted(name), kind, kPartRule));
   }
-  return absl::InvalidArgumentError(Format(
-      "%s is not a %s name; expected [OWNER.]NAME, each part %s", Quoted(name), kind, kPartRule));
+  if (Owns(owner, name)) return absl::OkStatus();
+  return absl::NotFoundError(Format("there is no %s %s for this token, whose names are like %s.%s",
+                                    kind, name, owner, name.substr(dot + 1)));
 }
 
 }  // namespace
 
-absl::Status CheckModelName(std::string_view name) { return CheckName("model", name); }
-absl::Status CheckDatasetName(std::string_view name) { return CheckName("dataset", name); }
+absl::Status CheckModelName(std::string_view name, std::string_view owner) {
+  return CheckName("model", name, owner);
+}
 
-absl::Status CheckAlias(std::string_view alias) {
-  if (IsPart(alias)) return absl::OkStatus();
+absl::Status CheckDatasetName(std::string_view name, std::string_view owner) {
+  return CheckName("dataset", name, owner);
+}
+
+absl::Status CheckAlias(std::string_view alias) { return CheckNamePart("an alias", alias); }
+
+absl::Status CheckNamePart(std::string_view what, std::string_view part) {
+  if (IsPart(part)) return absl::OkStatus();
   return absl::InvalidArgumentError(
-      Format("%s is not an alias; expected %s", Quoted(alias), kPartRule));
+      Format("%s is not %s; expected %s", Quoted(part), what, kPartRule));
 }
 
 std::optional<uint32_t> ParseVersion(std::string_view text) {

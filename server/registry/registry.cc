@@ -24,6 +24,11 @@ const VersionPtr& DefaultOf(const Versions& versions) {
   return versions.rbegin()->second;
 }
 
+template <typename Versions>
+bool IsBuiltin(const Versions& versions) {
+  return versions.begin()->second->source == Source::kBuiltin;
+}
+
 std::vector<std::string> PointingAt(uint32_t number, const Aliases& aliases) {
   std::vector<std::string> names;
   for (const auto& [alias, versions] : aliases) {
@@ -76,9 +81,8 @@ absl::Status Registry::Add(Version version) {
   Versions& versions = fixed_[name];
   if (!versions.empty() &&
       (versions.begin()->second->source != version.source || versions.contains(number))) {
-    return absl::AlreadyExistsError(Format(
-        "the model name %s is found in two places%s", name,
-        versions.begin()->second->source == Source::kBuiltin ? ", one of them built in" : ""));
+    return absl::AlreadyExistsError(Format("the model name %s is found in two places%s", name,
+                                           IsBuiltin(versions) ? ", one of them built in" : ""));
   }
   versions[number] = std::make_shared<Version>(std::move(version));
   return absl::OkStatus();
@@ -89,7 +93,7 @@ absl::Status Registry::NoSuchName(const std::string& name) const {
   const std::shared_lock lock(mutex_);
   std::vector<std::string_view> builtins;
   for (const auto& [known, versions] : fixed_) {
-    if (versions.begin()->second->source == Source::kBuiltin) builtins.push_back(known);
+    if (IsBuiltin(versions)) builtins.push_back(known);
   }
   const std::string_view nearest = Nearest(name, builtins);
   return absl::NotFoundError(
@@ -112,8 +116,18 @@ absl::StatusOr<VersionPtr> Registry::ResolveFixed(const ModelRef& ref) const {
   return ref.version ? versions.at(*ref.version) : DefaultOf(versions);
 }
 
-absl::StatusOr<VersionPtr> Registry::Resolve(std::string_view ref) const {
+absl::Status Registry::CheckVisible(const std::string& name, std::string_view owner) const {
+  if (!Owns(owner, name)) {
+    const std::shared_lock lock(mutex_);
+    const auto named = fixed_.find(name);
+    if (named != fixed_.end() && IsBuiltin(named->second)) return absl::OkStatus();
+  }
+  return CheckModelName(name, owner);
+}
+
+absl::StatusOr<VersionPtr> Registry::Resolve(std::string_view ref, std::string_view owner) const {
   ASSIGN_OR_RETURN(const ModelRef parsed, ParseModelRef(ref));
+  RETURN_IF_ERROR(CheckVisible(parsed.name, owner));
   ASSIGN_OR_RETURN(VersionPtr version, ResolveFixed(parsed));
   if (version == nullptr) {
     ASSIGN_OR_RETURN(version, stored_.Resolve(parsed));
@@ -123,26 +137,27 @@ absl::StatusOr<VersionPtr> Registry::Resolve(std::string_view ref) const {
   return version;
 }
 
-absl::StatusOr<VersionPtr> Registry::ResolveFor(std::string_view task, std::string_view ref) const {
-  ASSIGN_OR_RETURN(VersionPtr version, Resolve(ref.empty() ? task : ref));
+absl::StatusOr<VersionPtr> Registry::ResolveFor(std::string_view task, std::string_view ref,
+                                                std::string_view owner) const {
+  ASSIGN_OR_RETURN(VersionPtr version, Resolve(ref.empty() ? task : ref, owner));
   const std::string_view predicts = (*version->model)->task().name;
   if (predicts == task) return version;
   return absl::InvalidArgumentError(
       Format("model %s@%d predicts %s, not %s", version->name, version->number, predicts, task));
 }
 
-absl::Status Registry::CheckWritable(const std::string& name) const {
-  RETURN_IF_ERROR(CheckModelName(name));
+absl::Status Registry::CheckWritable(const std::string& name, std::string_view owner) const {
+  RETURN_IF_ERROR(CheckVisible(name, owner));
   const std::shared_lock lock(mutex_);
   const auto named = fixed_.find(name);
   if (named == fixed_.end() && std::ranges::count(kReservedNames, name) == 0) {
     return absl::OkStatus();
   }
-  const bool mounted =
-      named != fixed_.end() && named->second.begin()->second->source == Source::kMounted;
+  const bool mounted = named != fixed_.end() && !IsBuiltin(named->second);
+  const std::string prefix = owner == kAnyOwner ? "" : Format("%s.", owner);
   return absl::FailedPreconditionError(
-      Format("the name %s is %s, and read-only; use one of your own, such as my-%s", name,
-             mounted ? "mounted" : "kept for a built-in", name));
+      Format("the name %s is %s, and read-only; use one of your own, such as %smy-%s", name,
+             mounted ? "mounted" : "kept for a built-in", prefix, name.substr(name.find('.') + 1)));
 }
 
 Listing Registry::Describe(const Version& version) const {
@@ -154,10 +169,10 @@ Listing Registry::Describe(const Version& version) const {
 }
 
 absl::StatusOr<std::vector<Listing>> Registry::ListStored(const std::string& after_name,
-                                                          uint32_t after_number,
-                                                          size_t count) const {
+                                                          uint32_t after_number, size_t count,
+                                                          std::string_view owner) const {
   ASSIGN_OR_RETURN(std::vector<VersionRecord> records,
-                   store_.versions.List(after_name, after_number, count));
+                   store_.versions.List(after_name, after_number, count, owner));
   std::vector<Listing> page;
   if (records.empty()) return page;
   ASSIGN_OR_RETURN(auto aliases, store_.aliases.Between(records.front().name, records.back().name));
@@ -174,8 +189,9 @@ absl::StatusOr<std::vector<Listing>> Registry::ListStored(const std::string& aft
 }
 
 absl::StatusOr<std::vector<Listing>> Registry::List(const std::string& after_name,
-                                                    uint32_t after_number, size_t count) const {
-  ASSIGN_OR_RETURN(std::vector<Listing> page, ListStored(after_name, after_number, count));
+                                                    uint32_t after_number, size_t count,
+                                                    std::string_view owner) const {
+  ASSIGN_OR_RETURN(std::vector<Listing> page, ListStored(after_name, after_number, count, owner));
   const size_t most = page.size() + count;
   const std::shared_lock lock(mutex_);
   // A replica without this one's folder can store a name that is mounted here.
@@ -185,6 +201,7 @@ absl::StatusOr<std::vector<Listing>> Registry::List(const std::string& after_nam
   }
   for (auto named = fixed_.lower_bound(after_name); named != fixed_.end() && page.size() < most;
        ++named) {
+    if (!IsBuiltin(named->second) && !Owns(owner, named->first)) continue;
     for (const auto& [number, version] : named->second) {
       if (named->first == after_name && number <= after_number) continue;
       page.push_back(ListingOf(*version, FixedAliases(named->second)));

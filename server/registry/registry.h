@@ -23,7 +23,8 @@ struct Listing {
 Listing ListingOf(const Version& version, const Aliases& aliases);
 
 // The models that a replica serves, by name and version: the built-in and mounted ones, which are
-// fixed once it has started, and those of the store. Thread-safe.
+// fixed once it has started, and those of the store. An owner sees its own names and the built-ins.
+// Thread-safe.
 class Registry {
  public:
   explicit Registry(Store& store, size_t cache_bytes = kDefaultCacheMib << 20)
@@ -36,20 +37,22 @@ class Registry {
   absl::Status Add(Version version);
 
   // A version that serves. For a fixed name the alias `default` is its highest version that loaded.
-  absl::StatusOr<VersionPtr> Resolve(std::string_view ref) const;
+  absl::StatusOr<VersionPtr> Resolve(std::string_view ref,
+                                     std::string_view owner = kAnyOwner) const;
 
   // The same for a call of one task, whose built-in an empty `ref` means.
-  absl::StatusOr<VersionPtr> ResolveFor(std::string_view task, std::string_view ref) const;
+  absl::StatusOr<VersionPtr> ResolveFor(std::string_view task, std::string_view ref,
+                                        std::string_view owner) const;
 
   // FAILED_PRECONDITION for a name that is not the store's to change.
-  absl::Status CheckWritable(const std::string& name) const;
+  absl::Status CheckWritable(const std::string& name, std::string_view owner) const;
 
   // Never waits on the store.
   Listing Describe(const Version& version) const;
 
   // Up to `count` versions after the given one, by name and then by number, refused ones included.
   absl::StatusOr<std::vector<Listing>> List(const std::string& after_name, uint32_t after_number,
-                                            size_t count) const;
+                                            size_t count, std::string_view owner) const;
 
   // Of the versions in memory.
   VersionCounts Counts() const;
@@ -59,9 +62,11 @@ class Registry {
 
   // Null if the name is not a fixed one.
   absl::StatusOr<VersionPtr> ResolveFixed(const ModelRef& ref) const;
+  absl::Status CheckVisible(const std::string& name, std::string_view owner) const;
   absl::Status NoSuchName(const std::string& name) const;
   absl::StatusOr<std::vector<Listing>> ListStored(const std::string& after_name,
-                                                  uint32_t after_number, size_t count) const;
+                                                  uint32_t after_number, size_t count,
+                                                  std::string_view owner) const;
 
   Store& store_;
   mutable StoredModels stored_;  // loading on demand changes nothing that a caller can see

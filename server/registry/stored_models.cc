@@ -139,12 +139,12 @@ absl::Status StoredModels::Refresh(const std::string& name) {
 absl::Status StoredModels::NoteChanges() {
   const Change seen = LastSeen();
   ASSIGN_OR_RETURN(std::vector<Change> changes,
-                   store_.changes.List("", std::numeric_limits<int64_t>::max(), 1));
+                   store_.changes.List("", std::numeric_limits<int64_t>::max(), 1, kAnyOwner));
   const Change latest = changes.empty() ? Change() : changes.front();
   if (IsSame(latest, seen)) return absl::OkStatus();
   const int64_t behind = latest.id - seen.id;
   if (behind > 0 && behind < kMostChangesRead) {
-    ASSIGN_OR_RETURN(changes, store_.changes.List("", latest.id + 1, behind + 1));
+    ASSIGN_OR_RETURN(changes, store_.changes.List("", latest.id + 1, behind + 1, kAnyOwner));
   }
   const std::lock_guard lock(mutex_);
   last_seen_ = latest;

@@ -1,4 +1,6 @@
-furrow_library(service PUBLIC furrow::jobs furrow::telemetry PRIVATE absl::time furrow::log_files furrow::threads spdlog::spdlog)
+furrow_library(service
+  PUBLIC furrow::access furrow::jobs furrow::logging furrow::telemetry
+  PRIVATE absl::time furrow::log_files spdlog::spdlog)
 
 # A .proto file that holds only a service is found by name at run time, and the linker would drop it.
 target_link_libraries(furrow_service INTERFACE $<TARGET_OBJECTS:furrow_api_proto>)

@@ -12,6 +12,7 @@ struct Backstage {
   Registry& registry;
   JobServices jobs;
   LargeCalls chunks;  // of log streams
+  size_t max_queued_jobs;
   Uploads uploads;
 };
 

@@ -1,26 +1,53 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 
-#include "server/metrics/metrics.h"
+#include "server/access/grant.h"
+#include "server/metrics/call_record.h"
 
 namespace furrow {
 
-// The header in which a caller may give its name.
+// The headers that a caller may send. The reply has the request's id too.
+inline constexpr char kAuthorizationHeader[] = "authorization";
 inline constexpr char kActorHeader[] = "furrow-actor";
+inline constexpr char kRequestIdHeader[] = "x-request-id";
+inline constexpr char kTraceHeader[] = "traceparent";
+
+// What a transport knows of a call. The views last as long as the call.
+struct Envelope {
+  std::string caller;             // its address
+  std::string certified_name;     // from its certificate, under mutual TLS
+  std::string_view claimed_name;  // whatever it calls itself; nothing checks this
+  std::string_view authorization;
+  std::string_view offered_id;
+  std::string_view traceparent;
+  std::chrono::system_clock::time_point deadline = std::chrono::system_clock::time_point::max();
+  std::function<bool()> caller_has_gone = [] { return false; };
+};
 
 // One call, as its handler sees it, whatever transport carried it.
-struct Call {
-  std::string caller;        // its address
-  std::string claimed_name;  // whatever it calls itself; nothing checks this
+struct Call : Envelope {
+  // The gate fills these in.
   std::string request_id;
-  std::chrono::system_clock::time_point deadline = std::chrono::system_clock::time_point::max();
+  std::shared_ptr<const Grant> grant;
+  std::chrono::milliseconds retry_after{0};  // with an error, if a retry any sooner would fail too
 
   CallRecord record;  // the handler fills this in, for the metrics
 
+  // Every name that a handler takes from a request is checked against this.
+  std::string_view owner() const { return grant->owner; }
+
   // For the record of who changed what.
   std::string Actor() const;
+
+  // An error once nobody waits for the answer. Long work asks between its steps.
+  absl::Status CheckWanted() const;
 };
+
+absl::Status DeadlinePassed();
+absl::Status CallerHasGone();
+absl::Status ServiceIsStopping();
 
 }  // namespace furrow

@@ -34,13 +34,14 @@ absl::StatusOr<FileTable> ReadUpload(const Task& task, const v1::UploadHeader& h
   return ReadTrainingFiles(task, files, options);
 }
 
-absl::StatusOr<DatasetRecord> RowsToExport(Store& store, const v1::ExportDatasetRequest& request) {
+absl::StatusOr<DatasetRecord> RowsToExport(Store& store, const Call& call,
+                                           const v1::ExportDatasetRequest& request) {
   if (!request.has_job()) {
-    RETURN_IF_ERROR(CheckDatasetName(request.dataset()));
+    RETURN_IF_ERROR(CheckDatasetName(request.dataset(), call.owner()));
     return store.datasets.Get(request.dataset());
   }
   RETURN_IF_ERROR(CheckId("job", request.job()));
-  ASSIGN_OR_RETURN(const JobRecord job, store.jobs.Get(request.job()));
+  ASSIGN_OR_RETURN(const JobRecord job, store.jobs.Get(request.job(), call.owner()));
   return job.dataset;
 }
 
@@ -51,7 +52,7 @@ absl::Status UploadDataset(Backstage& backstage, Call& call, Stream& stream) {
   const v1::UploadHeader& header = first.header();
   DatasetStore& store = backstage.store.datasets;
   // All that can be refused is refused before the bytes are sent.
-  RETURN_IF_ERROR(CheckDatasetName(header.dataset()));
+  RETURN_IF_ERROR(CheckDatasetName(header.dataset(), call.owner()));
   RETURN_IF_ERROR(CheckId("request_id", header.request_id()));
   ASSIGN_OR_RETURN(const std::vector<size_t> sizes, FileSizes(header.files()));
   ASSIGN_OR_RETURN(const DatasetRecord dataset,
@@ -67,9 +68,14 @@ absl::Status UploadDataset(Backstage& backstage, Call& call, Stream& stream) {
     const Origin origin = read.origins[row];
     return Format("%s line %d", header.files(static_cast<int>(origin.file)).name(), origin.line);
   };
-  ASSIGN_OR_RETURN(
-      const Appended appended,
-      AppendRows(store, {dataset.name, dataset.task, header.request_id(), read.table, place_of}));
+  RETURN_IF_ERROR(call.CheckWanted());
+  ASSIGN_OR_RETURN(const Appended appended,
+                   AppendRows(store, {.dataset = dataset.name,
+                                      .task = dataset.task,
+                                      .request_id = header.request_id(),
+                                      .table = read.table,
+                                      .place_of = place_of,
+                                      .allowance = call.grant->allowance()}));
   call.record.rows = appended.added;
   v1::UploadDatasetResponse reply;
   RETURN_IF_ERROR(Describe(appended.dataset, reply.mutable_dataset()));
@@ -84,37 +90,37 @@ absl::Status UploadDataset(Backstage& backstage, Call& call, Stream& stream) {
   return stream.Write(reply);
 }
 
-absl::Status GetDataset(Backstage& backstage, Call& /*call*/, const v1::GetDatasetRequest& request,
+absl::Status GetDataset(Backstage& backstage, Call& call, const v1::GetDatasetRequest& request,
                         v1::Dataset* response) {
-  RETURN_IF_ERROR(CheckDatasetName(request.dataset()));
+  RETURN_IF_ERROR(CheckDatasetName(request.dataset(), call.owner()));
   ASSIGN_OR_RETURN(const DatasetRecord dataset, backstage.store.datasets.Get(request.dataset()));
   return Describe(dataset, response);
 }
 
-absl::Status ListDatasets(Backstage& backstage, Call& /*call*/,
-                          const v1::ListDatasetsRequest& request,
+absl::Status ListDatasets(Backstage& backstage, Call& call, const v1::ListDatasetsRequest& request,
                           v1::ListDatasetsResponse* response) {
   ASSIGN_OR_RETURN(const size_t size, PageSize(request.page_size()));
   const std::string& after = request.page_token();
   if (!after.empty() && !CheckDatasetName(after).ok()) return BadPageToken();
-  ASSIGN_OR_RETURN(std::vector<DatasetRecord> page, backstage.store.datasets.List(after, size + 1));
+  ASSIGN_OR_RETURN(std::vector<DatasetRecord> page,
+                   backstage.store.datasets.List(after, size + 1, call.owner()));
   response->set_next_page_token(
       EndPage(page, size, [](const DatasetRecord& last) { return last.name; }));
   for (const DatasetRecord& dataset : page) Identify(dataset, response->add_datasets());
   return absl::OkStatus();
 }
 
-absl::Status ExportDataset(Backstage& backstage, Call& /*call*/,
+absl::Status ExportDataset(Backstage& backstage, Call& call,
                            const v1::ExportDatasetRequest& request, Stream& stream) {
-  ASSIGN_OR_RETURN(const DatasetRecord dataset, RowsToExport(backstage.store, request));
+  ASSIGN_OR_RETURN(const DatasetRecord dataset, RowsToExport(backstage.store, call, request));
   return WriteDatasetCsv(backstage.store.datasets, dataset,
                          [&](std::string_view text) { return WriteChunks(stream, text); });
 }
 
-absl::Status DeleteDataset(Backstage& backstage, Call& /*call*/,
+absl::Status DeleteDataset(Backstage& backstage, Call& call,
                            const v1::DeleteDatasetRequest& request,
                            google::protobuf::Empty* /*response*/) {
-  RETURN_IF_ERROR(CheckDatasetName(request.dataset()));
+  RETURN_IF_ERROR(CheckDatasetName(request.dataset(), call.owner()));
   return backstage.store.datasets.Delete(request.dataset());
 }
 

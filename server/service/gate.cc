@@ -4,9 +4,10 @@
 #include <malloc.h>
 #include <spdlog/spdlog.h>
 
-#include <thread>
-
+#include "absl/cleanup/cleanup.h"
+#include "server/logging/call_ids.h"
 #include "server/service/request_scan.h"
+#include "server/threads/cores.h"
 
 namespace furrow {
 namespace {
@@ -37,42 +38,66 @@ absl::Status Guarded(const Method& method, const std::function<absl::Status()>& 
 
 }  // namespace
 
-Gate::Gate(Store& store, Registry& registry, Metrics& metrics, const LogOptions& logs)
-    : metrics_(metrics),
+Gate::Gate(const Access& access, Store& store, Registry& registry, Metrics& metrics,
+           const ServiceLimits& limits, const LogOptions& logs)
+    : access_(access),
+      metrics_(metrics),
+      most_calls_(limits.calls),
       backstage_{store,
                  registry,
                  {registry, metrics, JobStorage(store.datasets), logs.alert_level_pct},
-                 LargeCalls(std::max(1U, std::thread::hardware_concurrency() / 2),
-                            kMaxChunkBytesInFlight)},
+                 LargeCalls(std::max<size_t>(1, UsableCores() / 2), kMaxChunkBytesInFlight),
+                 limits.queued_jobs},
       methods_(AllMethods(backstage_)),
-      large_calls_(std::max(1U, std::thread::hardware_concurrency()), kMaxBytesInFlight),
-      streams_(kMaxStreams, kStreamPatience),
-      log_streams_(kMaxLogStreams, std::chrono::seconds(logs.idle_seconds)) {}
+      large_calls_(UsableCores(), kMaxBytesInFlight, kMaxWaitForCore),
+      streams_(limits.streams, kStreamPatience),
+      log_streams_(limits.log_streams, std::chrono::seconds(logs.idle_seconds)) {}
 
 std::chrono::steady_clock::duration Gate::Close(std::chrono::system_clock::time_point deadline) {
-  open_ = false;
+  phase_ = Phase::kClosing;
   streams_.Stop();
   // Their callers have their tokens, and go on at another replica.
-  log_streams_.Stop();
-  log_streams_.BreakStalled({});
+  log_streams_.EndAll();
   return large_calls_.Drain(deadline);
+}
+
+Occupancy Gate::occupancy() const {
+  return {.predictions = {std::min(predictions_.load(), most_calls_), most_calls_},
+          .streams = {streams_.count(), streams_.most()},
+          .log_streams = {log_streams_.count(), log_streams_.most()}};
+}
+
+absl::Status Gate::Admit(const Method& method, Call& call) const {
+  ASSIGN_OR_RETURN(call.grant, access_.Authenticate(call.authorization));
+  RETURN_IF_ERROR(call.grant->Check(method.scopes, method.descriptor->name()));
+  if (phase_ == Phase::kLoading) return absl::UnavailableError("the service is loading its models");
+  return absl::OkStatus();
+}
+
+absl::Status Gate::CheckNotClosing(Call& call) const {
+  if (phase_ != Phase::kClosing) return absl::OkStatus();
+  // A client with one connection would use up its retries here before that is closed.
+  call.retry_after = std::chrono::seconds(1);
+  return ServiceIsStopping();
 }
 
 absl::Status Gate::Pass(const Method& method, Call& call,
                         const std::function<absl::Status()>& serve) {
   const auto start = std::chrono::steady_clock::now();
-  call.request_id = std::to_string(++calls_);
-  absl::Status status =
-      open_ ? Guarded(method, serve)
-            : absl::UnavailableError("the service is loading its models, or stopping");
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  metrics_.RecordCall(method.descriptor->name(), call.record, status.code(), elapsed.count());
-  // Only the code: an error's message may hold a farm's position.
-  if (spdlog::should_log(spdlog::level::debug)) {
-    spdlog::debug("call {} from {}: {} {}, {} rows, {:.3f} ms", call.request_id, call.caller,
-                  method.descriptor->name(), absl::StatusCodeToString(status.code()),
-                  call.record.rows, 1000 * elapsed.count());
-  }
+  const Trace trace = TraceOf(call.traceparent);
+  call.request_id = RequestId(call.offered_id);
+  LoggedCall logged;
+  logged.request_id = call.request_id;
+  logged.trace_id = trace.id;
+  logged.method = method.descriptor->name();
+  logged.caller = call.caller;
+  absl::Status status = Admit(method, call);
+  if (call.grant) logged.token_name = call.grant->name;
+  if (status.ok()) status = Guarded(method, serve);
+  logged.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  metrics_.RecordCall(logged.method, call.record, status.code(), logged.seconds);
+  log_.Write(logged, call.record, status.code(),
+             !status.ok() || trace.sampled || method.pool != Pool::kPredictions);
   return status;
 }
 
@@ -80,26 +105,49 @@ absl::StatusOr<std::string> Gate::Serve(const Method& method, Call& call,
                                         std::string_view request) {
   std::string reply;
   RETURN_IF_ERROR(Pass(method, call, [&]() -> absl::Status {
+    std::atomic<size_t>& open = method.pool == Pool::kPredictions ? predictions_ : other_calls_;
+    const absl::Cleanup leave = [&open] { --open; };
+    if (++open > most_calls_) {
+      return absl::ResourceExhaustedError(
+          Format("%d calls are in flight already; try again", most_calls_));
+    }
     LargeCalls::Turn turn;
     if (request.size() > kSmallRequestBytes) {
+      RETURN_IF_ERROR(CheckNotClosing(call));
       ASSIGN_OR_RETURN(turn, large_calls_.Enter(request.size(), call.deadline));
+      RETURN_IF_ERROR(call.CheckWanted());
     }
-    if (std::chrono::system_clock::now() > call.deadline) {
-      return absl::DeadlineExceededError("the deadline passed before the call was served");
-    }
+    if (std::chrono::system_clock::now() > call.deadline) return DeadlinePassed();
     ASSIGN_OR_RETURN(reply, Handle(method, call, request));
     return absl::OkStatus();
   }));
   return reply;
 }
 
+absl::Status Gate::CheckStillGranted(const Call& call) const {
+  ASSIGN_OR_RETURN(const auto grant, access_.Authenticate(call.authorization));
+  if (*grant == *call.grant) return absl::OkStatus();
+  return absl::UnavailableError("the token's rights have changed; open the stream again");
+}
+
+void Gate::RecheckStreams() {
+  streams_.Recheck();
+  log_streams_.Recheck();
+}
+
 absl::Status Gate::ServeStream(const Method& method, Call& call, Channel& channel) {
   return Pass(method, call, [&]() -> absl::Status {
-    OpenStreams& streams = method.carries_logs ? log_streams_ : streams_;
-    ASSIGN_OR_RETURN(const std::unique_ptr<Stream> stream, streams.Open(channel));
-    absl::Status status = method.stream_handler(call, *stream);
+    RETURN_IF_ERROR(CheckNotClosing(call));
+    const bool carries_logs = method.pool == Pool::kLogStreams;
+    ASSIGN_OR_RETURN(const std::unique_ptr<Stream> stream,
+                     (carries_logs ? log_streams_ : streams_).Open(channel, [&] {
+                       return CheckStillGranted(call);
+                     }));
+    const absl::Status served = method.stream_handler(call, *stream);
     // glibc would keep what a large upload took, once for each thread that has read one.
-    if (!method.carries_logs && stream->bytes_read() > kMaxRequestBytes) malloc_trim(0);
+    if (!carries_logs && stream->bytes_read() > kMaxRequestBytes) malloc_trim(0);
+    absl::Status status = stream->BrokenBy();
+    status.Update(served);
     return status;
   });
 }

@@ -4,25 +4,30 @@
 #include <string>
 #include <vector>
 
+#include "server/access/access.h"
+#include "server/service/call_log.h"
 #include "server/service/methods.h"
+#include "server/service/service_limits.h"
 #include "server/telemetry/log_options.h"
 
 namespace furrow {
 
-// The one way in to the handlers, for every transport: it applies the limits, and counts and logs
-// each call. Thread-safe.
+// The one way in to the handlers, for every transport: it checks who calls, applies the limits, and
+// counts and logs each call. Thread-safe.
 class Gate {
  public:
-  // All must outlive the gate.
-  Gate(Store& store, Registry& registry, Metrics& metrics, const LogOptions& logs);
+  // The first four must outlive the gate.
+  Gate(const Access& access, Store& store, Registry& registry, Metrics& metrics,
+       const ServiceLimits& limits, const LogOptions& logs);
 
   const std::vector<Method>& methods() const { return methods_; }
 
   // Until this, every call is UNAVAILABLE.
-  void Open() { open_ = true; }
+  void Open() { phase_ = Phase::kOpen; }
 
-  // Makes new calls UNAVAILABLE again, and waits until `deadline` for the large ones to finish.
-  // Returns how long ago the latest did.
+  // Ends the log streams, makes new streams and large calls UNAVAILABLE, and waits until `deadline`
+  // for the large ones to finish. Returns how long ago the latest did. Small calls are served for
+  // as long as a transport brings them.
   std::chrono::steady_clock::duration Close(std::chrono::system_clock::time_point deadline);
 
   // Takes and gives messages in Protobuf's wire format.
@@ -30,17 +35,32 @@ class Gate {
 
   absl::Status ServeStream(const Method& method, Call& call, Channel& channel);
 
- private:
-  absl::Status Pass(const Method& method, Call& call, const std::function<absl::Status()>& serve);
+  // Ends the streams whose token has been revoked or changed.
+  void RecheckStreams();
 
+  // All but `ready`.
+  Occupancy occupancy() const;
+
+ private:
+  enum class Phase { kLoading, kOpen, kClosing };
+
+  absl::Status Pass(const Method& method, Call& call, const std::function<absl::Status()>& serve);
+  absl::Status Admit(const Method& method, Call& call) const;
+  absl::Status CheckNotClosing(Call& call) const;
+  absl::Status CheckStillGranted(const Call& call) const;
+
+  const Access& access_;
   Metrics& metrics_;
+  const size_t most_calls_;
   Backstage backstage_;
   std::vector<Method> methods_;
-  std::atomic<bool> open_ = false;
+  std::atomic<Phase> phase_ = Phase::kLoading;
+  std::atomic<size_t> predictions_ = 0;
+  std::atomic<size_t> other_calls_ = 0;
   LargeCalls large_calls_;
   OpenStreams streams_;
   OpenStreams log_streams_;
-  std::atomic<uint64_t> calls_ = 0;
+  CallLog log_;
 };
 
 }  // namespace furrow

@@ -57,10 +57,19 @@ void Describe(const JobRecord& job, v1::Job* message) {
   if (job.end_ms != 0) *message->mutable_end_time() = ToTimestamp(job.end_ms);
 }
 
+// Each owner has ids of its own. No caller's id has a space, which keeps the three forms apart.
+std::string StoredRequestId(const std::string& id, std::string_view owner) {
+  if (id.empty()) return "none " + RandomHex(32);
+  return owner == kAnyOwner ? id : Format("of %s %s", owner, id);
+}
+
 absl::StatusOr<JobRecord> ToRecord(const Backstage& backstage, const Call& call,
                                    const v1::CreateJobRequest& request) {
-  RETURN_IF_ERROR(backstage.registry.CheckWritable(request.model()));
-  RETURN_IF_ERROR(CheckDatasetName(request.dataset()));
+  if (request.promote_if_better()) {
+    RETURN_IF_ERROR(call.grant->Check(scope::kAdmin, "promote_if_better"));
+  }
+  RETURN_IF_ERROR(backstage.registry.CheckWritable(request.model(), call.owner()));
+  RETURN_IF_ERROR(CheckDatasetName(request.dataset(), call.owner()));
   RETURN_IF_ERROR(CheckId("request_id", request.request_id()));
   if (request.spec().ByteSizeLong() > kMaxSpecBytes) {
     return absl::InvalidArgumentError(Format("the spec is over %d KiB", kMaxSpecBytes >> 10));
@@ -68,19 +77,18 @@ absl::StatusOr<JobRecord> ToRecord(const Backstage& backstage, const Call& call,
   // The text format sorts a map's entries, which the wire format leaves in any order.
   std::string text;
   google::protobuf::TextFormat::PrintToString(request, &text);
-  // The space keeps a made-up id apart from every caller's.
-  return JobRecord{
-      .request_id = request.request_id().empty() ? "none " + RandomHex(32) : request.request_id(),
-      .request_digest = HexSha256(text),
-      .model = request.model(),
-      .spec = request.spec().SerializeAsString(),
-      .promote_if_better = request.promote_if_better(),
-      .creator = call.Actor()};
+  return JobRecord{.request_id = StoredRequestId(request.request_id(), call.owner()),
+                   .request_digest = HexSha256(text),
+                   .model = request.model(),
+                   .spec = request.spec().SerializeAsString(),
+                   .promote_if_better = request.promote_if_better(),
+                   .creator = call.Actor(),
+                   .allowance = call.grant->allowance()};
 }
 
-absl::StatusOr<JobRecord> Find(Store& store, const std::string& id) {
+absl::StatusOr<JobRecord> Find(Store& store, const Call& call, const std::string& id) {
   RETURN_IF_ERROR(CheckId("id", id));
-  return store.jobs.Get(id);
+  return store.jobs.Get(id, call.owner());
 }
 
 }  // namespace
@@ -96,26 +104,26 @@ absl::Status CreateJob(Backstage& backstage, Call& call, const v1::CreateJobRequ
     ASSIGN_OR_RETURN(Table columns, SampleOf(asked.dataset));
     columns.Resize(0);
     RETURN_IF_ERROR(CheckSpec(ToEngineSpec(asked.dataset.task, request.spec()), columns));
-    ASSIGN_OR_RETURN(job, store.jobs.Create(asked));
+    ASSIGN_OR_RETURN(job, store.jobs.Create(asked, backstage.max_queued_jobs));
   }
   Describe(*job, response);
   return absl::OkStatus();
 }
 
-absl::Status GetJob(Backstage& backstage, Call& /*call*/, const v1::GetJobRequest& request,
+absl::Status GetJob(Backstage& backstage, Call& call, const v1::GetJobRequest& request,
                     v1::Job* response) {
-  ASSIGN_OR_RETURN(const JobRecord job, Find(backstage.store, request.id()));
+  ASSIGN_OR_RETURN(const JobRecord job, Find(backstage.store, call, request.id()));
   Describe(job, response);
   return absl::OkStatus();
 }
 
-absl::Status ListJobs(Backstage& backstage, Call& /*call*/, const v1::ListJobsRequest& request,
+absl::Status ListJobs(Backstage& backstage, Call& call, const v1::ListJobsRequest& request,
                       v1::ListJobsResponse* response) {
   ASSIGN_OR_RETURN(const size_t size, PageSize(request.page_size()));
   ASSIGN_OR_RETURN(const int64_t before, NumberBefore(request.page_token()));
-  if (!request.model().empty()) RETURN_IF_ERROR(CheckModelName(request.model()));
+  if (!request.model().empty()) RETURN_IF_ERROR(CheckModelName(request.model(), call.owner()));
   ASSIGN_OR_RETURN(std::vector<JobRecord> page,
-                   backstage.store.jobs.List(request.model(), before, size + 1));
+                   backstage.store.jobs.List(request.model(), before, size + 1, call.owner()));
   response->set_next_page_token(
       EndPage(page, size, [](const JobRecord& last) { return std::to_string(last.position); }));
   for (const JobRecord& job : page) Describe(job, response->add_jobs());
@@ -124,17 +132,17 @@ absl::Status ListJobs(Backstage& backstage, Call& /*call*/, const v1::ListJobsRe
 
 absl::Status CancelJob(Backstage& backstage, Call& call, const v1::CancelJobRequest& request,
                        v1::Job* response) {
-  RETURN_IF_ERROR(Find(backstage.store, request.id()).status());
+  RETURN_IF_ERROR(Find(backstage.store, call, request.id()).status());
   ASSIGN_OR_RETURN(const JobRecord job, backstage.store.jobs.Cancel(request.id(), call.Actor()));
   Describe(job, response);
   return absl::OkStatus();
 }
 
-absl::Status WatchJob(Backstage& backstage, Call& /*call*/, const v1::WatchJobRequest& request,
+absl::Status WatchJob(Backstage& backstage, Call& call, const v1::WatchJobRequest& request,
                       Stream& stream) {
   std::string sent;
   while (true) {
-    ASSIGN_OR_RETURN(const JobRecord job, Find(backstage.store, request.id()));
+    ASSIGN_OR_RETURN(const JobRecord job, Find(backstage.store, call, request.id()));
     // Whoever hears of a promotion here may ask this replica for the model next.
     if (job.promoted) backstage.registry.stored().Refresh(job.model).IgnoreError();
     v1::Job message;

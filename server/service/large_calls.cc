@@ -2,14 +2,20 @@
 
 namespace furrow {
 
+bool LargeCalls::WouldWaitTooLong() const {
+  return waiting_ * usual_turn_ / most_running_ > longest_wait_;
+}
+
 absl::StatusOr<LargeCalls::Turn> LargeCalls::Enter(size_t bytes, Deadline deadline) {
   std::unique_lock lock(mutex_);
-  if (bytes_ + bytes > most_bytes_) {
+  if (bytes_ + bytes > most_bytes_ || WouldWaitTooLong()) {
     return absl::ResourceExhaustedError("too many large requests are being served; try again");
   }
   bytes_ += bytes;
+  ++waiting_;
   const bool woken = turn_free_.wait_until(lock, deadline,
                                            [this] { return drained_ || running_ < most_running_; });
+  --waiting_;
   if (!woken || drained_) {
     bytes_ -= bytes;
     left_.notify_all();
@@ -17,14 +23,16 @@ absl::StatusOr<LargeCalls::Turn> LargeCalls::Enter(size_t bytes, Deadline deadli
     return absl::DeadlineExceededError("the deadline passed while the call waited for its turn");
   }
   ++running_;
-  return Turn(this, {bytes});
+  return Turn(this, {bytes, std::chrono::steady_clock::now()});
 }
 
-void LargeCalls::Leave(size_t bytes) {
+void LargeCalls::Leave(const Leaver& turn) {
+  constexpr double kWeightOfLatest = 0.125;
   const std::lock_guard lock(mutex_);
   --running_;
-  bytes_ -= bytes;
+  bytes_ -= turn.bytes;
   last_left_ = std::chrono::steady_clock::now();
+  usual_turn_ += kWeightOfLatest * (last_left_ - turn.began - usual_turn_);
   turn_free_.notify_one();  // a thousand may wait
   left_.notify_all();
 }

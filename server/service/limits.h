@@ -5,7 +5,7 @@
 
 namespace furrow {
 
-// What one call may hold; docs/api.md states the same.
+// What one call may hold; docs/api.md and docs/operations.md state the same.
 
 inline constexpr size_t kMaxRequestBytes = size_t{8} << 20;
 // What gRPC clients accept by default.
@@ -28,13 +28,11 @@ inline constexpr size_t kSmallRequestBytes = 2 * kMaxColumns;
 
 // Of all the requests being served at once.
 inline constexpr size_t kMaxBytesInFlight = size_t{64} << 20;
+// A large request that would wait longer for a core is better served by another replica.
+inline constexpr std::chrono::seconds kMaxWaitForCore(2);
 
-// Each holds a thread.
-inline constexpr size_t kMaxStreams = 256;
 // How long a stream's caller may leave it waiting.
 inline constexpr std::chrono::seconds kStreamPatience(60);
-// Log streams are counted apart, so that a fleet cannot keep out uploads and watches.
-inline constexpr size_t kMaxLogStreams = 2000;
 inline constexpr size_t kMaxChunkSamples = 20000;
 // Of all the chunks that are being served or wait for their turn.
 inline constexpr size_t kMaxChunkBytesInFlight = size_t{128} << 20;

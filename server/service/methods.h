@@ -9,9 +9,16 @@
 
 namespace furrow {
 
-// An RPC and its handler.
+// Which limit a call counts against.
+enum class Pool { kPredictions, kOtherCalls, kStreams, kLogStreams };
+
+// An RPC, its rule and its handler.
 struct Method {
   const google::protobuf::MethodDescriptor* descriptor;
+
+  // A caller needs one of these. With none, every call is denied.
+  Scopes scopes = 0;
+  Pool pool = Pool::kOtherCalls;
 
   // For a call with one request and one reply.
   const google::protobuf::Message* request_prototype = nullptr;
@@ -21,8 +28,6 @@ struct Method {
 
   // For one that streams either way.
   std::function<absl::Status(Call&, Stream&)> stream_handler;
-  // Whether its streams stay open for hours, and so have limits of their own.
-  bool carries_logs = false;
 };
 
 // Every RPC of furrow.v1. `backstage` must outlive them.

@@ -49,7 +49,7 @@ void DescribeVersion(const Version& version, const Listing& listing, v1::Model* 
   }
 }
 
-absl::Status ListModels(Backstage& backstage, Call& /*call*/, const v1::ListModelsRequest& request,
+absl::Status ListModels(Backstage& backstage, Call& call, const v1::ListModelsRequest& request,
                         v1::ListModelsResponse* response) {
   ASSIGN_OR_RETURN(const size_t size, PageSize(request.page_size()));
   ModelRef after{.version = 0};
@@ -58,7 +58,7 @@ absl::Status ListModels(Backstage& backstage, Call& /*call*/, const v1::ListMode
     if (!after.version) return BadPageToken();
   }
   ASSIGN_OR_RETURN(std::vector<Listing> page,
-                   backstage.registry.List(after.name, *after.version, size + 1));
+                   backstage.registry.List(after.name, *after.version, size + 1, call.owner()));
   response->set_next_page_token(EndPage(page, size, [](const Listing& last) {
     return Format("%s@%d", last.record.name, last.record.number);
   }));
@@ -68,7 +68,7 @@ absl::Status ListModels(Backstage& backstage, Call& /*call*/, const v1::ListMode
 
 absl::Status GetModel(Backstage& backstage, Call& call, const v1::GetModelRequest& request,
                       v1::Model* response) {
-  ASSIGN_OR_RETURN(call.record.model, backstage.registry.Resolve(request.model()));
+  ASSIGN_OR_RETURN(call.record.model, backstage.registry.Resolve(request.model(), call.owner()));
   const Version& version = *call.record.model;
   DescribeVersion(version, backstage.registry.Describe(version), response);
   return absl::OkStatus();
@@ -76,18 +76,18 @@ absl::Status GetModel(Backstage& backstage, Call& call, const v1::GetModelReques
 
 absl::Status ExportModel(Backstage& backstage, Call& call, const v1::ExportModelRequest& request,
                          Stream& stream) {
-  ASSIGN_OR_RETURN(call.record.model, backstage.registry.Resolve(request.model()));
+  ASSIGN_OR_RETURN(call.record.model, backstage.registry.Resolve(request.model(), call.owner()));
   ASSIGN_OR_RETURN(const std::string file, call.record.model->read_file());
   return WriteChunks(stream, file);
 }
 
-absl::Status ListChanges(Backstage& backstage, Call& /*call*/,
-                         const v1::ListChangesRequest& request, v1::ListChangesResponse* response) {
+absl::Status ListChanges(Backstage& backstage, Call& call, const v1::ListChangesRequest& request,
+                         v1::ListChangesResponse* response) {
   ASSIGN_OR_RETURN(const size_t size, PageSize(request.page_size()));
   ASSIGN_OR_RETURN(const int64_t before, NumberBefore(request.page_token()));
-  if (!request.name().empty()) RETURN_IF_ERROR(CheckModelName(request.name()));
+  if (!request.name().empty()) RETURN_IF_ERROR(CheckModelName(request.name(), call.owner()));
   ASSIGN_OR_RETURN(std::vector<Change> page,
-                   backstage.store.changes.List(request.name(), before, size + 1));
+                   backstage.store.changes.List(request.name(), before, size + 1, call.owner()));
   response->set_next_page_token(
       EndPage(page, size, [](const Change& last) { return std::to_string(last.id); }));
   for (const Change& change : page) DescribeChange(change, response->add_changes());

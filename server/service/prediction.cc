@@ -1,14 +1,17 @@
 #include "server/service/prediction.h"
 
+#include <algorithm>
+
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "server/service/probe_truths.h"
 
 namespace furrow {
 
 absl::StatusOr<const Model*> ChooseModel(const Registry& registry, std::string_view task,
                                          const std::string& ref, Call& call,
                                          v1::ModelVersion* named) {
-  ASSIGN_OR_RETURN(call.record.model, registry.ResolveFor(task, ref));
+  ASSIGN_OR_RETURN(call.record.model, registry.ResolveFor(task, ref, call.owner()));
   const Version& version = *call.record.model;
   named->set_name(version.name);
   named->set_version(version.number);
@@ -18,10 +21,18 @@ absl::StatusOr<const Model*> ChooseModel(const Registry& registry, std::string_v
 absl::StatusOr<Results> Predict(const Model& model, const Rows& rows, bool allow_partial,
                                 Call& call) {
   if (rows.size() == 0) return absl::InvalidArgumentError("rows is empty; expected at least one");
-  Results results = model.Predict(rows);
+  absl::Status wanted;
+  Results results = model.Predict(rows, [&] {
+    wanted = call.CheckWanted();
+    return !wanted.ok();
+  });
+  RETURN_IF_ERROR(wanted);
   for (const RowReport& report : results.reports) {
     if (!report.error) {
       ++call.record.rows;
+      if (std::ranges::count(report.warnings, code::kOutsideTraining, &Problem::code) > 0) {
+        ++call.record.rows_outside_training;
+      }
     } else if (allow_partial) {
       ++call.record.row_errors[report.error->code];
     } else {
@@ -29,6 +40,7 @@ absl::StatusOr<Results> Predict(const Model& model, const Rows& rows, bool allow
     }
     for (const Problem& warning : report.warnings) ++call.record.warnings[warning.code];
   }
+  call.record.truths = ProbeTruths(rows, results);
   return results;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "furrow/v1/common.pb.h"
+#include "server/registry/registry.h"
 #include "server/service/call.h"
 
 namespace furrow {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "furrow/v1/prediction_service.pb.h"
+#include "server/registry/registry.h"
 #include "server/service/call.h"
 
 namespace furrow {

@@ -2,15 +2,11 @@
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "server/service/call.h"
 #include "server/service/request_scan.h"
 #include "server/threads/periodic.h"
 
 namespace furrow {
-namespace {
-
-absl::Status CallerHasGone() { return absl::CancelledError("the caller has gone"); }
-
-}  // namespace
 
 Stream::~Stream() {
   const std::lock_guard lock(owner_.mutex_);
@@ -45,28 +41,63 @@ absl::Status Stream::Write(const google::protobuf::Message& message) {
 
 absl::Status Stream::Pause(std::chrono::milliseconds time) {
   std::this_thread::sleep_for(time);
-  if (owner_.stopping_) return absl::UnavailableError("the service is stopping");
+  if (owner_.stopping_) return ServiceIsStopping();
   return channel_.IsBroken() ? CallerHasGone() : absl::OkStatus();
 }
 
-OpenStreams::OpenStreams(size_t most, std::chrono::milliseconds patience)
-    : most_(most),
-      watchdog_(Periodically(patience / 10, [this, patience] { BreakStalled(patience); })) {}
+absl::Status Stream::BrokenBy() const {
+  const std::lock_guard lock(owner_.mutex_);
+  return broken_by_;
+}
 
-absl::StatusOr<std::unique_ptr<Stream>> OpenStreams::Open(Channel& channel) {
+OpenStreams::OpenStreams(size_t most, std::chrono::milliseconds patience) : most_(most) {
+  const auto stalled = [patience](const Stream& stream) {
+    if (!stream.StalledFor(patience)) return absl::OkStatus();
+    return absl::CancelledError(Format("the stream waited %g s for its caller to send or to read",
+                                       patience.count() / 1000.0));
+  };
+  watchdog_ = Periodically(patience / 10, [this, stalled] { BreakFor(stalled); });
+}
+
+absl::StatusOr<std::unique_ptr<Stream>> OpenStreams::Open(Channel& channel,
+                                                          std::function<absl::Status()> check) {
   const std::lock_guard lock(mutex_);
   if (streams_.size() >= most_) {
     return absl::ResourceExhaustedError(Format("%d streams are open already; try again", most_));
   }
-  std::unique_ptr<Stream> stream(new Stream(*this, channel));
+  std::unique_ptr<Stream> stream(new Stream(*this, channel, std::move(check)));
   streams_.insert(stream.get());
   return stream;
 }
 
-void OpenStreams::BreakStalled(std::chrono::milliseconds patience) {
+size_t OpenStreams::count() const {
+  const std::lock_guard lock(mutex_);
+  return streams_.size();
+}
+
+void OpenStreams::BreakFor(const std::function<absl::Status(const Stream&)>& reason_of) {
   const std::lock_guard lock(mutex_);
   for (Stream* stream : streams_) {
-    if (stream->blocked_since_.load() < Stream::Clock::now() - patience) stream->channel_.Break();
+    if (!stream->broken_by_.ok()) continue;
+    stream->broken_by_ = reason_of(*stream);
+    if (!stream->broken_by_.ok()) stream->channel_.Break(stream->broken_by_);
+  }
+}
+
+void OpenStreams::Recheck() {
+  BreakFor([](const Stream& stream) { return stream.check_(); });
+}
+
+void OpenStreams::EndAll() {
+  // A reply that is on its way is written well within a step.
+  constexpr std::chrono::milliseconds kStep(50);
+  constexpr int kSteps = 20;
+  Stop();
+  for (int step = 1; step <= kSteps && count() > 0; ++step) {
+    std::this_thread::sleep_for(kStep);
+    BreakFor([&](const Stream& stream) {
+      return step == kSteps || stream.StalledFor(kStep) ? ServiceIsStopping() : absl::OkStatus();
+    });
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <mutex>
 #include <set>
 #include <thread>
@@ -23,8 +24,9 @@ class Channel {
 
   virtual bool IsBroken() const = 0;
 
-  // Makes a blocked Read or Write return. Called from another thread.
-  virtual void Break() = 0;
+  // Ends the call with this status, and makes a blocked Read or Write return. Called from another
+  // thread.
+  virtual void Break(const absl::Status& reason) = 0;
 };
 
 class OpenStreams;
@@ -49,17 +51,27 @@ class Stream {
   // Sleeps, and then fails if the caller has gone or the service is stopping.
   absl::Status Pause(std::chrono::milliseconds time);
 
+  // Why the service broke it; OK if it did not.
+  absl::Status BrokenBy() const;
+
  private:
   friend class OpenStreams;
   using Clock = std::chrono::steady_clock;
 
-  Stream(OpenStreams& owner, Channel& channel) : owner_(owner), channel_(channel) {}
+  Stream(OpenStreams& owner, Channel& channel, std::function<absl::Status()> check)
+      : owner_(owner), channel_(channel), check_(std::move(check)) {}
+
+  bool StalledFor(std::chrono::milliseconds time) const {
+    return blocked_since_.load() < Clock::now() - time;
+  }
 
   template <typename Transfer>
   bool WhileWatched(const Transfer& transfer);
 
   OpenStreams& owner_;
   Channel& channel_;
+  std::function<absl::Status()> check_;
+  absl::Status broken_by_;  // guarded by the owner's mutex
   size_t bytes_read_ = 0;
   std::atomic<Clock::time_point> blocked_since_ = Clock::time_point::max();
 };
@@ -71,20 +83,31 @@ class OpenStreams {
   OpenStreams(size_t most, std::chrono::milliseconds patience);
 
   // RESOURCE_EXHAUSTED if too many are open. This object and `channel` must outlive the stream.
-  absl::StatusOr<std::unique_ptr<Stream>> Open(Channel& channel);
+  // `check` says whether its caller may go on.
+  absl::StatusOr<std::unique_ptr<Stream>> Open(
+      Channel& channel, std::function<absl::Status()> check = absl::OkStatus);
+
+  size_t most() const { return most_; }
+  size_t count() const;
+
+  // Breaks those that fail their check.
+  void Recheck();
 
   // Ends the streams that only wait for news. Those that move data are left to finish.
   void Stop() { stopping_ = true; }
 
-  // Breaks those whose caller has left them waiting for longer than this.
-  void BreakStalled(std::chrono::milliseconds patience);
+  // Ends them all within a second, each if possible after the reply that it is working on.
+  void EndAll();
 
  private:
   friend class Stream;
 
+  // Breaks each stream for which there is a reason.
+  void BreakFor(const std::function<absl::Status(const Stream&)>& reason_of);
+
   const size_t most_;
   std::atomic<bool> stopping_ = false;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::set<Stream*> streams_;  // guarded by mutex_
   std::jthread watchdog_;
 };

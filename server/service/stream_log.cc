@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "absl/cleanup/cleanup.h"
 #include "server/service/request_scan.h"
 #include "server/service/telemetry_handlers.h"
 #include "server/telemetry/sample_codec.h"
@@ -46,7 +45,8 @@ class LogReceiver {
     ASSIGN_OR_RETURN(const Chunk chunk, Parse(std::exchange(bytes, {})));
     if (chunk.opening) {
       turn.reset();  // a slow store must not hold up the other streams
-      ASSIGN_OR_RETURN(job_, OpenJob::Open(backstage_.jobs, *chunk.opening));
+      ASSIGN_OR_RETURN(job_, OpenJob::Open(backstage_.jobs, {"StreamLog", call_.grant->allowance()},
+                                           *chunk.opening));
       call_.record.model = job_->model();
       ASSIGN_OR_RETURN(turn, backstage_.chunks.Enter(size, call_.deadline));
     }
@@ -74,9 +74,6 @@ class LogReceiver {
 // One request is read only once the reply before it is written, so gRPC's flow control holds back a
 // caller that does not read.
 absl::Status StreamLog(Backstage& backstage, Call& call, Stream& stream) {
-  Metrics& metrics = backstage.jobs.metrics;
-  metrics.AddLogStreams(1);
-  const absl::Cleanup uncount = [&metrics] { metrics.AddLogStreams(-1); };
   LogReceiver receiver(backstage, call);
   for (std::string bytes; stream.ReadUnparsed(&bytes);) {
     ASSIGN_OR_RETURN(const v1::StreamLogResponse reply, receiver.Answer(std::exchange(bytes, {})));

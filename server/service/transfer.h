@@ -93,6 +93,7 @@ class Uploads {
     Upload<File> upload{std::make_unique<UploadRoom>(bytes_)};
     ASSIGN_OR_RETURN(upload.files, ReadData<File>(stream, first, sizes, *upload.room));
     ASSIGN_OR_RETURN(upload.turn, reading_.Enter(/*bytes=*/0, call.deadline));
+    RETURN_IF_ERROR(call.CheckWanted());
     return upload;
   }
 

@@ -52,10 +52,17 @@ v1::LogOpening OpeningFor(const logs::JobLog& log, const v1::UploadLogHeader& he
   return opening;
 }
 
-absl::StatusOr<v1::JobSummary> RunJob(JobServices& services, const v1::LogOpening& opening,
-                                      const logs::JobLog& log) {
-  ASSIGN_OR_RETURN(OpenJob job, OpenJob::Open(services, opening));
-  RETURN_IF_ERROR(job.Add(/*sequence=*/1, log.samples, /*ends_job=*/true).status());
+absl::StatusOr<v1::JobSummary> RunJob(JobServices& services, const Call& call,
+                                      const v1::LogOpening& opening,
+                                      std::span<const logs::Sample> samples) {
+  ASSIGN_OR_RETURN(OpenJob job,
+                   OpenJob::Open(services, {"UploadLog", call.grant->allowance()}, opening));
+  while (!job.stream().ended()) {
+    RETURN_IF_ERROR(call.CheckWanted());
+    const auto chunk = samples.first(std::min(samples.size(), kMaxChunkSamples));
+    samples = samples.subspan(chunk.size());
+    RETURN_IF_ERROR(job.Add(job.stream().sequence() + 1, chunk, samples.empty()).status());
+  }
   v1::JobSummary summary = job.Summarize();
   RETURN_IF_ERROR(job.Settle(&summary));
   return summary;
@@ -80,14 +87,18 @@ absl::Status UploadLog(Backstage& backstage, Call& call, Stream& stream) {
   const v1::UploadLogHeader& header = first.header();
   ASSIGN_OR_RETURN(const std::vector<size_t> sizes, FileSizes(header.files()));
   ASSIGN_OR_RETURN(const ReadOptions options, ToReadOptions(header.read()));
-  if (!header.dataset().empty()) RETURN_IF_ERROR(CheckDatasetName(header.dataset()));
-  ASSIGN_OR_RETURN(call.record.model, backstage.registry.ResolveFor("fuel", header.model()));
+  if (!header.dataset().empty()) RETURN_IF_ERROR(CheckDatasetName(header.dataset(), call.owner()));
+  ASSIGN_OR_RETURN(call.record.model,
+                   backstage.registry.ResolveFor("fuel", header.model(), call.owner()));
 
   ASSIGN_OR_RETURN(auto upload, backstage.uploads.Receive<Blocks>(call, stream, first, sizes));
   std::vector<logs::LogFile> files;
   for (const v1::UploadFile& file : header.files()) {
     Blocks* blocks = &upload.files[files.size()];
-    files.push_back({file.name(), [blocks] { return blocks->Next(); }});
+    files.push_back({file.name(), [blocks, &call]() -> absl::StatusOr<std::string> {
+                       RETURN_IF_ERROR(call.CheckWanted());
+                       return blocks->Next();
+                     }});
   }
   ASSIGN_OR_RETURN(const logs::LogSet set, logs::ReadLogs(std::move(files), options));
   v1::UploadLogResponse reply;
@@ -98,14 +109,14 @@ absl::Status UploadLog(Backstage& backstage, Call& call, Stream& stream) {
   // A job that conflicts with a stored one does not hold back the others.
   absl::Status conflict;
   for (const logs::JobLog& log : set.jobs) {
-    const auto summary = RunJob(backstage.jobs, OpeningFor(log, header, *call.record.model), log);
+    const auto summary =
+        RunJob(backstage.jobs, call, OpeningFor(log, header, *call.record.model), log.samples);
     if (absl::IsAlreadyExists(summary.status())) {
       conflict.Update(summary.status());
       continue;
     }
     ASSIGN_OR_RETURN(*reply.mutable_summary(), summary);
     RETURN_IF_ERROR(stream.Write(reply));
-    ++call.record.rows;
   }
   if (header.geojson()) RETURN_IF_ERROR(WriteTracks(set, header.no_cleaning(), stream));
   return conflict;

@@ -11,7 +11,7 @@ namespace {
 absl::StatusOr<AliasRequest> ToAliasRequest(const Backstage& backstage, const Call& call,
                                             const std::string& name, const std::string& alias) {
   AliasRequest request{name, alias.empty() ? std::string(kDefaultAlias) : alias, call.Actor()};
-  RETURN_IF_ERROR(backstage.registry.CheckWritable(name));
+  RETURN_IF_ERROR(backstage.registry.CheckWritable(name, call.owner()));
   RETURN_IF_ERROR(CheckAlias(request.alias));
   return request;
 }
@@ -42,7 +42,8 @@ absl::StatusOr<uint32_t> StoreFile(Store& store, const Call& call, const v1::Imp
   version->record.request_id = header.request_id();
   version->record.creator = call.Actor();
   ASSIGN_OR_RETURN(const StagedVersion staged, store.versions.Stage(version->record, file, ""));
-  return store.versions.Import(staged);
+  RETURN_IF_ERROR(call.CheckWanted());
+  return store.versions.Import(staged, call.grant->allowance());
 }
 
 }  // namespace
@@ -76,7 +77,7 @@ absl::Status DeleteAlias(Backstage& backstage, Call& call, const v1::DeleteAlias
                          google::protobuf::Empty* /*response*/) {
   // Left empty by mistake, it would stop the name from serving.
   RETURN_IF_ERROR(CheckAlias(request.alias()));
-  RETURN_IF_ERROR(backstage.registry.CheckWritable(request.name()));
+  RETURN_IF_ERROR(backstage.registry.CheckWritable(request.name(), call.owner()));
   RETURN_IF_ERROR(backstage.store.aliases.Remove(request.name(), request.alias(), call.Actor()));
   backstage.registry.stored().Refresh(request.name()).IgnoreError();
   return absl::OkStatus();
@@ -85,7 +86,7 @@ absl::Status DeleteAlias(Backstage& backstage, Call& call, const v1::DeleteAlias
 absl::Status ImportModel(Backstage& backstage, Call& call, Stream& stream) {
   ASSIGN_OR_RETURN(const auto first, ReadOpening<v1::ImportModelRequest>(stream));
   const v1::ImportHeader& header = first.header();
-  RETURN_IF_ERROR(backstage.registry.CheckWritable(header.name()));
+  RETURN_IF_ERROR(backstage.registry.CheckWritable(header.name(), call.owner()));
   RETURN_IF_ERROR(CheckId("request_id", header.request_id()));
   const size_t size = header.size_bytes();
   if (size > kMaxArtifactBytes) {
@@ -108,7 +109,7 @@ absl::Status ImportModel(Backstage& backstage, Call& call, Stream& stream) {
 absl::Status DeleteModel(Backstage& backstage, Call& call, const v1::DeleteModelRequest& request,
                          google::protobuf::Empty* /*response*/) {
   ASSIGN_OR_RETURN(const ModelRef ref, ParseModelRef(request.model()));
-  RETURN_IF_ERROR(backstage.registry.CheckWritable(ref.name));
+  RETURN_IF_ERROR(backstage.registry.CheckWritable(ref.name, call.owner()));
   ASSIGN_OR_RETURN(const uint32_t number, NumberOf(backstage.store, ref));
   RETURN_IF_ERROR(backstage.store.versions.Delete(ref.name, number, call.Actor()));
   backstage.registry.stored().Refresh(ref.name).IgnoreError();

@@ -14,14 +14,15 @@ absl::Status RecordChange(sql::Transaction& transaction, const Change& change) {
 }
 
 absl::StatusOr<std::vector<Change>> ChangeLog::List(const std::string& name, int64_t before_id,
-                                                    size_t count) {
+                                                    size_t count, std::string_view owner) {
   ASSIGN_OR_RETURN(
       const sql::Rows rows,
       database_.Query(
           Format("SELECT name, action, alias, number, previous_number, actor, note, id, time_ms "
-                 "FROM furrow_changes WHERE %s = $1 AND id < $2 ORDER BY id DESC LIMIT $3",
+                 "FROM furrow_changes WHERE %s = $1 AND id < $2 AND name LIKE $4 ORDER BY id DESC "
+                 "LIMIT $3",
                  name.empty() ? "''" : "name"),
-          {name, before_id, count}));
+          {name, before_id, count, NamesOf(owner)}));
   return sql::Convert(rows, [](const sql::Row& row) {
     return Change{row.Text(0),
                   row.Text(1),

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "server/store/owners.h"
 #include "server/store/sql/database.h"
 
 namespace furrow {
@@ -29,9 +30,9 @@ class ChangeLog {
  public:
   explicit ChangeLog(sql::Database& database) : database_(database) {}
 
-  // The latest first, from before the given id. An empty name means every model.
-  absl::StatusOr<std::vector<Change>> List(const std::string& name, int64_t before_id,
-                                           size_t count);
+  // The latest first, from before the given id. An empty name means all the owner's models.
+  absl::StatusOr<std::vector<Change>> List(const std::string& name, int64_t before_id, size_t count,
+                                           std::string_view owner);
 
  private:
   sql::Database& database_;

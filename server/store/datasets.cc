@@ -61,10 +61,12 @@ absl::StatusOr<DatasetRecord> DatasetStore::Get(const std::string& name) {
 }
 
 absl::StatusOr<std::vector<DatasetRecord>> DatasetStore::List(const std::string& after_name,
-                                                              size_t count) {
-  ASSIGN_OR_RETURN(const sql::Rows rows,
-                   database_.Query(Format(kSelect, "WHERE name > $1 ORDER BY name LIMIT $2"),
-                                   {after_name, count}));
+                                                              size_t count,
+                                                              std::string_view owner) {
+  ASSIGN_OR_RETURN(
+      const sql::Rows rows,
+      database_.Query(Format(kSelect, "WHERE name > $1 AND name LIKE $3 ORDER BY name LIMIT $2"),
+                      {after_name, count, NamesOf(owner)}));
   return sql::Convert(rows, ToRecord);
 }
 
@@ -102,7 +104,8 @@ absl::StatusOr<StagedSegment> DatasetStore::Stage(size_t rows, std::string row_k
 
 absl::StatusOr<DatasetRecord> DatasetStore::Append(DatasetRecord dataset,
                                                    const UploadRecord& upload,
-                                                   const std::vector<StagedSegment>& segments) {
+                                                   const std::vector<StagedSegment>& segments,
+                                                   const Allowance& allowance) {
   RETURN_IF_ERROR(database_.Write([&](sql::Transaction& transaction) -> absl::Status {
     sql::Session& sql = transaction.sql;
     RETURN_IF_ERROR(CheckUnchanged(sql, dataset, upload));
@@ -123,11 +126,12 @@ absl::StatusOr<DatasetRecord> DatasetStore::Append(DatasetRecord dataset,
     const std::string id = upload.request_id.empty() ? "none " + upload.digest : upload.request_id;
     RETURN_IF_ERROR(
         sql.Run("INSERT INTO furrow_uploads VALUES ($1, $2, $3)", {dataset.id, id, upload.digest}));
-    return sql.Run(
+    RETURN_IF_ERROR(sql.Run(
         "INSERT INTO furrow_datasets VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (name) "
         "DO UPDATE SET sample = $4, row_count = $5, byte_count = $6, update_ms = $8",
         {dataset.name, dataset.id, dataset.task, sql::Bytes{dataset.sample}, dataset.rows,
-         dataset.bytes, dataset.create_ms, dataset.update_ms});
+         dataset.bytes, dataset.create_ms, dataset.update_ms}));
+    return segments.empty() ? absl::OkStatus() : CheckAllowance(sql, allowance);
   }));
   return dataset;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/store/blobs.h"
+#include "server/store/owners.h"
 
 namespace furrow {
 
@@ -47,7 +48,8 @@ class DatasetStore {
 
   // NOT_FOUND if there is none.
   absl::StatusOr<DatasetRecord> Get(const std::string& name);
-  absl::StatusOr<std::vector<DatasetRecord>> List(const std::string& after_name, size_t count);
+  absl::StatusOr<std::vector<DatasetRecord>> List(const std::string& after_name, size_t count,
+                                                  std::string_view owner);
 
   // The next few segments from `first_row` on. NOT_FOUND if there are none, which for a row that
   // the dataset had means that it has been deleted.
@@ -64,7 +66,8 @@ class DatasetStore {
   // Adds the segments to `dataset`, making it if it has no id, and stores its `sample`. The caller
   // has compared the new rows with the dataset's, so this is ABORTED if it has changed since.
   absl::StatusOr<DatasetRecord> Append(DatasetRecord dataset, const UploadRecord& upload,
-                                       const std::vector<StagedSegment>& segments);
+                                       const std::vector<StagedSegment>& segments,
+                                       const Allowance& allowance = {});
 
   // FAILED_PRECONDITION while a job still needs it.
   absl::Status Delete(const std::string& name);

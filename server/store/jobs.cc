@@ -1,5 +1,7 @@
 #include "server/store/jobs.h"
 
+#include <algorithm>
+
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "server/store/digest.h"
@@ -11,7 +13,8 @@ namespace {
 constexpr char kSelect[] =
     "SELECT request_id, request_digest, model, dataset, dataset_id, task, dataset_rows, %s, "
     "promote_if_better, creator, id, position, state, attempts, lease, progress, error_code, "
-    "remark, version, promoted, create_ms, start_ms, end_ms, lease_end_ms FROM furrow_jobs %s";
+    "remark, version, promoted, create_ms, start_ms, end_ms, lease_end_ms, allowance_owner, "
+    "allowance_bytes FROM furrow_jobs %s";
 
 JobRecord ToRecord(const sql::Row& row) {
   return {.request_id = row.Text(0),
@@ -24,6 +27,8 @@ JobRecord ToRecord(const sql::Row& row) {
           .spec = row.Text(7),
           .promote_if_better = row.Int(8) != 0,
           .creator = row.Text(9),
+          .allowance = {row.Text(24),
+                        row.Int(25) < 0 ? std::nullopt : std::optional<size_t>(row.Int(25))},
           .id = row.Text(10),
           .position = row.Int(11),
           .state = row.Text(12),
@@ -48,8 +53,8 @@ absl::StatusOr<std::optional<JobRecord>> FindRequestIn(sql::Session& session,
   if (rows.empty()) return std::nullopt;
   JobRecord earlier = ToRecord(rows[0]);
   if (earlier.request_digest == asked.request_digest) return earlier;
-  return absl::AlreadyExistsError(Format("request_id %s already made %s, from a different request",
-                                         Quoted(asked.request_id), earlier.id));
+  return absl::AlreadyExistsError(
+      Format("this request_id already made %s, from a different request", earlier.id));
 }
 
 absl::Status Insert(sql::Transaction& transaction, const std::string& id, const JobRecord& asked) {
@@ -59,14 +64,33 @@ absl::Status Insert(sql::Transaction& transaction, const std::string& id, const 
   if (now.id != dataset.id) {
     return absl::AbortedError(Format("dataset %s was replaced meanwhile", dataset.name));
   }
+  const std::optional<size_t>& most_bytes = asked.allowance.most_bytes;
   return transaction.sql.Run(
       "INSERT INTO furrow_jobs (id, position, request_id, request_digest, model, task, dataset, "
-      "dataset_id, dataset_rows, spec, promote_if_better, creator, create_ms) "
-      "SELECT $1, COALESCE(MAX(position), 0) + 1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12 "
+      "dataset_id, dataset_rows, spec, promote_if_better, creator, create_ms, allowance_owner, "
+      "allowance_bytes) "
+      "SELECT $1, COALESCE(MAX(position), 0) + 1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, "
+      "$13, $14 "
       "FROM furrow_jobs",
       {id, asked.request_id, asked.request_digest, asked.model, dataset.task, dataset.name,
        dataset.id, dataset.rows, sql::Bytes{asked.spec}, asked.promote_if_better,
-       sql::Bytes{asked.creator}, transaction.now_ms});
+       sql::Bytes{asked.creator}, transaction.now_ms, asked.allowance.owner,
+       most_bytes ? static_cast<int64_t>(*most_bytes) : -1});
+}
+
+absl::Status CheckQueue(sql::Session& session, std::string_view owner, size_t most_queued) {
+  ASSIGN_OR_RETURN(const sql::Rows queued,
+                   session.Query("SELECT model FROM furrow_jobs WHERE state = 'queued'", {}));
+  const size_t own =
+      std::ranges::count(queued, owner, [](const sql::Row& row) { return OwnerOf(row.Text(0)); });
+  if (own < most_queued && queued.size() < kMaxQueuedJobs) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      Format("%d jobs are queued already; wait for some to start, or cancel some",
+             own < most_queued ? kMaxQueuedJobs : own));
+}
+
+absl::Status NoSuchJob(const std::string& id) {
+  return absl::NotFoundError(Format("there is no job %s", Quoted(id)));
 }
 
 }  // namespace
@@ -74,7 +98,7 @@ absl::Status Insert(sql::Transaction& transaction, const std::string& id, const 
 absl::StatusOr<JobRecord> GetJobIn(sql::Session& session, const std::string& id) {
   ASSIGN_OR_RETURN(const sql::Rows rows,
                    session.Query(Format(kSelect, "spec", "WHERE id = $1"), {id}));
-  if (rows.empty()) return absl::NotFoundError(Format("there is no job %s", Quoted(id)));
+  if (rows.empty()) return NoSuchJob(id);
   return ToRecord(rows[0]);
 }
 
@@ -82,27 +106,53 @@ absl::StatusOr<std::optional<JobRecord>> JobStore::FindRequest(const JobRecord& 
   return FindRequestIn(database_, asked);
 }
 
-absl::StatusOr<JobRecord> JobStore::Create(const JobRecord& asked) {
+absl::StatusOr<JobRecord> JobStore::Create(const JobRecord& asked, size_t most_queued) {
   std::optional<JobRecord> job;
   RETURN_IF_ERROR(database_.Write([&](sql::Transaction& transaction) -> absl::Status {
     ASSIGN_OR_RETURN(job, FindRequestIn(transaction.sql, asked));
     if (job) return absl::OkStatus();
     const std::string id = "job-" + RandomHex(16);
+    RETURN_IF_ERROR(CheckQueue(transaction.sql, OwnerOf(asked.model), most_queued));
     RETURN_IF_ERROR(Insert(transaction, id, asked));
     ASSIGN_OR_RETURN(job, GetJobIn(transaction.sql, id));
-    return absl::OkStatus();
+    return CheckAllowance(transaction.sql, asked.allowance);
   }));
   return *std::move(job);
 }
 
+absl::StatusOr<JobRecord> JobStore::Get(const std::string& id, std::string_view owner) {
+  ASSIGN_OR_RETURN(JobRecord job, GetJobIn(database_, id));
+  if (Owns(owner, job.model) && Owns(owner, job.dataset.name)) return job;
+  return NoSuchJob(id);
+}
+
 absl::StatusOr<std::vector<JobRecord>> JobStore::List(const std::string& model,
-                                                      int64_t before_position, size_t count) {
-  const std::string where =
-      Format("WHERE %s = $1 AND position < $2 ORDER BY position DESC LIMIT $3",
-             model.empty() ? "''" : "model");
+                                                      int64_t before_position, size_t count,
+                                                      std::string_view owner) {
+  const std::string where = Format(
+      "WHERE %s = $1 AND position < $2 AND model LIKE $4 AND dataset LIKE $4 ORDER BY position "
+      "DESC LIMIT $3",
+      model.empty() ? "''" : "model");
   ASSIGN_OR_RETURN(const sql::Rows rows,
-                   database_.Query(Format(kSelect, "''", where), {model, before_position, count}));
+                   database_.Query(Format(kSelect, "''", where),
+                                   {model, before_position, count, NamesOf(owner)}));
   return sql::Convert(rows, ToRecord);
+}
+
+absl::StatusOr<JobCounts> JobStore::Count() {
+  ASSIGN_OR_RETURN(
+      const sql::Rows rows,
+      database_.Query(Format("SELECT state, COUNT(*), %s - MIN(create_ms) FROM furrow_jobs "
+                             "WHERE state IN ('queued', 'running') GROUP BY state",
+                             database_.backend().dialect.now_ms),
+                      {}));
+  JobCounts counts;
+  for (const sql::Row& row : rows) {
+    const bool queued = row.Text(0) == job_state::kQueued;
+    (queued ? counts.queued : counts.running) = row.Int(1);
+    if (queued) counts.longest_wait_ms = row.Int(2);
+  }
+  return counts;
 }
 
 absl::StatusOr<JobRecord> JobStore::Cancel(const std::string& id, const std::string& actor) {

@@ -24,6 +24,7 @@ struct JobRecord {
   std::string spec;       // a v1.TrainingSpec; left out of lists
   bool promote_if_better = false;
   std::string creator;
+  Allowance allowance;  // which the job, and then its version, must keep within
 
   // Set by the store.
   std::string id;
@@ -45,9 +46,20 @@ struct JobRecord {
   bool ended() const { return state != job_state::kQueued && state != job_state::kRunning; }
 };
 
+// Of the jobs that have not ended.
+struct JobCounts {
+  int64_t queued = 0;
+  int64_t running = 0;
+  int64_t longest_wait_ms = 0;  // since a queued one was made
+};
+
+// Over all owners.
+inline constexpr size_t kMaxQueuedJobs = 10000;
+
 absl::StatusOr<JobRecord> GetJobIn(sql::Session& session, const std::string& id);
 
-// Jobs as their callers see them; workers use Leases. Thread-safe.
+// Jobs as their callers see them; workers use Leases. A job shows both its model and its rows, so
+// it is an owner's only if both are. Thread-safe.
 class JobStore {
  public:
   explicit JobStore(sql::Database& database) : database_(database) {}
@@ -56,13 +68,16 @@ class JobStore {
   absl::StatusOr<std::optional<JobRecord>> FindRequest(const JobRecord& asked);
 
   // Queues the job, unless its request has made one before, which it then returns.
-  absl::StatusOr<JobRecord> Create(const JobRecord& asked);
+  // RESOURCE_EXHAUSTED if the owner of its model has `most_queued` waiting.
+  absl::StatusOr<JobRecord> Create(const JobRecord& asked, size_t most_queued = kMaxQueuedJobs);
 
-  absl::StatusOr<JobRecord> Get(const std::string& id) { return GetJobIn(database_, id); }
+  absl::StatusOr<JobRecord> Get(const std::string& id, std::string_view owner = kAnyOwner);
 
-  // The latest first, from before the given position. An empty model means all.
+  // The latest first, from before the given position. An empty model means all the owner's.
   absl::StatusOr<std::vector<JobRecord>> List(const std::string& model, int64_t before_position,
-                                              size_t count);
+                                              size_t count, std::string_view owner);
+
+  absl::StatusOr<JobCounts> Count();
 
   // From this moment the job can publish nothing. FAILED_PRECONDITION if it has ended otherwise.
   absl::StatusOr<JobRecord> Cancel(const std::string& id, const std::string& actor);

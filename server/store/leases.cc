@@ -110,6 +110,7 @@ absl::Status Leases::Publish(const JobRecord& job, const StagedVersion& version,
       return absl::AbortedError("the serving version changed");
     }
     ASSIGN_OR_RETURN(const AddedVersion added, AddVersionIn(transaction, version));
+    RETURN_IF_ERROR(CheckAllowance(transaction.sql, job.allowance));
     const std::string reason =
         added.serves ? "it is the name's first version" : Cut(promotion.reason);
     if (promotion.wanted && !added.serves) {

@@ -106,10 +106,16 @@ const std::vector<std::string> kVersion1 = {
     "CREATE INDEX furrow_jobs_by_model ON furrow_jobs (model, position)",
 };
 
+// A job keeps the allowance of the token that made it, for its version. With -1 there is none.
+const std::vector<std::string> kVersion2 = {
+    "ALTER TABLE furrow_jobs ADD COLUMN allowance_owner TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE furrow_jobs ADD COLUMN allowance_bytes BIGINT NOT NULL DEFAULT -1",
+};
+
 }  // namespace
 
 const sql::Migrations& StoreMigrations() {
-  static const sql::Migrations migrations = {kVersion1};
+  static const sql::Migrations migrations = {kVersion1, kVersion2};
   return migrations;
 }
 

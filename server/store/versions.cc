@@ -92,14 +92,15 @@ absl::StatusOr<StagedVersion> VersionStore::Stage(VersionRecord record, std::str
   return staged;
 }
 
-absl::StatusOr<uint32_t> VersionStore::Import(const StagedVersion& staged) {
+absl::StatusOr<uint32_t> VersionStore::Import(const StagedVersion& staged,
+                                              const Allowance& allowance) {
   uint32_t number = 0;
   RETURN_IF_ERROR(database_.Write([&](sql::Transaction& transaction) -> absl::Status {
     ASSIGN_OR_RETURN(number, EarlierImport(transaction.sql, staged.record));
     if (number != 0) return absl::OkStatus();
     ASSIGN_OR_RETURN(const AddedVersion added, AddVersionIn(transaction, staged));
     number = added.number;
-    return absl::OkStatus();
+    return CheckAllowance(transaction.sql, allowance);
   }));
   return number;
 }
@@ -117,12 +118,14 @@ absl::StatusOr<uint32_t> VersionStore::Highest(const std::string& name) {
 }
 
 absl::StatusOr<std::vector<VersionRecord>> VersionStore::List(const std::string& after_name,
-                                                              uint32_t after_number, size_t count) {
+                                                              uint32_t after_number, size_t count,
+                                                              std::string_view owner) {
   ASSIGN_OR_RETURN(
       const sql::Rows rows,
       database_.Query(
-          Format(kSelect, "''", "WHERE (name, number) > ($1, $2) ORDER BY name, number LIMIT $3"),
-          {after_name, after_number, count}));
+          Format(kSelect, "''",
+                 "WHERE (name, number) > ($1, $2) AND name LIKE $4 ORDER BY name, number LIMIT $3"),
+          {after_name, after_number, count, NamesOf(owner)}));
   return sql::Convert(rows, ToRecord);
 }
 

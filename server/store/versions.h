@@ -6,6 +6,7 @@
 
 #include "server/store/aliases.h"
 #include "server/store/blobs.h"
+#include "server/store/owners.h"
 
 namespace furrow {
 
@@ -56,7 +57,7 @@ class VersionStore {
 
   // Gives the version its name's next number. A `request_id` that the name has seen gives the
   // number that it got then, or ALREADY_EXISTS if the file differs.
-  absl::StatusOr<uint32_t> Import(const StagedVersion& staged);
+  absl::StatusOr<uint32_t> Import(const StagedVersion& staged, const Allowance& allowance = {});
 
   absl::StatusOr<std::optional<VersionRecord>> Find(const std::string& name, uint32_t number);
 
@@ -65,7 +66,8 @@ class VersionStore {
 
   // By name and then by number, after the given version.
   absl::StatusOr<std::vector<VersionRecord>> List(const std::string& after_name,
-                                                  uint32_t after_number, size_t count);
+                                                  uint32_t after_number, size_t count,
+                                                  std::string_view owner);
 
   absl::StatusOr<std::string> ReadFile(const VersionRecord& version);
   absl::StatusOr<std::string> ReadHeldOut(const VersionRecord& version);

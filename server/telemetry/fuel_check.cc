@@ -72,4 +72,18 @@ void RaiseAlert(v1::JobSummary* summary) {
   if (summary->fuel_l() < summary->alert_below_l()) summary->set_alert("fuel_low");
 }
 
+AnswerCounts AnswersOf(const v1::JobSummary& summary) {
+  AnswerCounts answers{.rows = 1};
+  if (std::ranges::count(summary.warnings(), code::kOutsideTraining, &v1::Problem::code) > 0) {
+    answers.rows_outside_training = 1;
+  }
+  if (summary.has_fuel_l() && summary.has_expected_fuel_l() && summary.sensor_fault().empty() &&
+      summary.total_time_s() >= kShortestJobS) {
+    const v1::Estimate& expected = summary.expected_fuel_l();
+    answers.truths.push_back(
+        {q::kFuel.name, summary.fuel_l(), {expected.value(), expected.low(), expected.high()}});
+  }
+  return answers;
+}
+
 }  // namespace furrow

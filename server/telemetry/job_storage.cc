@@ -6,7 +6,7 @@
 #include "engine/logs/codes.h"
 #include "engine/tasks/task.h"
 #include "server/datasets/append.h"
-#include "server/registry/model_ref.h"
+#include "server/telemetry/fuel_check.h"
 #include "server/telemetry/job_row.h"
 #include "server/telemetry/summary_codec.h"
 
@@ -16,8 +16,6 @@ namespace {
 namespace q = quantity;
 
 constexpr char kTask[] = "fuel";
-// Training weighs jobs alike, and a shorter one's rate is noise.
-constexpr double kShortestJobS = 60;
 
 // The same checks as training makes.
 absl::Status CheckTrainable(const v1::JobSummary& summary, const Table& row) {
@@ -48,7 +46,6 @@ Table WithoutAbsent(const Table& row) {
 }  // namespace
 
 absl::Status JobStorage::CheckFit(const std::string& dataset, const logs::JobFacts& facts) {
-  RETURN_IF_ERROR(CheckDatasetName(dataset));
   if (facts.machine_id.empty() || facts.job_id.empty()) {
     return MissingField(facts.machine_id.empty() ? "machine_id" : "job_id",
                         "a job in a dataset is known by its machine_id and job_id.");
@@ -66,7 +63,8 @@ absl::Status JobStorage::CheckFit(const std::string& dataset, const logs::JobFac
                          rated ? "missing" : "given", dataset));
 }
 
-absl::Status JobStorage::Store(const std::string& dataset, v1::JobSummary* summary) {
+absl::Status JobStorage::Store(const std::string& dataset, const Allowance& allowance,
+                               v1::JobSummary* summary) {
   Table measured = WithoutAbsent(MeasuredRow(*summary));
   if (const absl::Status unfit = CheckTrainable(*summary, measured); !unfit.ok()) {
     summary->set_stored("left_out");
@@ -84,7 +82,8 @@ absl::Status JobStorage::Store(const std::string& dataset, v1::JobSummary* summa
                                                                 .task = kTask,
                                                                 .table = row,
                                                                 .place_of = place_of,
-                                                                .identity = &measured}));
+                                                                .identity = &measured,
+                                                                .allowance = allowance}));
   summary->set_stored(appended.added > 0 ? "added" : "already_there");
   return absl::OkStatus();
 }

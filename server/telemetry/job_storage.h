@@ -19,7 +19,8 @@ class JobStorage {
 
   // Appends the job unless it is there or unfit for training, and says which in `stored`.
   // ALREADY_EXISTS if the dataset has this job with other measurements.
-  absl::Status Store(const std::string& dataset, v1::JobSummary* summary);
+  absl::Status Store(const std::string& dataset, const Allowance& allowance,
+                     v1::JobSummary* summary);
 
  private:
   DatasetStore& store_;

@@ -35,6 +35,15 @@ absl::Status CheckNames(const logs::JobFacts& facts, const logs::JobTerms& terms
   return BadField(code::kMalformed, "resume_token", "holds names that no opening could have had.");
 }
 
+// Anyone can write any owner into a token, so its names are checked like a request's.
+absl::Status CheckOwner(const logs::JobTerms& terms, std::string_view owner) {
+  if (owner == kAnyOwner ||
+      (terms.owner == owner && (terms.dataset.empty() || Owns(owner, terms.dataset)))) {
+    return absl::OkStatus();
+  }
+  return absl::NotFoundError("resume_token is of no job that this token's owner has.");
+}
+
 // Catches one machine's token used for another, and a change that would be lost in silence.
 absl::Status CheckSameJob(const v1::LogOpening& opening, const logs::JobFacts& kept,
                           const logs::JobTerms& terms) {
@@ -63,44 +72,50 @@ absl::Status CheckSameJob(const v1::LogOpening& opening, const logs::JobFacts& k
 
 }  // namespace
 
-absl::StatusOr<OpenJob> OpenJob::Open(JobServices& services, const v1::LogOpening& opening) {
-  return opening.resume_token().empty() ? Begin(services, opening) : Resume(services, opening);
+absl::StatusOr<OpenJob> OpenJob::Open(JobServices& services, LogSender sender,
+                                      const v1::LogOpening& opening) {
+  return (opening.resume_token().empty() ? Begin : Resume)(services, std::move(sender), opening);
 }
 
-absl::StatusOr<OpenJob> OpenJob::Begin(JobServices& services, const v1::LogOpening& opening) {
+absl::StatusOr<OpenJob> OpenJob::Begin(JobServices& services, LogSender sender,
+                                       const v1::LogOpening& opening) {
+  const std::string owner = sender.allowance.owner;
   const logs::JobFacts facts = ReadFacts(opening);
   RETURN_IF_ERROR(logs::CheckFacts(facts));
   const double level_pct =
       opening.has_alert_level_pct() ? opening.alert_level_pct() : services.alert_level_pct;
   RETURN_IF_ERROR(CheckAlertLevel(level_pct));
   ASSIGN_OR_RETURN(const logs::Corrections earlier, ReadCorrections(opening));
-  ASSIGN_OR_RETURN(VersionPtr model, services.registry.ResolveFor(kTask, opening.model()));
+  ASSIGN_OR_RETURN(VersionPtr model, services.registry.ResolveFor(kTask, opening.model(), owner));
   if (!opening.dataset().empty()) {
     if (opening.no_cleaning()) {
       return BadField(code::kInconsistent, "no_cleaning",
                       "is not for jobs that go into a dataset.");
     }
+    RETURN_IF_ERROR(CheckDatasetName(opening.dataset(), owner));
     RETURN_IF_ERROR(services.storage.CheckFit(opening.dataset(), facts));
   }
-  logs::JobStream stream(facts, {model->name, model->number, opening.dataset(), level_pct});
+  logs::JobStream stream(facts, {model->name, model->number, opening.dataset(), level_pct, owner});
   stream.summarizer().AddEarlier(opening.records_left_out(), earlier);
-  return OpenJob(services, std::move(stream), std::move(model));
+  return OpenJob(services, std::move(sender), std::move(stream), std::move(model));
 }
 
-absl::StatusOr<OpenJob> OpenJob::Resume(JobServices& services, const v1::LogOpening& opening) {
+absl::StatusOr<OpenJob> OpenJob::Resume(JobServices& services, LogSender sender,
+                                        const v1::LogOpening& opening) {
   ASSIGN_OR_RETURN(logs::JobStream stream, logs::JobStream::Resume(opening.resume_token()));
   const logs::JobTerms& terms = stream.terms();
   RETURN_IF_ERROR(CheckNames(stream.summarizer().facts(), terms));
+  RETURN_IF_ERROR(CheckOwner(terms, sender.allowance.owner));
   RETURN_IF_ERROR(CheckSameJob(opening, stream.summarizer().facts(), terms));
   // A deleted version, or an earlier release's built-in, must not cost the job its log.
   absl::StatusOr<VersionPtr> model;
   for (const std::string& ref :
        {Format("%s@%d", terms.model_name, terms.model_version), terms.model_name, std::string()}) {
-    model = services.registry.ResolveFor(kTask, ref);
+    model = services.registry.ResolveFor(kTask, ref, sender.allowance.owner);
     if (!absl::IsNotFound(model.status())) break;
   }
   RETURN_IF_ERROR(model.status());
-  return OpenJob(services, std::move(stream), *std::move(model));
+  return OpenJob(services, std::move(sender), std::move(stream), *std::move(model));
 }
 
 absl::StatusOr<bool> OpenJob::Add(uint64_t sequence, std::span<const logs::Sample> samples,
@@ -128,13 +143,15 @@ v1::JobSummary OpenJob::Summarize() {
 
 absl::Status OpenJob::Settle(v1::JobSummary* summary) {
   const std::string& dataset = stream_.terms().dataset;
-  if (!dataset.empty()) RETURN_IF_ERROR(services_->storage.Store(dataset, summary));
+  if (!dataset.empty())
+    RETURN_IF_ERROR(services_->storage.Store(dataset, sender_.allowance, summary));
   if (std::exchange(just_ended_, false) && summary->stored() != "already_there") {
     services_->metrics.RecordJob(
         {.stored = summary->stored(),
          .alert = summary->alert(),
          .sensor_fault = summary->sensor_fault(),
          .corrections = {summary->corrections().begin(), summary->corrections().end()}});
+    services_->metrics.RecordAnswers(sender_.method, *model_, AnswersOf(*summary));
   }
   return absl::OkStatus();
 }

@@ -5,6 +5,7 @@
 #include "engine/logs/job_stream.h"
 #include "furrow/v1/telemetry_service.pb.h"
 #include "server/metrics/metrics.h"
+#include "server/registry/registry.h"
 #include "server/telemetry/job_storage.h"
 
 namespace furrow {
@@ -17,11 +18,18 @@ struct JobServices {
   double alert_level_pct;  // for a job that names none
 };
 
+// The call that brings a log.
+struct LogSender {
+  std::string_view method;
+  Allowance allowance;
+};
+
 // A job whose log is coming in, with the model that it is compared with. Not thread-safe.
 class OpenJob {
  public:
   // Begins a job, or resumes the one in the opening's token. May wait on the store.
-  static absl::StatusOr<OpenJob> Open(JobServices& services, const v1::LogOpening& opening);
+  static absl::StatusOr<OpenJob> Open(JobServices& services, LogSender sender,
+                                      const v1::LogOpening& opening);
 
   // Takes a chunk, unless it came before, which is then the result. Never waits on the store.
   absl::StatusOr<bool> Add(uint64_t sequence, std::span<const logs::Sample> samples, bool ends_job);
@@ -37,13 +45,19 @@ class OpenJob {
   const VersionPtr& model() const { return model_; }
 
  private:
-  OpenJob(JobServices& services, logs::JobStream stream, VersionPtr model)
-      : services_(&services), stream_(std::move(stream)), model_(std::move(model)) {}
+  OpenJob(JobServices& services, LogSender sender, logs::JobStream stream, VersionPtr model)
+      : services_(&services),
+        sender_(std::move(sender)),
+        stream_(std::move(stream)),
+        model_(std::move(model)) {}
 
-  static absl::StatusOr<OpenJob> Begin(JobServices& services, const v1::LogOpening& opening);
-  static absl::StatusOr<OpenJob> Resume(JobServices& services, const v1::LogOpening& opening);
+  static absl::StatusOr<OpenJob> Begin(JobServices& services, LogSender sender,
+                                       const v1::LogOpening& opening);
+  static absl::StatusOr<OpenJob> Resume(JobServices& services, LogSender sender,
+                                        const v1::LogOpening& opening);
 
   JobServices* services_;
+  LogSender sender_;
   logs::JobStream stream_;
   VersionPtr model_;
   bool just_ended_ = false;

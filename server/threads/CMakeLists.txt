@@ -1,1 +1,1 @@
-furrow_library(threads)
+furrow_library(threads PRIVATE absl::strings)

@@ -161,6 +161,7 @@ TEST(JobStreamTest, AReleasedTokenResumes) {
 
   EXPECT_EQ(stream.summarizer().facts().job_id, "north-field");
   EXPECT_EQ(stream.terms().dataset, "fleet");
+  EXPECT_EQ(stream.terms().owner, "north");
   EXPECT_THAT(summary.all.total, Is(1135, 2270));
   EXPECT_NEAR(summary.all.working.meters, 2000, 80);
   EXPECT_NEAR(summary.fuel_l, kFieldL, 1e-6);

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "tests/support/await.h"
 #include "tests/support/matchers.h"
 
 namespace furrow {
@@ -30,6 +31,18 @@ TEST(LargeCallsTest, ADrainThatRunsOutOfTimeTurnsAwayTheWaiting) {
 
   calls.Drain(kPast);
   EXPECT_THAT(waiting.get(), StatusIs(StatusCode::kUnavailable, _));
+}
+
+TEST(LargeCallsTest, RefusesAtOnceWhatWouldWaitTooLongAtTheLatestPace) {
+  LargeCalls calls(/*most_running=*/1, /*most_bytes=*/100, /*longest_wait=*/LargeCalls::Seconds(0));
+  Must(calls.Enter(1, kNever));
+  LargeCalls::Turn running = Must(calls.Enter(1, kNever));
+  auto waiting = std::async(std::launch::async, [&] { return calls.Enter(1, kNever).status(); });
+
+  Await("a refusal", [&] { return absl::IsResourceExhausted(calls.Enter(1, kPast).status()); });
+  running.reset();
+  EXPECT_THAT(waiting.get(), IsOk());
+  EXPECT_THAT(calls.Enter(1, kNever), IsOk());
 }
 
 TEST(LargeCallsTest, RefusesMoreBytesThanItsBudgetAtOnce) {

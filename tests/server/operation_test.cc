@@ -49,6 +49,17 @@ TEST_F(ServiceTest, StoppingTellsAHealthWatchAndEndsIt) {
   EXPECT_EQ(watch->Finish().error_message(), "the server is stopping");
 }
 
+TEST_F(ServiceTest, AHealthWatchHoldsNoLargeRequest) {
+  grpc::ClientContext context;
+  grpc::health::v1::HealthCheckRequest request;
+  request.set_service(std::string(2000, 'a'));
+  const auto watch = HealthStub(channel_, grpc::StubOptions()).Watch(&context, request);
+  HealthReply reply;
+
+  ASSERT_FALSE(watch->Read(&reply));
+  EXPECT_EQ(watch->Finish().error_code(), grpc::INVALID_ARGUMENT);
+}
+
 TEST_F(ServiceTest, APortInUseIsAnError) {
   const auto taken = server_->options().listen;
 
@@ -89,7 +100,7 @@ TEST_F(ServiceTest, CountsCallsRowsWarningsAndErrorsByModel) {
   ASSERT_FALSE(Call(&Predictions::PredictFuel, "rows {}").ok());
   const std::string labels = R"(method="PredictFuel",model="fuel",version=")" +
                              std::to_string(reply.model().version()) + "\"} ";
-  const std::string text = server_->metrics().Scrape();
+  const std::string text = server_->Scrape();
 
   EXPECT_THAT(text, HasSubstr("furrow_calls_total{" + labels + "2\n"));
   EXPECT_THAT(text, HasSubstr("furrow_call_duration_seconds_count{" + labels + "2\n"));
@@ -107,7 +118,7 @@ TEST_F(ServiceTest, MetricsNameOnlyBuiltInAndListedModels) {
         Call(&Predictions::PredictFuel, std::string(kJob).append("model: '" + name + "'")).ok(),
         name != "mistyped");
   }
-  const std::string text = server_->metrics().Scrape();
+  const std::string text = server_->Scrape();
 
   EXPECT_THAT(text, HasSubstr(R"(model="listed",version="4")"));
   EXPECT_THAT(text, HasSubstr(R"(model="custom")"));

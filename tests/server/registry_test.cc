@@ -59,7 +59,7 @@ TEST_F(RegistryTest, SkipsFilesThatAreNotVersions) {
   }
   ASSERT_THAT(Mount(), IsOk());
 
-  EXPECT_TRUE(Must(registry_.List("", 0, 10)).empty());
+  EXPECT_TRUE(Must(registry_.List("", 0, 10, kAnyOwner)).empty());
 }
 
 TEST_F(RegistryTest, ANameInTwoPlacesOrAMissingFolderIsAnError) {
@@ -92,15 +92,17 @@ TEST(ModelRefTest, RefusesWhatCouldLeaveAFolderOrALabel) {
   EXPECT_THAT(ParseModelRef(std::string(64, 'a')), IsRefused("not a model name"));
 }
 
-TEST(AddressTest, TakesLoopbackOnly) {
-  EXPECT_EQ(Must(ParseLoopbackAddress("--listen", "localhost:80")).ToString(), "127.0.0.1:80");
-  EXPECT_EQ(Must(ParseLoopbackAddress("--listen", "[::1]:0")).ToString(), "[::1]:0");
-  for (const char* text : {"0.0.0.0:1", "[::]:1", ":1", "192.0.2.1:1", "127.0.0.1.example.com:1"}) {
-    EXPECT_THAT(ParseLoopbackAddress("--listen", text), IsRefused("not a loopback address"))
-        << text;
+TEST(AddressTest, TellsLoopbackFromTheRest) {
+  EXPECT_EQ(Must(ParseAddress("--listen", "localhost:80")).ToString(), "127.0.0.1:80");
+  for (const char* text : {"localhost:80", "127.8.0.1:1", "[::1]:0"}) {
+    EXPECT_TRUE(Must(ParseAddress("--listen", text)).IsLoopback()) << text;
   }
-  for (const char* text : {"50051", "127.0.0.1:", "127.0.0.1:65536", "unix:/tmp/x"}) {
-    EXPECT_THAT(ParseLoopbackAddress("--listen", text), IsRefused("expected HOST:PORT")) << text;
+  for (const char* text : {"0.0.0.0:1", "[::]:1", "192.0.2.1:1"}) {
+    EXPECT_FALSE(Must(ParseAddress("--listen", text)).IsLoopback()) << text;
+  }
+  for (const char* text :
+       {"50051", ":1", "127.0.0.1:", "127.0.0.1:65536", "unix:/tmp/x", "127.0.0.1.example.com:1"}) {
+    EXPECT_THAT(ParseAddress("--listen", text), IsRefused("expected HOST:PORT")) << text;
   }
 }
 

@@ -66,7 +66,8 @@ TEST_F(StoredModelsTest, ADamagedVersionLeavesTheLastGoodOneServingEvenAfterARes
   EXPECT_EQ(Serving("north"), 1);
   EXPECT_EQ(Must(Registry(*store_).Resolve("north"))->number, 1);
   EXPECT_THAT(registry_.Resolve("north@2"), StatusIs(StatusCode::kDataLoss, _));
-  EXPECT_THAT(Must(registry_.List("north", 1, 1)).at(0).load_error, HasSubstr("truncated"));
+  EXPECT_THAT(Must(registry_.List("north", 1, 1, kAnyOwner)).at(0).load_error,
+              HasSubstr("truncated"));
   EXPECT_EQ(registry_.Counts().refused, 1);
 }
 
@@ -104,12 +105,12 @@ TEST_F(StoredModelsTest, ANameIsBuiltInMountedOrStoredAndNeverTwoOfThese) {
   ASSERT_THAT(AddBuiltins(registry_), IsOk());
   ASSERT_THAT(AddFolder(folder.path(), registry_), IsOk());
   for (const char* name : {"fuel", "south", "table"}) {
-    EXPECT_THAT(registry_.CheckWritable(name),
+    EXPECT_THAT(registry_.CheckWritable(name, kAnyOwner),
                 StatusIs(StatusCode::kFailedPrecondition, HasSubstr("read-only")));
   }
 
   Publish("south", file_);
-  EXPECT_THAT(Must(registry_.List("south", 0, 2)),
+  EXPECT_THAT(Must(registry_.List("south", 0, 2, kAnyOwner)),
               testing::Contains(testing::Field(&Listing::load_error, HasSubstr("two places"))));
 
   Registry restarted(*store_);
@@ -124,16 +125,18 @@ TEST_F(StoredModelsTest, TenThousandModelsLoadOnDemandInBoundedMemoryAndSeries) 
   Metrics metrics({});
   const VersionPtr hot = Must(registry_.Resolve("hot"));
   size_t heap_when_full = 0;
+  size_t lines_at_one = 0;
   for (int i = 1; i <= kModels; ++i) {
-    metrics.RecordCall("Predict", {Must(registry_.Resolve(Format("hot%d", i)))}, StatusCode::kOk,
-                       0);
+    metrics.RecordCall("Predict", {{}, Must(registry_.Resolve(Format("hot%d", i)))},
+                       StatusCode::kOk, 0);
     ASSERT_EQ(Must(registry_.Resolve("hot")), hot);
+    if (i == 1) lines_at_one = std::ranges::count(metrics.Scrape({}), '\n');
     if (i == kModels / 5) heap_when_full = mallinfo2().uordblks;
   }
 
   EXPECT_LT(registry_.Counts().serving, 64);
   EXPECT_LE(mallinfo2().uordblks, heap_when_full + (size_t{3} << 20));
-  EXPECT_LT(std::ranges::count(metrics.Scrape(), '\n'), 40);
+  EXPECT_EQ(std::ranges::count(metrics.Scrape({}), '\n'), lines_at_one);
 }
 
 TEST(MetricsTest, AListedModelKeepsSeriesForItsLastFewVersionsOnly) {
@@ -142,13 +145,14 @@ TEST(MetricsTest, AListedModelKeepsSeriesForItsLastFewVersionsOnly) {
   for (uint32_t number = 1; number <= 200; ++number) {
     const auto version =
         std::make_shared<Version>(Version{"north", number, Source::kStored, nullptr});
-    metrics.RecordCall("Predict", {version, 1, {{"braking", 1}}}, StatusCode::kOk, 0);
-    metrics.RecordCall("Predict", {version}, StatusCode::kInvalidArgument, 0);
-    if (number == 10) lines_at_ten = std::ranges::count(metrics.Scrape(), '\n');
+    metrics.RecordCall("Predict", {{.rows = 1, .warnings = {{"braking", 1}}}, version},
+                       StatusCode::kOk, 0);
+    metrics.RecordCall("Predict", {{}, version}, StatusCode::kInvalidArgument, 0);
+    if (number == 10) lines_at_ten = std::ranges::count(metrics.Scrape({}), '\n');
   }
 
-  EXPECT_EQ(std::ranges::count(metrics.Scrape(), '\n'), lines_at_ten);
-  EXPECT_THAT(metrics.Scrape(), HasSubstr("version=\"200\"} 2\n"));
+  EXPECT_EQ(std::ranges::count(metrics.Scrape({}), '\n'), lines_at_ten);
+  EXPECT_THAT(metrics.Scrape({}), HasSubstr("version=\"200\"} 2\n"));
 }
 
 class StoreDownTest : public StoredModelsTest {

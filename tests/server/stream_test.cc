@@ -36,7 +36,7 @@ class FakeChannel final : public Channel {
   bool Write(const std::string& /*message*/) override { return true; }
   bool IsBroken() const override { return false; }
 
-  void Break() override {
+  void Break(const absl::Status& /*reason*/) override {
     if (!broken_.try_wait()) broken_.count_down();
   }
 

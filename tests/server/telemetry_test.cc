@@ -43,7 +43,7 @@ class TelemetryTest : public testing::Test {
   }
 
   LogClient Connect() const { return LogClient(channel_); }
-  double Metric(const std::string& series) { return MetricIn(server_->metrics().Scrape(), series); }
+  double Metric(const std::string& series) { return MetricIn(server_->Scrape(), series); }
   size_t Rows() { return server_->store().datasets.Get("fleet").value_or(DatasetRecord()).rows; }
 
   std::string DatasetCsv() {
@@ -284,9 +284,7 @@ TEST_F(TelemetryTest, ACallerThatDoesNotReadIsHeldBackAndThenCutOff) {
     sample.time_ms += 1000;
     if (!client.Write(Chunk(sequence, std::span(&sample, 1)))) break;
   }
-  const auto metric = [&](const char* name) {
-    return MetricIn(impatient->metrics().Scrape(), name);
-  };
+  const auto metric = [&](const char* name) { return MetricIn(impatient->Scrape(), name); };
   Await("the stream to close", [&] { return metric("furrow_log_streams") == 0; });
 
   EXPECT_LT(metric("furrow_log_samples_total"), kChunks / 10);

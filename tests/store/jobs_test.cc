@@ -17,8 +17,35 @@ TEST_P(StoreTest, ARequestMakesOneJobHoweverOftenItComes) {
   JobRecord other = asked;
   other.request_digest = "other";
 
-  EXPECT_THAT(store_->jobs.Create(other), StatusIs(StatusCode::kAlreadyExists, HasSubstr("one")));
+  EXPECT_THAT(store_->jobs.Create(other),
+              StatusIs(StatusCode::kAlreadyExists, HasSubstr("request_id already made job-")));
   EXPECT_EQ(CountRows(*store_, "furrow_jobs"), 1);
+}
+
+TEST_P(StoreTest, AJobsVersionMustFitTheAllowanceThatItWasMadeWith) {
+  JobRecord asked = Ask("one");
+  asked.allowance = {.most_bytes = 2000};
+  Must(store_->jobs.Create(asked));
+  const JobRecord job = Claim(kLong);
+
+  EXPECT_THAT(store_->leases.Publish(job, Stage("north", std::string(2000, 'a')), {}),
+              StatusIs(StatusCode::kResourceExhausted, _));
+  EXPECT_EQ(CountRows(*store_, "furrow_versions"), 0);
+  EXPECT_THAT(store_->leases.Publish(job, Stage("north"), {}), IsOk());
+}
+
+TEST_P(StoreTest, AnEndedJobStopsCountingOnceItsDatasetIsDeleted) {
+  const auto create = [&](const std::string& request_id) {
+    JobRecord asked = Ask(request_id);
+    asked.spec.assign(1000, 'a');
+    asked.allowance = {.most_bytes = 2000};
+    return store_->jobs.Create(asked);
+  };
+  Must(store_->jobs.Cancel(Must(create("one")).id, "ann"));
+
+  EXPECT_THAT(create("two"), StatusIs(StatusCode::kResourceExhausted, _));
+  ASSERT_THAT(store_->datasets.Delete("jobs"), IsOk());
+  EXPECT_THAT(create("two"), IsOk());
 }
 
 TEST_P(StoreTest, JobsAreClaimedOldestFirstAndListedLatestFirst) {
@@ -30,8 +57,8 @@ TEST_P(StoreTest, JobsAreClaimedOldestFirstAndListedLatestFirst) {
   EXPECT_EQ(Claim(kLong).id, first.id);
   EXPECT_EQ(Claim(kLong).id, second.id);
   EXPECT_FALSE(Must(store_->leases.Claim(kLong)));
-  EXPECT_EQ(Must(store_->jobs.List("north", third.position, 1)).at(0).id, second.id);
-  EXPECT_TRUE(Must(store_->jobs.List("south", kLatest, 9)).empty());
+  EXPECT_EQ(Must(store_->jobs.List("north", third.position, 1, kAnyOwner)).at(0).id, second.id);
+  EXPECT_TRUE(Must(store_->jobs.List("south", kLatest, 9, kAnyOwner)).empty());
 }
 
 TEST_P(StoreTest, AJobThatMayPromoteWaitsForTheEarlierOnesOfItsName) {

@@ -47,7 +47,9 @@ TEST_P(StoreTest, ANewerSchemaIsRefusedEvenByAReplicaThatIsRunning) {
   const auto refused = StatusIs(StatusCode::kFailedPrecondition, HasSubstr("upgrade Furrow"));
 
   EXPECT_THAT(place_.Open()->database.Prepare(), refused);
-  EXPECT_THAT(store_->versions.Import(staged), refused);
+  // Its caller should try another replica.
+  EXPECT_THAT(store_->versions.Import(staged),
+              StatusIs(StatusCode::kUnavailable, HasSubstr("upgrade Furrow")));
   EXPECT_EQ(CountRows(*store_, "furrow_versions"), 0);
 }
 

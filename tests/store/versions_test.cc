@@ -87,7 +87,7 @@ TEST_P(StoreTest, AVersionWithAnyAliasCannotBeDeleted) {
 TEST_P(StoreTest, ListsVersionsInTheOrderOfTheirBytes) {
   for (const char* name : {"ab", "a.z", "aa", "a-z", "aa"}) Import(name);
   std::vector<std::string> listed;
-  for (const VersionRecord& one : Must(store_->versions.List("a-z", 1, 3))) {
+  for (const VersionRecord& one : Must(store_->versions.List("a-z", 1, 3, kAnyOwner))) {
     listed.push_back(Format("%s@%d", one.name, one.number));
   }
 
@@ -102,7 +102,7 @@ TEST_P(StoreTest, RecordsWhoChangedWhat) {
   ASSERT_THAT(store_->aliases.RollBack({"north", "default", 2, 1, "cy"}), IsOk());
   ASSERT_THAT(store_->versions.Delete("north", 2, "di"), IsOk());
   std::vector<std::string> record;
-  for (const Change& one : Must(store_->changes.List("north", kLatest, 10))) {
+  for (const Change& one : Must(store_->changes.List("north", kLatest, 10, kAnyOwner))) {
     record.push_back(Format("%s %s %d>%d", one.actor, one.action, one.previous_number, one.number));
     EXPECT_NEAR(one.time_ms / 1000.0, time(nullptr), 3600);
   }

@@ -9,11 +9,22 @@ namespace furrow {
 
 // The flags that several commands share.
 
+using Action = std::function<absl::Status()>;
+
+// Adds a command that, if the arguments name it, leaves `run` in `chosen`.
+inline CLI::App& AddCommand(CLI::App& parent, const std::string& name, const std::string& help,
+                            const Action& run, Action& chosen) {
+  return *parent.require_subcommand(1)->add_subcommand(name, help)->callback([&chosen, run] {
+    chosen = run;
+  });
+}
+
 template <typename Enum>
-void AddChoice(CLI::App& command, const std::string& flag, Enum& value,
-               const std::map<std::string, Enum>& choices, const std::string& help) {
+CLI::Option* AddChoice(CLI::App& command, const std::string& flag, Enum& value,
+                       const std::map<std::string, Enum>& choices, const std::string& help) {
   const auto choose = [&value, choices](const std::string& name) { value = choices.at(name); };
-  command.add_option_function<std::string>(flag, choose, help)->check(CLI::IsMember(choices));
+  return command.add_option_function<std::string>(flag, choose, help)
+      ->check(CLI::IsMember(choices));
 }
 
 // Each use of the flag takes one value, so that it cannot swallow the files after it.
@@ -51,6 +62,19 @@ inline void AddServiceFlags(CLI::App& command, ServiceFlags& flags) {
   AddSetting(command, "--server", flags.server, "HOST:PORT",
              "A running service; without it, one runs in this process");
   AddSources(command, flags);
+  const std::string group = "With --server";
+  if (const char* token = std::getenv("FURROW_TOKEN")) flags.token = token;
+  for (CLI::Option* option :
+       {AddSetting(command, "--token-file", flags.token_file, "FILE",
+                   "Holds a token's secret; default: FURROW_TOKEN is one"),
+        AddSetting(command, "--server-ca", flags.server_ca, "FILE",
+                   "Use TLS, and trust this CA in place of the system's"),
+        AddSetting(command, "--client-cert", flags.client_cert, "FILE", "For mutual TLS"),
+        AddSetting(command, "--client-key", flags.client_key, "FILE", "For mutual TLS"),
+        command.add_flag("--plaintext", flags.plaintext, "No TLS, even beyond loopback")
+            ->envname("FURROW_PLAINTEXT")}) {
+    option->group(group);
+  }
 }
 
 inline void AddJobLimits(CLI::App& command, JobLimits& limits) {

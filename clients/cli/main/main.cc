@@ -4,8 +4,8 @@
 #include <iostream>
 
 #include "clients/cli/main/flags.h"
+#include "clients/cli/main/operator_commands.h"
 #include "clients/cli/output.h"
-#include "engine/logs/job_stream.h"
 #include "server/jobs/run_job.h"
 #include "server/service/limits.h"
 
@@ -23,7 +23,7 @@ class CommandLine {
   CommandLine() {
     app_.set_version_flag("--version", FURROW_VERSION);
     app_.require_subcommand(1);
-    AddServe();
+    operator_commands_.AddTo(app_, chosen_);
     AddPredict();
     AddTrain();
     AddModels(*app_.add_subcommand("models", "Look at model versions, and choose which serve"));
@@ -47,9 +47,7 @@ class CommandLine {
 
   CLI::App& Add(CLI::App& parent, const std::string& name, const std::string& help,
                 const std::function<absl::Status()>& run) {
-    return *parent.require_subcommand(1)->add_subcommand(name, help)->callback([this, run] {
-      chosen_ = run;
-    });
+    return AddCommand(parent, name, help, run, chosen_);
   }
 
   CLI::App& AddClient(CLI::App& parent, const std::string& name, const std::string& help,
@@ -71,39 +69,6 @@ class CommandLine {
   CLI::App& About(CLI::App& command, const std::string& what, const std::string& help) {
     command.add_option(what, common_.subject, help)->required();
     return command;
-  }
-
-  void AddServe() {
-    CLI::App& command =
-        Add(app_, "serve", "Run the service", [this] { return RunServe(serve_, common_.service); });
-    AddSetting(command, "--listen", serve_.listen, "HOST:PORT", "For gRPC; loopback only")
-        ->capture_default_str();
-    AddSetting(command, "--metrics", serve_.metrics, "HOST:PORT",
-               "For Prometheus; loopback only, or off")
-        ->capture_default_str();
-    AddSources(command, common_.service);
-    AddSetting(command, "--metrics-models", serve_.metrics_models, "NAME,...",
-               "Mounted and stored models that metrics may name; the rest count as custom")
-        ->allow_extra_args(false)
-        ->delimiter(',');
-    AddCount(command, "--model-cache-mib", serve_.model_cache_mib, 1, 1 << 24,
-             "Memory for stored models; default: 512");
-    AddCount(command, "--workers", serve_.workers, 0, 64, "Jobs to run at once; 0 only serves")
-        ->capture_default_str();
-    AddJobLimits(command, serve_.limits);
-    AddCount(command, "--lease-seconds", serve_.limits.lease_seconds, 1, 3600,
-             "How long a worker may be silent before another takes its job")
-        ->capture_default_str();
-    AddCount(command, "--stream-idle-seconds", serve_.logs.idle_seconds, 1, 86400,
-             "How long a log stream may wait for its caller")
-        ->capture_default_str();
-    AddSetting(command, "--alert-level-pct", serve_.logs.alert_level_pct, "PCT",
-               "A logged job outside this interval raises an alert")
-        ->check(CLI::Range(logs::kLeastAlertLevelPct, logs::kMostAlertLevelPct).description(""))
-        ->capture_default_str();
-    AddSetting(command, "--log-level", serve_.log_level, "LEVEL", "debug logs every call")
-        ->check(CLI::IsMember({"debug", "info", "warn", "error"}))
-        ->capture_default_str();
   }
 
   void AddPredict() {
@@ -289,7 +254,7 @@ class CommandLine {
   std::function<absl::Status()> chosen_;
   std::optional<OutputFormat> format_;
   ManageFlags common_;
-  ServeFlags serve_;
+  OperatorCommands operator_commands_;
   PredictFlags predict_;
   TrainFlags train_;
   UploadFlags upload_;

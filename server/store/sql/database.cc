@@ -14,9 +14,15 @@ namespace {
 // PostgreSQL allows 100 by default, for all replicas together.
 constexpr size_t kMostConnections = 6;
 
+// Marks an error as the database's own.
+constexpr char kOwnFault[] = "furrow/store";
+
 absl::Status Named(const Backend& backend, const absl::Status& status) {
   if (status.ok()) return status;
-  return {status.code(), Format("the store %s failed: %s", backend.description, status.message())};
+  absl::Status named(status.code(),
+                     Format("the store %s failed: %s", backend.description, status.message()));
+  named.SetPayload(kOwnFault, {});
+  return named;
 }
 
 absl::Status TooBusy(const Backend& backend) {
@@ -174,22 +180,36 @@ absl::StatusOr<Rows> Database::Query(const std::string& statement, Parameters pa
     ASSIGN_OR_RETURN(rows, session.Query(statement, parameters));
     return absl::OkStatus();
   };
-  RETURN_IF_ERROR(Borrow(read).status());
+  RETURN_IF_ERROR(Observed(/*writes=*/false, [&] { return Borrow(read).status(); }));
   return rows;
 }
 
+absl::Status Database::Observed(bool writes, const std::function<absl::Status()>& use) {
+  const auto start = std::chrono::steady_clock::now();
+  absl::Status status = use();
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  if (observer_) observer_({writes, status.GetPayload(kOwnFault).has_value(), elapsed.count()});
+  return status;
+}
+
 absl::Status Database::Write(const std::function<absl::Status(Transaction&)>& body) {
+  return Observed(/*writes=*/true, [&] { return Commit(body); });
+}
+
+absl::Status Database::Commit(const std::function<absl::Status(Transaction&)>& body) {
   const std::unique_lock turn(writing_, kPatience);
   if (!turn) return TooBusy(backend_);
   ASSIGN_OR_RETURN(const std::unique_ptr<Loan> loan,
                    Borrow([this](Session& session) { return BeginWriting(session); }));
   absl::Cleanup roll_back = [&] { loan->RollBack(); };
-  // A newer release may have migrated the store since this replica started.
+  // A newer release may have migrated the store since this replica started. A retry can reach it.
   ASSIGN_OR_RETURN(
       const Rows state,
       loan->Query(Format("SELECT MAX(version), %s FROM furrow_schema", backend_.dialect.now_ms),
                   {}));
-  RETURN_IF_ERROR(Named(backend_, CheckNotNewer(state[0].Int(0))));
+  if (const absl::Status newer = CheckNotNewer(state[0].Int(0)); !newer.ok()) {
+    return Named(backend_, absl::UnavailableError(newer.message()));
+  }
   Transaction transaction{*loan, state[0].Int(1)};
   RETURN_IF_ERROR(body(transaction));
   std::move(roll_back).Cancel();

@@ -18,6 +18,13 @@ struct Transaction {
   int64_t now_ms;  // by the database's clock, so that the replicas' own do not matter
 };
 
+// One finished read or write, for the metrics.
+struct Use {
+  bool wrote;
+  bool failed;  // through the database's fault, not the request's
+  double seconds;
+};
+
 // A database at the newest version of its schema, behind a small pool of connections. As a Session
 // it is for reading, and one that does not exist yet reads as empty. Thread-safe.
 class Database final : public Session {
@@ -26,6 +33,9 @@ class Database final : public Session {
       : backend_(std::move(backend)), migrations_(std::move(migrations)) {}
 
   const Backend& backend() const { return backend_; }
+
+  // For before the database is in use.
+  void Observe(std::function<void(const Use&)> observer) { observer_ = std::move(observer); }
 
   // Makes or migrates the database now, rather than on first use. One of a newer schema, or of
   // another program, is FAILED_PRECONDITION and stays as it was.
@@ -45,6 +55,8 @@ class Database final : public Session {
 
   // Runs `start` on a connection, and once more on a new one if an idle one proves to be dead.
   absl::StatusOr<std::unique_ptr<Loan>> Borrow(const std::function<absl::Status(Session&)>& start);
+  absl::Status Observed(bool writes, const std::function<absl::Status()>& use);
+  absl::Status Commit(const std::function<absl::Status(Transaction&)>& body);
   absl::StatusOr<std::unique_ptr<Session>> Connect();
   absl::Status Migrate(Session& session);
   absl::StatusOr<size_t> SchemaVersion(Session& session);
@@ -53,6 +65,7 @@ class Database final : public Session {
 
   const Backend backend_;
   const Migrations migrations_;
+  std::function<void(const Use&)> observer_;
   std::atomic<bool> migrated_ = false;
   // Writers queue here rather than in the database, where each would hold a connection.
   std::timed_mutex writing_;

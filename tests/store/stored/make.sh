@@ -24,7 +24,7 @@ head -n 7 jobs.csv | "$furrow" train fuel - --dataset jobs --name north
 "$furrow" serve --listen 127.0.0.1:0 --metrics off --workers 0 >"$scratch/log" 2>&1 &
 server=$!
 until grep -q 'is serving on' "$scratch/log"; do sleep 0.1; done
-FURROW_SERVER=$(sed -n 's/.*gRPC on //p' "$scratch/log")
+FURROW_SERVER=$(sed -n 's/.*gRPC on \([^ ]*\).*/\1/p' "$scratch/log")
 export FURROW_SERVER
 "$furrow" jobs cancel "$("$furrow" train fuel --dataset jobs --name north --no-wait)"
 "$furrow" train fuel --dataset jobs --name north --no-wait --seed 2

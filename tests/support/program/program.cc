@@ -69,11 +69,18 @@ Program::~Program() {
   waitpid(pid_, nullptr, 0);
 }
 
-Outcome Program::AwaitOutput(const std::string& text) const {
+Outcome Program::AwaitOutput(const std::string& text) const { return AwaitIn("out", text); }
+
+Outcome Program::AwaitLog(const std::string& text) const { return AwaitIn("err", text); }
+
+Outcome Program::AwaitIn(const std::string& file, const std::string& text) const {
   constexpr int kMostLooks = 6000;
-  for (int look = 0; look < kMostLooks; ++look) {
-    const std::string out = Contents(folder_.path() / "out");
-    if (out.find(text) != std::string::npos) return {0, out, Contents(folder_.path() / "err")};
+  siginfo_t end{};
+  for (int look = 0; look < kMostLooks && end.si_pid == 0; ++look) {
+    waitid(P_PID, pid_, &end, WEXITED | WNOHANG | WNOWAIT);
+    if (Contents(folder_.path() / file).find(text) != std::string::npos) {
+      return {0, Contents(folder_.path() / "out"), Contents(folder_.path() / "err")};
+    }
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   throw std::runtime_error("the program never wrote " + text + ": " +

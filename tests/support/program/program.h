@@ -30,11 +30,16 @@ class Program {
   // Waits for the standard output to hold `text`, and returns all that was written so far.
   Outcome AwaitOutput(const std::string& text) const;
 
+  // The same for the standard error.
+  Outcome AwaitLog(const std::string& text) const;
+
   pid_t pid() const { return pid_; }
   void Signal(int signal) const;
   Outcome Wait();
 
  private:
+  Outcome AwaitIn(const std::string& file, const std::string& text) const;
+
   ScratchFolder folder_;
   pid_t pid_ = 0;
 };

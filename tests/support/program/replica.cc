@@ -11,8 +11,14 @@ namespace furrow {
 namespace {
 
 std::vector<std::string> ServeWith(std::vector<std::string> flags) {
-  flags.insert(flags.begin(), {"serve", "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"});
+  flags.insert(flags.begin(), "serve");
   return flags;
+}
+
+ServiceFlags At(const std::string& address, ServiceFlags client) {
+  client.server = address;
+  client.retry = false;
+  return client;
 }
 
 pid_t ChildOf(pid_t parent) {
@@ -43,13 +49,15 @@ int64_t ProcNumber(pid_t pid, const std::string& file, const std::string& key) {
   return at == std::string::npos ? 0 : std::strtoll(text.c_str() + at + key.size(), nullptr, 10);
 }
 
-Replica::Replica(const std::string& store, const std::vector<std::string>& flags)
-    : process_(ServeWith(flags), {"FURROW_STORE=" + store}),
-      start_(process_.AwaitOutput("speed_km_per_h=7.5")),
+Replica::Replica(const std::string& store, const std::vector<std::string>& flags,
+                 ServiceFlags client)
+    : process_(ServeWith(flags), {"FURROW_STORE=" + store, "FURROW_LISTEN=127.0.0.1:0",
+                                  "FURROW_METRICS=127.0.0.1:0"}),
+      start_(process_.AwaitLog(R"("message":"ready")")),
       address_(WordAfter(start_.err, "gRPC on ")),
-      connection_(Must(Connection::Open({.server = address_}))) {}
+      connection_(Must(Connection::Open(At(address_, std::move(client))))) {}
 
-std::string Replica::Metrics() const { return HttpGet(WordAfter(start_.err, "metrics on ")); }
+std::string Replica::metrics_url() const { return WordAfter(start_.err, "metrics on "); }
 
 absl::StatusOr<v1::UploadDatasetResponse> Replica::Upload(const std::string& dataset,
                                                           const std::string& csv,

@@ -27,15 +27,18 @@ inline constexpr char kEndlessSpec[] =
 // Simulated rows of y = 3 a - 2 b + `offset`, with a little noise.
 std::string PlaneCsv(int rows, double offset = 0);
 
-// `furrow serve` in a process of its own, on ports of the system's choosing, and a client of it.
+// `furrow serve` in a process of its own, on ports of the system's choosing, and a client of it
+// that never retries.
 class Replica {
  public:
-  explicit Replica(const std::string& store, const std::vector<std::string>& flags = {});
+  explicit Replica(const std::string& store, const std::vector<std::string>& flags = {},
+                   ServiceFlags client = {});
 
   Program& process() { return process_; }
   const Connection& connection() const { return connection_; }
   const std::string& address() const { return address_; }
-  std::string Metrics() const;
+  std::string metrics_url() const;
+  std::string Metrics() const { return HttpGet(metrics_url()); }
 
   // With the request in Protobuf's text format.
   template <typename Stub, typename Request, typename Response>

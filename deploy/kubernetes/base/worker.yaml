@@ -1,0 +1,29 @@
+# Runs training jobs from the store, and takes no calls. pod.yaml has the rest.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: furrow-worker
+spec:
+  replicas: 1
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  selector:
+    matchLabels: {app.kubernetes.io/component: worker}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/component: worker}
+    spec:
+      # A running job is handed back, not waited for.
+      terminationGracePeriodSeconds: 30
+      containers:
+        - name: furrow
+          image: furrow
+          env:
+            - {name: FURROW_LISTEN, value: "127.0.0.1:50051"}
+            - {name: FURROW_WORKERS, value: "1"}
+            - {name: FURROW_DRAIN_SECONDS, value: "0"}
+            # Below the pod's limit, so that a job too big fails alone and says why.
+            - {name: FURROW_JOB_MEMORY_MIB, value: "4096"}
+          resources:
+            requests: {cpu: "1", memory: 5Gi}
+            limits: {cpu: "2", memory: 5Gi}

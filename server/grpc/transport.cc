@@ -1,0 +1,64 @@
+#include "server/grpc/transport.h"
+
+#include <google/protobuf/stubs/logging.h>
+#include <grpc/support/log.h>
+#include <grpcpp/resource_quota.h>
+#include <grpcpp/server_builder.h>
+#include <spdlog/spdlog.h>
+
+#include "server/service/limits.h"
+
+namespace furrow {
+namespace {
+
+// gRPC holds a whole message before it checks its size. Past this it resets the streams instead.
+constexpr size_t kTransportBytes = size_t{256} << 20;
+
+constexpr int kStreamWindowBytes = 16 << 10;
+
+int Milliseconds(std::chrono::milliseconds time) { return static_cast<int>(time.count()); }
+
+void LimitConnections(std::chrono::seconds max_age, grpc::ServerBuilder& builder) {
+  using std::chrono::seconds;
+  // Clients then connect anew, and so find new replicas. There is no end to the grace period, which
+  // would cut long streams.
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, Milliseconds(max_age));
+  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, Milliseconds(seconds(20)));
+  // A peer that vanished without a word gives its places back.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, Milliseconds(seconds(120)));
+  // Clients behind NAT need pings of their own, for which gRPC would disconnect them.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
+                             Milliseconds(seconds(10)));
+}
+
+}  // namespace
+
+void ConfigureTransport(std::chrono::seconds max_connection_age, grpc::ServerBuilder& builder) {
+  // Without this, two servers would share a port in silence.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // gRPC would widen every stream's window to megabytes, and fill it for a stream that we are not
+  // reading. A message that we do read still comes whole, after one more round trip.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kStreamWindowBytes);
+  builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(kTransportBytes));
+  // gRPC inflates a compressed message whole before it checks the size, a thousandfold at worst.
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  LimitConnections(max_connection_age, builder);
+}
+
+void SendLibraryLogsToDebug() {
+  gpr_set_log_function([](gpr_log_func_args* line) {
+    const bool fatal = std::string_view(line->message).starts_with("assertion failed");
+    spdlog::log(fatal ? spdlog::level::critical : spdlog::level::debug, "grpc: {}", line->message);
+  });
+  google::protobuf::SetLogHandler([](google::protobuf::LogLevel level, const char* /*file*/,
+                                     int /*line*/, const std::string& text) {
+    const bool fatal = level == google::protobuf::LOGLEVEL_FATAL;
+    spdlog::log(fatal ? spdlog::level::critical : spdlog::level::debug, "protobuf: {}", text);
+  });
+}
+
+}  // namespace furrow

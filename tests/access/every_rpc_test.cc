@@ -1,0 +1,180 @@
+#include <set>
+
+#include "absl/strings/str_replace.h"
+#include "grpc/health/v1/health.pb.h"
+#include "guarded_service.h"
+
+namespace furrow {
+namespace {
+
+using absl::StatusCode;
+using testing::_;
+using testing::AnyOf;
+using testing::HasSubstr;
+using testing::Not;
+
+// An RPC, the scopes besides admin that docs/access.md gives it, and a request for something of
+// the owner `north`. An empty request lists whatever the caller may see.
+struct Case {
+  std::string method;
+  std::set<std::string> scopes;
+  std::string request;
+};
+
+// Those that delete come last.
+std::vector<Case> Cases() {
+  const std::set<std::string> predict = {"predict"};
+  const std::set<std::string> ingest = {"ingest"};
+  const std::set<std::string> train = {"train"};
+  const std::set<std::string> rows = {"ingest", "train"};
+  const std::set<std::string> any = {"predict", "ingest", "train"};
+  const std::string file = " files { name: 'a.csv' size_bytes: 1 } }";
+  return {
+      {"PredictionService.PredictTraction", predict, "model: 'north.m'"},
+      {"PredictionService.PredictFuel", predict, "model: 'north.m@1'"},
+      {"PredictionService.PredictSoilTemperature", predict, "model: 'north.m@default'"},
+      {"PredictionService.PredictSoilProperties", predict, "model: 'north.m'"},
+      {"PredictionService.PredictTable", predict, "model: 'north.m'"},
+      {"TelemetryService.StreamLog", ingest, "open { model: 'north.m' }"},
+      {"TelemetryService.StreamLog", ingest,
+       "open { dataset: 'north.fleet' machine_id: 'a' job_id: 'b' rated_power_kw: 99 }"},
+      {"TelemetryService.UploadLog", ingest, "header { model: 'north.m'" + file},
+      {"TelemetryService.UploadLog", ingest, "header { dataset: 'north.fleet'" + file},
+      {"ModelService.ListModels", any, ""},
+      {"ModelService.GetModel", any, "model: 'north.m'"},
+      {"ModelService.PromoteModel", {}, "model: 'north.m@1' alias: 'next'"},
+      {"ModelService.RollBackModel", {}, "name: 'north.m'"},
+      {"ModelService.ExportModel", train, "model: 'north.m'"},
+      {"ModelService.ImportModel", {}, "header { name: 'north.m' size_bytes: 1 }"},
+      {"ModelService.ListChanges", train, ""},
+      {"ModelService.ListChanges", train, "name: 'north.m'"},
+      {"TrainingService.UploadDataset", rows, "header { dataset: 'north.d' task: 'table'" + file},
+      {"TrainingService.GetDataset", rows, "dataset: 'north.d'"},
+      {"TrainingService.ListDatasets", rows, ""},
+      {"TrainingService.ExportDataset", train, "dataset: 'north.d'"},
+      {"TrainingService.ExportDataset", train, "job: '$JOB'"},
+      {"TrainingService.CreateJob", train, "model: 'north.m' dataset: 'north.d'"},
+      {"TrainingService.GetJob", train, "id: '$JOB'"},
+      {"TrainingService.ListJobs", train, ""},
+      {"TrainingService.ListJobs", train, "model: 'north.m'"},
+      {"TrainingService.CancelJob", train, "id: '$JOB'"},
+      {"TrainingService.WatchJob", train, "id: '$JOB'"},
+      {"ModelService.DeleteAlias", {}, "name: 'north.m' alias: 'default'"},
+      {"ModelService.DeleteModel", {}, "model: 'north.m@1'"},
+      {"TrainingService.DeleteDataset", {}, "dataset: 'north.d'"},
+  };
+}
+
+class EveryRpcTest : public testing::TestWithParam<const char*>, public GuardedService {
+ protected:
+  EveryRpcTest() : GuardedService(GetParam()) {
+    Must(replica_.Upload("north.d", PlaneCsv(60)));
+    const std::string request =
+        Format("model: 'north.m' dataset: 'north.d' spec { %s }", kQuickSpec);
+    job_ = replica_.Finish(Must(replica_.Call(&TrainingStub::CreateJob, request)).id()).id();
+  }
+
+  RawReply Ask(const SharedChannel& channel, const Case& one) const {
+    return CallRaw(channel, "furrow.v1." + one.method,
+                   absl::StrReplaceAll(one.request, {{"$JOB", job_}}));
+  }
+
+  std::string job_;
+};
+
+TEST(EveryRpcListTest, HasACaseForEach) {
+  std::set<std::string> covered;
+  for (const Case& one : Cases()) covered.insert(one.method);
+  std::set<std::string> all;
+  for (const auto& entry : std::filesystem::directory_iterator(SourcePath("proto/furrow/v1"))) {
+    const auto* file = google::protobuf::DescriptorPool::generated_pool()->FindFileByName(
+        "furrow/v1/" + entry.path().filename().string());
+    ASSERT_NE(file, nullptr) << entry.path();
+    for (int i = 0; i < file->service_count(); ++i) {
+      const auto& service = *file->service(i);
+      for (int j = 0; j < service.method_count(); ++j) {
+        all.insert(service.name() + "." + service.method(j)->name());
+      }
+    }
+  }
+  EXPECT_EQ(covered, all);
+}
+
+TEST_P(EveryRpcTest, NeedsAKnownTokenButForHealth) {
+  std::string altered = north_;
+  altered.back() = altered.back() == '0' ? '1' : '0';
+  const std::string stored = WordAfter(Contents(credentials_.Path("tokens")), "sha256=");
+  for (const std::string& secret : {std::string(), altered, stored}) {
+    const SharedChannel channel = As(secret);
+    for (const Case& one : Cases()) {
+      EXPECT_THAT(Ask(channel, one).status, StatusIs(StatusCode::kUnauthenticated, _))
+          << one.method;
+    }
+    for (const char* version : {"v1", "v1alpha"}) {
+      const std::string method =
+          Format("grpc.reflection.%s.ServerReflection.ServerReflectionInfo", version);
+      EXPECT_THAT(CallRaw(channel, method, "list_services: ''").status,
+                  StatusIs(StatusCode::kUnauthenticated, _));
+    }
+    grpc::health::v1::HealthCheckResponse health;
+    health.ParseFromString(CallRaw(channel, "grpc.health.v1.Health.Check", "").bytes);
+    EXPECT_EQ(health.status(), health.SERVING);
+  }
+}
+
+TEST_P(EveryRpcTest, NeedsItsScope) {
+  for (const std::string scope : {"predict", "ingest", "train"}) {
+    const SharedChannel channel = As(AddToken(scope, scope, "north"));
+    for (const Case& one : Cases()) {
+      const absl::Status status = Ask(channel, one).status;
+      EXPECT_EQ(absl::IsPermissionDenied(status), !one.scopes.contains(scope))
+          << one.method << " with " << scope << ": " << status;
+    }
+    EXPECT_THAT(Ask(channel, {"TrainingService.CreateJob",
+                              {},
+                              "model: 'north.m' dataset: 'north.d' promote_if_better: true"})
+                    .status,
+                StatusIs(StatusCode::kPermissionDenied, _));
+  }
+}
+
+TEST_P(EveryRpcTest, FindsNothingOfAnotherOwner) {
+  const SharedChannel own = As(north_);
+  const SharedChannel other = As(nor_);
+  for (const Case& one : Cases()) {
+    SCOPED_TRACE(one.method + " " + one.request);
+    const RawReply theirs = Ask(other, one);
+    const RawReply ours = Ask(own, one);
+
+    EXPECT_EQ(theirs.status.code(), one.request.empty() ? StatusCode::kOk : StatusCode::kNotFound);
+    EXPECT_THAT(theirs.bytes, Not(HasSubstr("north")));
+    // Else the request could be NOT_FOUND for some other reason.
+    EXPECT_THAT(ours.status.code(), AnyOf(StatusCode::kOk, StatusCode::kInvalidArgument,
+                                          StatusCode::kFailedPrecondition))
+        << ours.status;
+    if (one.request.empty()) {
+      EXPECT_THAT(ours.bytes, HasSubstr("north."));
+    }
+  }
+}
+
+TEST_P(EveryRpcTest, AnswersAnotherOwnerTheSameOnceTheThingIsGone) {
+  const SharedChannel other = As(nor_);
+  const auto answers = [&] {
+    std::vector<std::string> all;
+    for (const Case& one : Cases()) all.push_back(Ask(other, one).status.ToString());
+    return all;
+  };
+  const std::vector<std::string> before = answers();
+
+  Must(replica_.Call(&ModelStub::DeleteAlias, "name: 'north.m' alias: 'default'"));
+  Must(replica_.Call(&ModelStub::DeleteModel, "model: 'north.m@1'"));
+  Must(replica_.Call(&TrainingStub::DeleteDataset, "dataset: 'north.d'"));
+
+  EXPECT_EQ(answers(), before);
+}
+
+INSTANTIATE_TEST_SUITE_P(Stores, EveryRpcTest, kBothStores, StoreKind);
+
+}  // namespace
+}  // namespace furrow

@@ -1,0 +1,28 @@
+# Takes the objects of one overlay, and prints each mistake that an API server would let through.
+def all_of($kind): .items[] | select(.kind == $kind);
+def matches($labels): . as $object | $labels | to_entries
+  | all($object.metadata.labels[.key] == .value);
+def container: .spec.containers[0];
+def need(condition; $message): if condition then empty else $message end;
+
+[all_of("Deployment")] as $deployments
+| [$deployments[].spec.template] as $pods
+| [all_of("Service")] as $services
+| (all_of("Service") | .spec as $service | [$pods[] | select(matches($service.selector))]
+   | need(length > 0 and all(any(container.ports[]; .name == $service.ports[0].targetPort));
+          "a Service selects no pod, or one without its port")),
+  (all_of("PodDisruptionBudget").spec.selector, all_of("NetworkPolicy").spec.podSelector
+   | .matchLabels as $labels | need(any($pods[]; matches($labels)); "no pod has \($labels)")),
+  (all_of("HorizontalPodAutoscaler").spec.scaleTargetRef.name as $name
+   | need(any($deployments[]; .metadata.name == $name); "there is no \($name) to scale")),
+  (all_of("ServiceMonitor").spec as $monitor
+   | [$services[] | select(matches($monitor.selector.matchLabels))
+      | select(.spec.ports[0].name == $monitor.endpoints[0].port)
+      | .metadata.labels[$monitor.jobLabel]]
+   | need(. == ["furrow"]; "the ServiceMonitor gives the jobs \(.)")),
+  ($pods[]
+   | need(container.image == "furrow:\($version)"; "the image is not furrow:\($version)"),
+     # Running calls get 10 s after the drain.
+     need(.spec.terminationGracePeriodSeconds >
+          ([container.env[] | select(.name == "FURROW_DRAIN_SECONDS").value][0] | tonumber) + 10;
+          "the grace period is too short for the drain"))

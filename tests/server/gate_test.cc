@@ -1,0 +1,130 @@
+#include <latch>
+
+#include "grpc/health/v1/health.grpc.pb.h"
+#include "service_fixture.h"
+#include "tests/support/telemetry/log_client.h"
+#include "tests/support/traffic/requests.h"
+
+namespace furrow {
+namespace {
+
+using absl::StatusCode;
+using testing::_;
+using testing::HasSubstr;
+
+class GateTest : public ServiceTest {
+ protected:
+  Method Named(const std::string& name) {
+    return *std::ranges::find(server_->gate().methods(), name,
+                              [](const Method& one) { return one.descriptor->name(); });
+  }
+
+  absl::Status Serve(const Method& method, const Envelope& envelope = {},
+                     const std::string& request = "") {
+    furrow::Call call{envelope};
+    return server_->gate().Serve(method, call, request).status();
+  }
+
+  double Total(const std::string& metric, const std::string& labels) const {
+    return MetricIn(server_->Scrape(), metric + "{" + labels + "}");
+  }
+};
+
+TEST_F(GateTest, DeniesAnRpcWithNoRule) {
+  Method method = Named("ListModels");
+  ASSERT_THAT(Serve(method), IsOk());
+
+  method.scopes = Method().scopes;
+  EXPECT_THAT(Serve(method), StatusIs(StatusCode::kPermissionDenied, _));
+}
+
+TEST_F(GateTest, RefusesAPredictionPastTheLimitWhileHealthAndOtherCallsAnswer) {
+  const auto most = static_cast<ptrdiff_t>(ServiceLimits().calls);
+  std::latch entered(most);
+  std::latch released(1);
+  Method slow = Named("PredictFuel");
+  slow.handler = [&](auto&&... /*arguments*/) {
+    entered.count_down();
+    released.wait();
+    return absl::OkStatus();
+  };
+  std::vector<std::jthread> callers(most);
+  for (std::jthread& caller : callers)
+    caller = std::jthread([&] { EXPECT_THAT(Serve(slow), IsOk()); });
+  entered.wait();
+
+  EXPECT_THAT(Call(&Predictions::PredictFuel, FuelRequest(1)),
+              StatusIs(StatusCode::kResourceExhausted, HasSubstr("in flight")));
+  EXPECT_THAT(Call(&grpc::health::v1::Health::Stub::Check, ""), IsOk());
+  EXPECT_THAT(Call(&Models::ListModels, ""), IsOk());
+  released.count_down();
+  callers.clear();
+  EXPECT_THAT(Call(&Predictions::PredictFuel, FuelRequest(1)), IsOk());
+}
+
+TEST_F(GateTest, BeginsNoWorkPastItsDeadline) {
+  Method method = Named("PredictFuel");
+  bool began = false;
+  method.handler = [&](auto&&... /*arguments*/) {
+    began = true;
+    return absl::OkStatus();
+  };
+
+  EXPECT_THAT(Serve(method, {.deadline = {}}), StatusIs(StatusCode::kDeadlineExceeded, _));
+  EXPECT_FALSE(began);
+}
+
+TEST_F(GateTest, StopsInTheMiddleOfTheRowsOnceNobodyWaits) {
+  const std::string request = SoilPropertiesRequest(kMaxRows).SerializeAsString();
+  const auto looks_if_gone_after = [&](int patience, StatusCode code) {
+    int looks = 0;
+    EXPECT_EQ(Serve(Named("PredictSoilProperties"),
+                    {.caller_has_gone = [&] { return ++looks > patience; }}, request)
+                  .code(),
+              code);
+    return looks;
+  };
+  const int in_a_whole_call = looks_if_gone_after(kMaxRows, StatusCode::kOk);
+
+  EXPECT_LT(looks_if_gone_after(3, StatusCode::kCancelled), in_a_whole_call / 2);
+}
+
+TEST_F(GateTest, CountsRowsOutsideTrainingOnceEach) {
+  Must(Call(&Predictions::PredictFuel, FuelRequest(/*rows=*/3, /*rated_power_kw=*/900)));
+  Must(Call(&Predictions::PredictFuel, FuelRequest(/*rows=*/5)));
+  const std::string labels = R"(method="PredictFuel",model="fuel",version="1")";
+
+  EXPECT_EQ(Total("furrow_rows_total", labels), 8);
+  EXPECT_EQ(Total("furrow_rows_outside_training_total", labels), 3);
+}
+
+TEST_F(GateTest, ScoresEachSitesLatestReadingAgainstAnEstimateThatDidNotSeeIt) {
+  const auto estimate_with = [&](double reading_c) {
+    const auto reply =
+        Must(Call(&Predictions::PredictSoilTemperature, SoilTemperatureRequest(1, reading_c)));
+    return reply.results(0).days().rbegin()->soil_temp_10cm_c().value();
+  };
+  const double estimate = estimate_with(25);
+  ASSERT_EQ(estimate_with(estimate), estimate);
+  estimate_with(45);  // a broken probe
+  const std::string labels =
+      R"(method="PredictSoilTemperature",model="soil-temperature",target="soil_temp_10cm_c",version="1")";
+
+  EXPECT_EQ(Total("furrow_truths_total", labels), 2);
+  EXPECT_EQ(Total("furrow_truths_covered_total", labels), 1);
+  EXPECT_NEAR(Total("furrow_soil_temperature_error_celsius_sum", labels), 25 - estimate, 1e-3);
+}
+
+TEST_F(GateTest, ScoresAFinishedJobsFuel) {
+  const v1::JobSummary job =
+      Must(LogClient(channel_).Run("rated_power_kw: 140", Machine().Thirst(5).Field(4).Log()));
+  const std::string labels = R"(method="StreamLog",model="fuel",target="fuel_l",version="1")";
+
+  EXPECT_EQ(Total("furrow_truths_total", labels), 1);
+  EXPECT_EQ(Total("furrow_truths_covered_total", labels), 0);
+  EXPECT_NEAR(Total("furrow_fuel_error_ratio_sum", labels),
+              1 - job.expected_fuel_l().value() / job.fuel_l(), 1e-6);
+}
+
+}  // namespace
+}  // namespace furrow
