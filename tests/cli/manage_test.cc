@@ -115,5 +115,23 @@ TEST_F(ManageTest, AJobStartedWithoutWaitingCanBeWatchedAndShown) {
   EXPECT_THAT(Run({"jobs", "cancel", id}).err, HasSubstr("already succeeded"));
 }
 
+TEST(SettingsTest, AFlagWinsOverItsVariable) {
+  const ScratchFolder folder;
+  const std::string flagged = folder.path() / "flagged";
+  const std::string other = folder.path() / "other";
+
+  Program({"datasets", "upload", "d", Example("fuel-jobs.csv"), "--task", "fuel", "--store",
+           flagged + ".db"},
+          {"FURROW_STORE=" + other})
+      .Wait();
+  Program({"token", "new", "a", "--scope", "admin", "--tokens", flagged},
+          {"FURROW_TOKENS=" + other})
+      .Wait();
+
+  EXPECT_TRUE(std::filesystem::exists(flagged + ".db"));
+  EXPECT_TRUE(std::filesystem::exists(flagged));
+  EXPECT_FALSE(std::filesystem::exists(other));
+}
+
 }  // namespace
 }  // namespace furrow

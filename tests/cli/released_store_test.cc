@@ -8,10 +8,10 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 // The store that a release wrote, which tests/store/stored/README.md describes.
-class ReleasedStoreTest : public testing::TestWithParam<const char*> {
+class ReleasedStoreTest : public testing::TestWithParam<std::tuple<const char*, const char*>> {
  protected:
   ReleasedStoreTest() {
-    if (GetParam() == std::string("postgres")) {
+    if (kind_ == "postgres") {
       place_.postgres().Restore(Contents(folder_ / "store.sql"));
     } else {
       std::filesystem::copy_file(folder_ / "store.db", place_.location());
@@ -28,11 +28,16 @@ class ReleasedStoreTest : public testing::TestWithParam<const char*> {
                          .at(0));
   }
 
-  const std::filesystem::path folder_ = SourcePath("tests/store/stored/1");
-  StorePlace place_{GetParam()};
+  const std::string kind_ = std::get<0>(GetParam());
+  const std::filesystem::path folder_ = SourcePath("tests/store/stored") / std::get<1>(GetParam());
+  StorePlace place_{kind_};
 };
 
-INSTANTIATE_TEST_SUITE_P(Both, ReleasedStoreTest, kBothStores, StoreKind);
+INSTANTIATE_TEST_SUITE_P(Both, ReleasedStoreTest,
+                         testing::Combine(kBothStores, testing::Values("1", "2")),
+                         [](const auto& named) {
+                           return std::string(std::get<0>(named.param)) + std::get<1>(named.param);
+                         });
 
 TEST_P(ReleasedStoreTest, ItsVersionsAliasesAndRecordAreWhole) {
   EXPECT_NEAR(Liters("north"), 12.241212, 1e-4);

@@ -106,7 +106,10 @@ TEST_F(GateTest, ScoresEachSitesLatestReadingAgainstAnEstimateThatDidNotSeeIt) {
   };
   const double estimate = estimate_with(25);
   ASSERT_EQ(estimate_with(estimate), estimate);
-  estimate_with(45);  // a broken probe
+  v1::PredictSoilTemperatureRequest broken_probe = SoilTemperatureRequest(1, /*reading_c=*/45);
+  for (int day = 0; day < 29; ++day)
+    broken_probe.mutable_rows(0)->mutable_days(day)->set_soil_temp_10cm_c(9);
+  Must(Call(&Predictions::PredictSoilTemperature, broken_probe));
   const std::string labels =
       R"(method="PredictSoilTemperature",model="soil-temperature",target="soil_temp_10cm_c",version="1")";
 

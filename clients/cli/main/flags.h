@@ -11,12 +11,14 @@ namespace furrow {
 
 using Action = std::function<absl::Status()>;
 
-// Adds a command that, if the arguments name it, leaves `run` in `chosen`.
+// Adds a command that, if the arguments name it, leaves `run` in `chosen`. With any other kind of
+// callback CLI11 reads the environment for every command, named or not, and a variable could then
+// overwrite a flag.
 inline CLI::App& AddCommand(CLI::App& parent, const std::string& name, const std::string& help,
                             const Action& run, Action& chosen) {
-  return *parent.require_subcommand(1)->add_subcommand(name, help)->callback([&chosen, run] {
-    chosen = run;
-  });
+  return *parent.require_subcommand(1)
+              ->add_subcommand(name, help)
+              ->parse_complete_callback([&chosen, run] { chosen = run; });
 }
 
 template <typename Enum>

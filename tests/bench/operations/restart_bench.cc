@@ -79,7 +79,7 @@ class RollingRestart {
       ids.push_back(job.summary.job_id());
       samples += job.samples.size();
     }
-    std::vector<std::string> stored = ExportedFleet().Column("job_id");
+    std::vector<std::string> stored = ExportedFleet().Column("id");
     std::ranges::sort(stored);
     std::ranges::sort(ids);
     EXPECT_EQ(stored, ids);
