@@ -2,6 +2,7 @@
 
 #include <grpc/grpc.h>
 #include <grpcpp/server_context.h>
+#include <grpcpp/support/async_unary_call.h>
 #include <grpcpp/support/byte_buffer.h>
 #include <grpcpp/support/method_handler.h>
 #include <grpcpp/support/sync_stream.h>
@@ -19,7 +20,8 @@ using grpc::internal::RpcServiceMethod;
 // ASCII takes three.
 constexpr size_t kMaxStatusBytes = 2000;
 
-Call CallOf(const grpc::ServerContext& context, const Method& method) {
+Call CallOf(const grpc::ServerContext& context, const Method& method,
+            std::function<bool()> caller_has_gone) {
   const auto header = [&headers = context.client_metadata()](const char* name) {
     const auto found = headers.find(name);
     return found == headers.end() ? std::string_view()
@@ -31,7 +33,7 @@ Call CallOf(const grpc::ServerContext& context, const Method& method) {
              .offered_id = header(kRequestIdHeader),
              .traceparent = header(kTraceHeader),
              .deadline = context.deadline(),
-             .caller_has_gone = [&context] { return context.IsCancelled(); }}};
+             .caller_has_gone = std::move(caller_has_gone)}};
   if (call.caller == "unknown") call.caller = "in-process";  // which has no address
   // Only a call that may change something needs the name.
   if (const auto peer = method.pool == Pool::kPredictions ? nullptr : context.auth_context()) {
@@ -59,17 +61,6 @@ std::string_view View(const grpc::Slice& slice) {
 ByteBuffer ToBuffer(const std::string& bytes) {
   const grpc::Slice slice(bytes);
   return {&slice, 1};
-}
-
-grpc::Status Serve(Gate& gate, const Method& method, grpc::ServerContext& context,
-                   const ByteBuffer& request, ByteBuffer* response) {
-  grpc::Slice bytes;
-  if (!request.DumpToSingleSlice(&bytes).ok())
-    return {grpc::INVALID_ARGUMENT, "there is no request"};
-  Call call = CallOf(context, method);
-  const absl::StatusOr<std::string> reply = gate.Serve(method, call, View(bytes));
-  if (reply.ok()) *response = ToBuffer(*reply);
-  return Finish(call, reply.status(), context);
 }
 
 using TwoWays = grpc::ServerReaderWriter<ByteBuffer, ByteBuffer>;
@@ -106,35 +97,85 @@ RpcServiceMethod* NewStreaming(const char* path, Gate& gate, const Method& metho
   using Handler = grpc::internal::BidiStreamingHandler<GateService, ByteBuffer, ByteBuffer>;
   const auto serve = [&gate, &method](GateService* /*service*/, grpc::ServerContext* context,
                                       TwoWays* stream) {
-    Call call = CallOf(*context, method);
+    Call call = CallOf(*context, method, [context] { return context->IsCancelled(); });
     GrpcChannel channel(*context, *stream);
     return Finish(call, gate.ServeStream(method, call, channel), *context);
   };
   return new RpcServiceMethod(path, RpcServiceMethod::BIDI_STREAMING, new Handler(serve, service));
 }
 
-RpcServiceMethod* NewUnary(const char* path, Gate& gate, const Method& method,
-                           GateService* service) {
-  using Handler = grpc::internal::RpcMethodHandler<GateService, ByteBuffer, ByteBuffer>;
-  const auto serve = [&gate, &method](GateService* /*service*/, grpc::ServerContext* context,
-                                      const ByteBuffer* request, ByteBuffer* response) {
-    return Serve(gate, method, *context, *request, response);
-  };
-  return new RpcServiceMethod(path, RpcServiceMethod::NORMAL_RPC, new Handler(serve, service));
-}
-
 }  // namespace
 
-GateService::GateService(Gate& gate) : reflection_(ReflectionMethods(names_)) {
-  for (const Method& method : gate.methods()) Add(gate, method);
-  for (const Method& method : reflection_) Add(gate, method);
+// A call with one request and one reply. It holds a thread only while the gate has it, where the
+// synchronous API would keep one until the caller had read the reply. It deletes itself.
+class GateService::UnaryCall {
+ public:
+  static void Await(GateService& service, int index, CallQueue& queue) {
+    queue.IfOpen([&](grpc::ServerCompletionQueue* events) {
+      auto* call = new UnaryCall(service, index, queue);
+      call->context_.AsyncNotifyWhenDone(&call->done_);
+      service.RequestAsyncUnary(index, &call->context_, &call->request_, &call->writer_, events,
+                                events, &call->arrived_);
+    });
+  }
+
+ private:
+  UnaryCall(GateService& service, int index, CallQueue& queue)
+      : service_(service), index_(index), queue_(queue) {}
+
+  void Serve() {
+    queue_.KeepAThreadFree();
+    Await(service_, index_, queue_);
+    const Method& method = service_.gate_.methods()[index_];
+    Call call = CallOf(context_, method, [this] { return events_left_ < 2; });
+    grpc::Slice bytes;
+    absl::StatusOr<std::string> reply = absl::InvalidArgumentError("there is no request");
+    if (request_.DumpToSingleSlice(&bytes).ok()) {
+      request_.Clear();
+      reply = service_.gate_.Serve(method, call, View(bytes));
+    }
+    writer_.Finish(reply.ok() ? ToBuffer(*reply) : ByteBuffer(),
+                   Finish(call, reply.status(), context_), &done_);
+  }
+
+  GateService& service_;
+  const int index_;
+  CallQueue& queue_;
+  grpc::ServerContext context_;
+  ByteBuffer request_;
+  grpc::ServerAsyncResponseWriter<ByteBuffer> writer_{&context_};
+
+  // A call that has arrived is done twice: when its reply is out, and when it ends or is cancelled.
+  std::atomic<int> events_left_ = 2;
+  CallQueue::Event arrived_ = [this](bool ok) { ok ? Serve() : delete this; };
+  CallQueue::Event done_ = [this](bool /*ok*/) {
+    if (--events_left_ == 0) delete this;
+  };
+};
+
+GateService::GateService(Gate& gate) : gate_(gate), reflection_(ReflectionMethods(names_)) {
+  for (const Method& method : gate.methods()) Add(method);
+  for (const Method& method : reflection_) Add(method);
 }
 
 // This is what generated services do, with bytes in place of messages.
-void GateService::Add(Gate& gate, const Method& method) {
+void GateService::Add(const Method& method) {
   const std::string& name = *names_.insert(method.descriptor->service()->full_name()).first;
   const std::string& path = paths_.emplace_back(Format("/%s/%s", name, method.descriptor->name()));
-  AddMethod((method.stream_handler ? NewStreaming : NewUnary)(path.c_str(), gate, method, this));
+  if (method.stream_handler) {
+    AddMethod(NewStreaming(path.c_str(), gate_, method, this));
+    return;
+  }
+  auto* unary = new RpcServiceMethod(path.c_str(), RpcServiceMethod::NORMAL_RPC, nullptr);
+  unary->SetServerApiType(RpcServiceMethod::ApiType::RAW);
+  AddMethod(unary);
+}
+
+void GateService::TakeCalls(CallQueue& queue) {
+  for (int index = 0; index < std::ssize(gate_.methods()); ++index) {
+    if (!gate_.methods()[index].stream_handler) UnaryCall::Await(*this, index, queue);
+  }
+  queue.KeepAThreadFree();
 }
 
 }  // namespace furrow

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "server/grpc/call_queue.h"
 #include "server/service/gate.h"
 
 namespace furrow {
@@ -19,9 +20,15 @@ class GateService final : public grpc::Service {
 
   const std::set<std::string>& names() const { return names_; }
 
- private:
-  void Add(Gate& gate, const Method& method);
+  // Once the server has started.
+  void TakeCalls(CallQueue& queue);
 
+ private:
+  class UnaryCall;
+
+  void Add(const Method& method);
+
+  Gate& gate_;
   std::set<std::string> names_;  // of the services, such as "furrow.v1.ModelService"
   std::vector<Method> reflection_;
   std::deque<std::string> paths_;  // gRPC keeps pointers to these

@@ -68,6 +68,7 @@ Server::~Server() {
   if (options_.listen) std::this_thread::sleep_for(kReadingTime - since_large_reply);
   if (server_)
     server_->Shutdown(std::max(deadline, std::chrono::system_clock::now() + kReadingTime));
+  call_queue_.reset();  // its last events still use the server
   for (std::jthread& follower : followers_) follower.request_stop();
 }
 
@@ -97,17 +98,22 @@ absl::Status Server::Listen() {
   grpc::ServerBuilder builder;
   builder.RegisterService(service_.get());
   builder.RegisterService(health_.get());
-  ConfigureTransport(std::chrono::seconds(options_.max_connection_age_seconds), builder);
+  ConfigureTransport(std::chrono::seconds(options_.max_connection_age_seconds),
+                     options_.limits.streams + options_.limits.log_streams, builder);
   const std::string address = options_.listen ? options_.listen->ToString() : "";
   if (options_.listen) {
     credentials_ =
         access_->certificates() ? TlsCredentials(*access_) : grpc::InsecureServerCredentials();
     builder.AddListeningPort(address, credentials_, &options_.listen->port);
   }
+  call_queue_ = std::make_unique<CallQueue>(builder.AddCompletionQueue());
   server_ = builder.BuildAndStart();
-  if (server_) return absl::OkStatus();
-  return absl::UnavailableError(
-      Format("cannot listen on %s; is the port in use? --listen chooses another", address));
+  if (!server_) {
+    return absl::UnavailableError(
+        Format("cannot listen on %s; is the port in use? --listen chooses another", address));
+  }
+  service_->TakeCalls(*call_queue_);
+  return absl::OkStatus();
 }
 
 std::string Server::Scrape() const {

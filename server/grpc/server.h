@@ -19,6 +19,7 @@ class ServerCredentials;
 
 namespace furrow {
 
+class CallQueue;
 class GateService;
 class Health;
 
@@ -82,6 +83,7 @@ class Server {
   std::unique_ptr<Health> health_;
   std::shared_ptr<grpc::ServerCredentials> credentials_;
   std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<CallQueue> call_queue_;
   std::unique_ptr<MetricsPort> metrics_port_;
   bool store_up_ = true;  // for the thread that follows it
   std::vector<std::jthread> followers_;

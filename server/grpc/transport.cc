@@ -14,6 +14,9 @@ namespace {
 // gRPC holds a whole message before it checks its size. Past this it resets the streams instead.
 constexpr size_t kTransportBytes = size_t{256} << 20;
 
+// For health, and for refusing streams. Past these gRPC itself refuses both.
+constexpr int kSpareThreads = 2048;
+
 constexpr int kStreamWindowBytes = 16 << 10;
 
 int Milliseconds(std::chrono::milliseconds time) { return static_cast<int>(time.count()); }
@@ -34,7 +37,8 @@ void LimitConnections(std::chrono::seconds max_age, grpc::ServerBuilder& builder
 
 }  // namespace
 
-void ConfigureTransport(std::chrono::seconds max_connection_age, grpc::ServerBuilder& builder) {
+void ConfigureTransport(std::chrono::seconds max_connection_age, size_t most_streams,
+                        grpc::ServerBuilder& builder) {
   // Without this, two servers would share a port in silence.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // gRPC would widen every stream's window to megabytes, and fill it for a stream that we are not
@@ -42,7 +46,9 @@ void ConfigureTransport(std::chrono::seconds max_connection_age, grpc::ServerBui
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kStreamWindowBytes);
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
-  builder.SetResourceQuota(grpc::ResourceQuota().Resize(kTransportBytes));
+  builder.SetResourceQuota(grpc::ResourceQuota()
+                               .Resize(kTransportBytes)
+                               .SetMaxThreads(static_cast<int>(most_streams) + kSpareThreads));
   // gRPC inflates a compressed message whole before it checks the size, a thousandfold at worst.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);

@@ -34,6 +34,9 @@ struct Call : Envelope {
   std::shared_ptr<const Grant> grant;
   std::chrono::milliseconds retry_after{0};  // with an error, if a retry any sooner would fail too
 
+  // Waits until a core is free for work of some size, and keeps it until the call ends.
+  std::function<absl::Status()> await_core = [] { return absl::OkStatus(); };
+
   CallRecord record;  // the handler fills this in, for the metrics
 
   // Every name that a handler takes from a request is checked against this.

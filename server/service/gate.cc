@@ -50,6 +50,7 @@ Gate::Gate(const Access& access, Store& store, Registry& registry, Metrics& metr
                  limits.queued_jobs},
       methods_(AllMethods(backstage_)),
       large_calls_(UsableCores(), kMaxBytesInFlight, kMaxWaitForCore),
+      small_calls_(UsableCores(), kMaxBytesInFlight, kMaxWaitForCore),
       streams_(limits.streams, kStreamPatience),
       log_streams_(limits.log_streams, std::chrono::seconds(logs.idle_seconds)) {}
 
@@ -116,6 +117,11 @@ absl::StatusOr<std::string> Gate::Serve(const Method& method, Call& call,
       RETURN_IF_ERROR(CheckNotClosing(call));
       ASSIGN_OR_RETURN(turn, large_calls_.Enter(request.size(), call.deadline));
       RETURN_IF_ERROR(call.CheckWanted());
+    } else {
+      call.await_core = [&]() -> absl::Status {
+        ASSIGN_OR_RETURN(turn, small_calls_.Enter(request.size(), call.deadline));
+        return call.CheckWanted();
+      };
     }
     if (std::chrono::system_clock::now() > call.deadline) return DeadlinePassed();
     ASSIGN_OR_RETURN(reply, Handle(method, call, request));

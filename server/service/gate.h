@@ -58,6 +58,8 @@ class Gate {
   std::atomic<size_t> predictions_ = 0;
   std::atomic<size_t> other_calls_ = 0;
   LargeCalls large_calls_;
+  // Small requests of many rows. Apart, so that they never wait behind a large one.
+  LargeCalls small_calls_;
   OpenStreams streams_;
   OpenStreams log_streams_;
   CallLog log_;

@@ -7,6 +7,12 @@
 #include "server/service/probe_truths.h"
 
 namespace furrow {
+namespace {
+
+// So few cost about as much to answer as to refuse.
+constexpr size_t kRowsWithoutATurn = 8;
+
+}  // namespace
 
 absl::StatusOr<const Model*> ChooseModel(const Registry& registry, std::string_view task,
                                          const std::string& ref, Call& call,
@@ -21,6 +27,8 @@ absl::StatusOr<const Model*> ChooseModel(const Registry& registry, std::string_v
 absl::StatusOr<Results> Predict(const Model& model, const Rows& rows, bool allow_partial,
                                 Call& call) {
   if (rows.size() == 0) return absl::InvalidArgumentError("rows is empty; expected at least one");
+  // Hundreds of busy threads would starve the one that reads the sockets, and that refuses calls.
+  if (rows.size() + rows.days.size() > kRowsWithoutATurn) RETURN_IF_ERROR(call.await_core());
   absl::Status wanted;
   Results results = model.Predict(rows, [&] {
     wanted = call.CheckWanted();

@@ -66,8 +66,6 @@ Generator::Report Generator::OpenLoop(double calls_per_s, double seconds) const 
 }
 
 Generator::Report Generator::Run(double calls_per_s, size_t most_in_flight, double seconds) const {
-  // Between looks at the replies, when the schedule is ahead of us.
-  constexpr int kMostInARow = 64;
   const grpc::Slice bytes(request_);
   const grpc::ByteBuffer request(&bytes, 1);
   Calls calls;
@@ -78,8 +76,8 @@ Generator::Report Generator::Run(double calls_per_s, size_t most_in_flight, doub
     return static_cast<double>(report.sent) / calls_per_s - SecondsSince(start);
   };
   while (SecondsSince(start) < seconds) {
-    for (int i = 0; i < kMostInARow && calls.in_flight() < most_in_flight; ++i) {
-      if (seconds_to_next() > 0) break;
+    // Behind its schedule it reads no reply until it can send no more, which is the harder case.
+    while (calls.in_flight() < most_in_flight && seconds_to_next() <= 0) {
       calls.Start(channels_[report.sent++ % channels_.size()], method_, request);
     }
     report.most_in_flight = std::max(report.most_in_flight, calls.in_flight());

@@ -156,7 +156,7 @@ TEST_F(OverloadBench, HeavyCalls) {
   ExpectTenfoldAndQuickRefusals();
 }
 
-// These take no turns for a core, so only the limit on calls in flight holds them back.
+// The most work that a small request can ask for.
 TEST_F(OverloadBench, CallsJustUnder8KiB) {
   const v1::PredictSoilPropertiesRequest request = SoilPropertiesRequest(/*rows=*/400);
   ASSERT_LT(request.ByteSizeLong(), kSmallRequestBytes);
@@ -165,7 +165,7 @@ TEST_F(OverloadBench, CallsJustUnder8KiB) {
 }
 
 // One of these costs about as much to send as to serve, so a generator on one core falls far short
-// of ten times. It sends all that it can.
+// of ten times. It sends all that it can, in bursts of 20,000.
 TEST_F(OverloadBench, CallsOfOneRow) { Flood("PredictFuel", FuelRequest(/*rows=*/1), 32); }
 
 }  // namespace
