@@ -43,7 +43,7 @@ file(GLOB operations_sources CONFIGURE_DEPENDS bench/operations/*.cc)
 add_executable(operations_bench ${operations_sources})
 set_target_properties(operations_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 target_compile_options(operations_bench PRIVATE -O0)
-target_link_libraries(operations_bench PRIVATE furrow::test_traffic furrow::health_stubs furrow::threads
+target_link_libraries(operations_bench PRIVATE furrow::test_traffic furrow::threads
                                                CURL::libcurl GTest::gmock_main)
 gtest_discover_tests(operations_bench TEST_FILTER "RestartTest.*" DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                      PROPERTIES LABELS operations TIMEOUT 1200 PROCESSORS 2)

@@ -47,16 +47,6 @@ std::string LoginName() {
   return name;
 }
 
-// Something that listens, and yet will not talk, usually differs from us about TLS.
-std::string_view HintFor(const std::string& failure) {
-  const bool listens = failure.find("Socket closed") != std::string::npos ||
-                       failure.find("andshake") != std::string::npos ||
-                       failure.find("reset by peer") != std::string::npos;
-  return listens ? ". Check --server-ca if it has TLS, --client-cert if that is mutual, and "
-                   "--plaintext if it has none"
-                 : "";
-}
-
 }  // namespace
 
 std::string StoreLocation(const ServiceFlags& flags) {
@@ -117,8 +107,11 @@ std::unique_ptr<grpc::ClientContext> Connection::NewContext() const {
 absl::Status Connection::ToStatus(const grpc::Status& status) const {
   if (status.error_code() == grpc::UNAVAILABLE && server_ == nullptr &&
       channel_->GetState(/*try_to_connect=*/false) != GRPC_CHANNEL_READY) {
-    return absl::UnavailableError(Format("no service answers at %s (%s)%s", address_,
-                                         status.error_message(), HintFor(status.error_message())));
+    // gRPC reports only the last address that it tried, so its words cannot rule TLS out.
+    return absl::UnavailableError(
+        Format("no service answers at %s (%s). If one runs there, check --server-ca if it has TLS, "
+               "--client-cert if that is mutual, and --plaintext if it has none",
+               address_, status.error_message()));
   }
   if (status.error_code() == grpc::UNAUTHENTICATED && token_.empty()) {
     return absl::UnauthenticatedError(

@@ -58,7 +58,7 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> RemoteChannel(const ServiceFlags&
 absl::StatusOr<std::string> TokenOf(const ServiceFlags& flags) {
   ASSIGN_OR_RETURN(const std::string text,
                    flags.token_file.empty() ? flags.token : TextOf(flags.token_file));
-  const std::string token(absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF")));
+  std::string token(absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF")));
   // gRPC would abort on other bytes in a header.
   if (std::ranges::all_of(token, absl::ascii_isgraph)) return token;
   return absl::InvalidArgumentError(

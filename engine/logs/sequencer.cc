@@ -22,7 +22,7 @@ constexpr int64_t kStrayMs = 60 * kMinuteMs;
 constexpr int64_t kStrayIntervals = 10;
 constexpr size_t kMostStrays = kReorderWindow / 2;
 
-constexpr int64_t kLeapMs = 24 * 60 * kMinuteMs;
+constexpr int64_t kLeapMs = kMinuteMs * 60 * 24;
 constexpr int64_t kSamplesToReturn = 5;
 
 void KeepSample(Sample& sample, Archive& archive) {

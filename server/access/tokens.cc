@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -83,6 +84,11 @@ absl::StatusOr<Tokens> Tokens::Parse(const std::string& text) {
   for (const absl::string_view line :
        absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), '\n')) {
     ++number;
+    // A comment would otherwise swallow the tokens after it.
+    if (absl::StrContains(absl::StripTrailingAsciiWhitespace(line), '\r')) {
+      return absl::InvalidArgumentError(
+          Format("line %d has a carriage return inside it; end lines with LF or CRLF", number));
+    }
     const std::vector<std::string> words =
         absl::StrSplit(line.substr(0, line.find('#')), absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
     if (words.empty()) continue;

@@ -1,5 +1,6 @@
 #include "server/grpc/call_queue.h"
 
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 
 #include <thread>
@@ -52,6 +53,8 @@ void CallQueue::Run() {
       Event (*static_cast<Event*>(tag))(ok);
       lock.lock();
     } else if (free_threads_ > 1) {
+      // The last spare thread of a busy spell. glibc would keep what the spell's calls took.
+      if (free_threads_ == 2) malloc_trim(0);
       break;
     }
     ++free_threads_;

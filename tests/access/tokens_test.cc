@@ -34,11 +34,12 @@ TEST(TokensTest, NoLineThatIsCutShortIsAToken) {
 
 TEST(TokensTest, AMistypedFieldIsAnErrorThatQuotesNoSecret) {
   const NewToken token = Must(MakeToken(NorthGrant()));
-  for (const std::string& text : {absl::StrReplaceAll(token.line, {{"owner=", "onwer="}}),
-                                  absl::StrReplaceAll(token.line, {{"owner=north", "owner="}}),
-                                  absl::StrReplaceAll(token.line, {{"ingest", "ingest,root"}}),
-                                  "owner=south " + token.line, token.line + "\n" + token.line,
-                                  token.secret, "name=erp scopes=admin sha256=" + token.secret}) {
+  for (const std::string& text :
+       {absl::StrReplaceAll(token.line, {{"owner=", "onwer="}}),
+        absl::StrReplaceAll(token.line, {{"owner=north", "owner="}}),
+        absl::StrReplaceAll(token.line, {{"ingest", "ingest,root"}}), "owner=south " + token.line,
+        token.line + "\n" + token.line, "# tokens\r" + token.line, token.secret,
+        "name=erp scopes=admin sha256=" + token.secret}) {
     EXPECT_THAT(Tokens::Parse(text),
                 StatusIs(absl::StatusCode::kInvalidArgument,
                          AllOf(HasSubstr("line"), Not(HasSubstr(token.secret)))))

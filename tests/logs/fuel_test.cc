@@ -237,7 +237,7 @@ TEST(FuelTest, FuelBurnedWhileTheJobWasPausedIsAnothers) {
   Samples samples = LongJob().Log();
   samples[2500].after_pause = true;
   for (Sample& sample : From(samples, 2500)) {
-    sample.time_ms += 20 * 3'600'000;
+    sample.time_ms += int64_t{20} * 3'600'000;
     sample.fuel_counter_l += 300;
   }
 

@@ -66,7 +66,8 @@ class OverloadBench : public testing::Test {
     std::cout << Format("  a request of %d bytes: %.1f calls/s sustainable, in %d MiB\n",
                         request.ByteSizeLong(), sustainable_per_s_, Mib("VmRSS:"));
 
-    Vitals vitals(replica_->process().pid(), [this] { return Connect(); }, metrics_port_.address());
+    Vitals vitals(replica_->process().pid(), replica_->address(), credentials_.ca(),
+                  metrics_port_.address());
     flood_ = generator.OpenLoop(kOverload * sustainable_per_s_, kFloodSeconds);
     vitals.Finish();
     CheckCalls();

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <grpcpp/channel.h>
 #include <sys/types.h>
 
-#include <functional>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -23,7 +22,7 @@ class Vitals {
   };
 
   // Each probe makes a new connection.
-  Vitals(pid_t pid, const std::function<std::shared_ptr<grpc::Channel>()>& connect,
+  Vitals(pid_t pid, const std::string& address, const std::string& ca_file,
          const std::string& metrics_address);
 
   // The rest may be read only after this.
