@@ -122,12 +122,25 @@ class GateService::UnaryCall {
  private:
   UnaryCall(GateService& service, int index, CallQueue& queue)
       : service_(service), index_(index), queue_(queue) {}
+  ~UnaryCall() { service_.unread_bytes_ -= reply_bytes_; }
+
+  // gRPC's own quota leaves replies out. Small ones, as those of writes are, always go.
+  bool TakeRoomFor(size_t bytes) {
+    constexpr size_t kSmallBytes = size_t{32} << 10;
+    constexpr size_t kMostUnreadBytes = size_t{128} << 20;
+    if (bytes <= kSmallBytes) return true;
+    if (service_.unread_bytes_ + bytes > kMostUnreadBytes) return false;
+    reply_bytes_ = bytes;
+    service_.unread_bytes_ += bytes;
+    return true;
+  }
 
   void Serve() {
     queue_.KeepAThreadFree();
     Await(service_, index_, queue_);
     const Method& method = service_.gate_.methods()[index_];
     Call call = CallOf(context_, method, [this] { return events_left_ < 2; });
+    call.take_room_for_reply = [this](size_t bytes) { return TakeRoomFor(bytes); };
     grpc::Slice bytes;
     absl::StatusOr<std::string> reply = absl::InvalidArgumentError("there is no request");
     if (request_.DumpToSingleSlice(&bytes).ok()) {
@@ -143,6 +156,7 @@ class GateService::UnaryCall {
   CallQueue& queue_;
   grpc::ServerContext context_;
   ByteBuffer request_;
+  size_t reply_bytes_ = 0;
   grpc::ServerAsyncResponseWriter<ByteBuffer> writer_{&context_};
 
   // A call that has arrived is done twice: when its reply is out, and when it ends or is cancelled.

@@ -29,7 +29,8 @@ class GateService final : public grpc::Service {
   void Add(const Method& method);
 
   Gate& gate_;
-  std::set<std::string> names_;  // of the services, such as "furrow.v1.ModelService"
+  std::atomic<size_t> unread_bytes_ = 0;  // of large replies
+  std::set<std::string> names_;           // of the services, such as "furrow.v1.ModelService"
   std::vector<Method> reflection_;
   std::deque<std::string> paths_;  // gRPC keeps pointers to these
 };

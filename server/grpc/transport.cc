@@ -52,6 +52,8 @@ void ConfigureTransport(std::chrono::seconds max_connection_age, size_t most_str
   // gRPC inflates a compressed message whole before it checks the size, a thousandfold at worst.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  // A connection's calls are not limited: with GRPC_ARG_MAX_CONCURRENT_STREAMS, some calls of a
+  // flood waited out their deadlines, and a client can open more connections anyway.
   LimitConnections(max_connection_age, builder);
 }
 

@@ -25,6 +25,8 @@ struct Envelope {
   std::string_view traceparent;
   std::chrono::system_clock::time_point deadline = std::chrono::system_clock::time_point::max();
   std::function<bool()> caller_has_gone = [] { return false; };
+  // Whether the transport can keep a reply of so many bytes until the caller has read it.
+  std::function<bool(size_t)> take_room_for_reply = [](size_t /*bytes*/) { return true; };
 };
 
 // One call, as its handler sees it, whatever transport carried it.

@@ -24,6 +24,10 @@ absl::StatusOr<std::string> Handle(const Method& method, Call& call, std::string
         "the reply would take %d bytes, and may take %d; split the request into several calls",
         reply.size(), kMaxReplyBytes));
   }
+  if (!call.take_room_for_reply(reply.size())) {
+    return absl::ResourceExhaustedError(
+        "too many large replies wait for their callers to read them; try again");
+  }
   return reply;
 }
 

@@ -1,7 +1,11 @@
+#include <grpcpp/support/sync_stream.h>
+
+#include <deque>
 #include <latch>
 
 #include "grpc/health/v1/health.grpc.pb.h"
 #include "service_fixture.h"
+#include "tests/support/await.h"
 #include "tests/support/telemetry/log_client.h"
 #include "tests/support/traffic/requests.h"
 
@@ -60,6 +64,34 @@ TEST_F(GateTest, RefusesAPredictionPastTheLimitWhileHealthAndOtherCallsAnswer) {
   released.count_down();
   callers.clear();
   EXPECT_THAT(Call(&Predictions::PredictFuel, FuelRequest(1)), IsOk());
+}
+
+TEST_F(GateTest, RefusesLargeRepliesWhileTooManyAreUnread) {
+  const v1::PredictFuelRequest large = FuelRequest(kMaxRows, /*rated_power_kw=*/900);
+  grpc::ChannelArguments narrow;
+  narrow.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  narrow.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 1024);
+  const auto channel = grpc::CreateCustomChannel(server_->options().listen->ToString(),
+                                                 grpc::InsecureChannelCredentials(), narrow);
+  using Unread = grpc::ClientReader<v1::PredictFuelResponse>;
+  std::deque<grpc::ClientContext> contexts;
+  std::vector<std::unique_ptr<Unread>> unread;
+  absl::Status status;
+  while (status.ok() && unread.size() < 400) {
+    for (int i = 0; i < 8; ++i) {
+      unread.emplace_back(grpc::internal::ClientReaderFactory<v1::PredictFuelResponse>::Create(
+          channel.get(),
+          {"/furrow.v1.PredictionService/PredictFuel", grpc::internal::RpcMethod::SERVER_STREAMING},
+          &contexts.emplace_back(), large));
+      unread.back()->WaitForInitialMetadata();
+    }
+    status = Call(&Predictions::PredictFuel, large).status();
+  }
+
+  EXPECT_THAT(status, StatusIs(StatusCode::kResourceExhausted, HasSubstr("replies")));
+  EXPECT_THAT(Call(&Predictions::PredictFuel, FuelRequest(1)), IsOk());
+  for (grpc::ClientContext& context : contexts) context.TryCancel();
+  Await("room for replies", [&] { return Call(&Predictions::PredictFuel, large).ok(); });
 }
 
 TEST_F(GateTest, BeginsNoWorkPastItsDeadline) {
