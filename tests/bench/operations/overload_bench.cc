@@ -36,7 +36,7 @@ void RunOn(const cpu_set_t& cores) { ASSERT_EQ(sched_setaffinity(0, sizeof cores
 
 class OverloadBench : public testing::Test {
  protected:
-  // The replica gets the first of our cores, and the generator the rest.
+  // The replica and its twin get the first of our cores, and the generator the rest.
   void SetUp() override {
     ASSERT_EQ(sched_getaffinity(0, sizeof cores_, &cores_), 0);
     ASSERT_GE(CPU_COUNT(&cores_), 2) << "the generator needs a core of its own";
@@ -47,8 +47,9 @@ class OverloadBench : public testing::Test {
     cpu_set_t rest{};
     CPU_XOR(&rest, &cores_, &first);
     std::vector<std::string> flags = credentials_.ServeFlags();
-    flags.insert(flags.end(), {"--metrics", metrics_port_.address()});
     RunOn(first);
+    twin_.emplace(twin_place_.location(), flags, credentials_.Client(secret_));
+    flags.insert(flags.end(), {"--metrics", metrics_port_.address()});
     replica_.emplace(place_.location(), flags, credentials_.Client(secret_));
     RunOn(rest);
   }
@@ -57,12 +58,11 @@ class OverloadBench : public testing::Test {
 
   // `callers` are enough to keep the core busy, and too few to be refused.
   void Flood(const std::string& method, const google::protobuf::Message& request, size_t callers) {
-    std::vector<std::shared_ptr<grpc::Channel>> channels(kConnections);
-    std::ranges::generate(channels, [this] { return Connect(); });
-    const Generator generator(channels, "/furrow.v1.PredictionService/" + method,
-                              request.SerializeAsString());
+    const Generator generator = Aim(*replica_, method, request);
+    const Generator twin = Aim(*twin_, method, request);
+    twin.ClosedLoop(callers, /*seconds=*/1);
     generator.ClosedLoop(callers, /*seconds=*/1);
-    sustainable_per_s_ = Capacity(generator, callers);
+    sustainable_per_s_ = Capacity(generator, callers, kMeasuringSeconds);
     std::cout << Format("  a request of %d bytes: %.1f calls/s sustainable, in %d MiB\n",
                         request.ByteSizeLong(), sustainable_per_s_, Mib("VmRSS:"));
 
@@ -74,7 +74,7 @@ class OverloadBench : public testing::Test {
     CheckMemory(vitals);
     CheckProbes("gRPC health", vitals.grpc_health());
     CheckProbes("/healthz", vitals.healthz());
-    CheckRecovery(generator, callers);
+    CheckRecovery(generator, twin, callers);
   }
 
   void ExpectTenfoldAndQuickRefusals() {
@@ -86,16 +86,20 @@ class OverloadBench : public testing::Test {
   }
 
  private:
-  std::shared_ptr<grpc::Channel> Connect() const {
-    return SecureChannel({replica_->address()}, credentials_.ca(), secret_);
+  Generator Aim(Replica& replica, const std::string& method,
+                const google::protobuf::Message& request) const {
+    std::vector<std::shared_ptr<grpc::Channel>> channels(kConnections);
+    std::ranges::generate(
+        channels, [&] { return SecureChannel({replica.address()}, credentials_.ca(), secret_); });
+    return {channels, "/furrow.v1.PredictionService/" + method, request.SerializeAsString()};
   }
 
   int64_t Mib(const std::string& key) {
     return ProcNumber(replica_->process().pid(), "status", key) / 1024;
   }
 
-  static double Capacity(const Generator& generator, size_t callers) {
-    Generator::Report report = generator.ClosedLoop(callers, kMeasuringSeconds);
+  static double Capacity(const Generator& generator, size_t callers, double seconds) {
+    Generator::Report report = generator.ClosedLoop(callers, seconds);
     EXPECT_EQ(report.seconds_by_code[grpc::OK].size(), report.sent);
     return report.served_per_s();
   }
@@ -133,21 +137,30 @@ class OverloadBench : public testing::Test {
     EXPECT_EQ(probes.answers.failed(), 0) << name << ": " << probes.answers.Failures();
   }
 
-  // From the moment that the flood's last call has ended.
-  void CheckRecovery(const Generator& generator, size_t callers) {
-    const double after_per_s = Capacity(generator, callers);
-    std::cout << Format("  afterward: %.1f calls/s (%.0f%% of before), in %d MiB\n", after_per_s,
-                        100 * after_per_s / sustainable_per_s_, Mib("VmRSS:"));
-    EXPECT_GT(after_per_s, kLeastRecoveredShare * sustainable_per_s_);
+  // From the moment that the flood's last call has ended. A shared machine's speed drifts by a
+  // third within a minute, so the replica takes turns with its twin, which was not flooded.
+  void CheckRecovery(const Generator& generator, const Generator& twin, size_t callers) {
+    constexpr int kTurns = 4;
+    double after_per_s = 0;
+    double twin_per_s = 0;
+    for (int turn = 0; turn < kTurns; ++turn) {
+      after_per_s += Capacity(generator, callers, kMeasuringSeconds / kTurns) / kTurns;
+      twin_per_s += Capacity(twin, callers, kMeasuringSeconds / kTurns) / kTurns;
+    }
+    std::cout << Format("  afterward: %.1f calls/s (%.0f%% of its twin's), in %d MiB\n",
+                        after_per_s, 100 * after_per_s / twin_per_s, Mib("VmRSS:"));
+    EXPECT_GT(after_per_s, kLeastRecoveredShare * twin_per_s);
     EXPECT_THAT(replica_->Metrics(), testing::HasSubstr("\nfurrow_calls_in_flight 0\n"));
   }
 
   cpu_set_t cores_{};
   StorePlace place_{"sqlite"};
+  StorePlace twin_place_{"sqlite"};
   Credentials credentials_;
   std::string secret_ = credentials_.NewToken("flood", "predict", "");
   ReservedPort metrics_port_;
   std::optional<Replica> replica_;
+  std::optional<Replica> twin_;
   double sustainable_per_s_ = 0;
   Generator::Report flood_;
 };
