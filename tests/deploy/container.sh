@@ -6,20 +6,24 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 setting() { buildah inspect --type image furrow | jq -r ".Docker.config | $1"; }
 
-# Does what an engine would: fills the volume from the image, and locks the root.
+# Does what an engine would: fills the volume from the image, and locks the root. `buildah run`
+# cannot, as it crashes when it tidies up a read-only root.
 make_container() {
-  local files
-  container=$(buildah from --pull-never furrow)
-  files=$(buildah mount "$container")
+  files=$(buildah mount "$(buildah from --pull-never furrow)")
   cp -a "$files/var/lib/furrow" volume
   mkdir -p "$files/etc/furrow/tls"
-  touch "$files"/{run/.containerenv,etc/{hosts,hostname,resolv.conf}}
+  echo '127.0.0.1 localhost' >"$files/etc/hosts"
   mount --bind -o ro "$files" "$files"
+  mount --bind volume "$files/var/lib/furrow"
+  mount --bind -o ro secrets/tls "$files/etc/furrow/tls"
+  mount --rbind /dev "$files/dev"
+  mount -t proc proc "$files/proc"
 }
 
+# Leaving root drops every capability, and no program can gain one back.
 inside() {
-  buildah run --cap-drop ALL --volume "$work/volume:/var/lib/furrow" \
-    --volume "$work/secrets/tls:/etc/furrow/tls:ro" "$container" -- "$@"
+  setpriv --no-new-privs chroot --userspec "$user" "$files" \
+    env --ignore-environment --chdir "$folder" "${variables[@]}" "$@"
 }
 
 client() {
@@ -67,6 +71,9 @@ check_serving() {
 ip link set lo up
 mapfile -t command < <(setting '.Entrypoint[], .Cmd[]')
 mapfile -t health_check < <(setting '.Healthcheck.Test[1:][]')
+mapfile -t variables < <(setting '.Env[]')
+user=$(setting .User)
+folder=$(setting .WorkingDir)
 cp "$root/docker/setup.sh" .
 ./setup.sh &>setup.log || fail "$(cat setup.log)"
 make_container
