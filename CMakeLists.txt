@@ -11,6 +11,12 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
+if(FURROW_TSAN)
+  # Protobuf's headers would give maps a member that Debian's library lacks. libstdc++ should know.
+  add_compile_options(-U__SANITIZE_THREAD__ -D_GLIBCXX_TSAN=1 -DFURROW_TSAN)
+  link_libraries($<TARGET_OBJECTS:grpc_order>)
+endif()
+
 add_subdirectory(proto)
 add_subdirectory(engine)
 add_subdirectory(server)

@@ -31,6 +31,7 @@ furrow_test(reference furrow::test_models furrow::cli)
 # These walk millions of rows themselves.
 target_compile_options(reference_test PRIVATE -O1)
 add_subdirectory(fuzz)
+add_subdirectory(tsan)
 
 # Built with the tests, so that it cannot rot, but run only by `./dev measure`.
 add_executable(training_bench bench/training_bench.cc)

@@ -13,7 +13,7 @@ namespace furrow {
 namespace {
 
 // The sanitizers map terabytes of shadow memory, which no limit leaves room for.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#if defined(__SANITIZE_ADDRESS__) || defined(FURROW_TSAN)
 constexpr bool kLimitMemory = false;
 #else
 constexpr bool kLimitMemory = true;

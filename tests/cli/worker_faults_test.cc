@@ -131,7 +131,7 @@ TEST_P(JobProcessTest, OneThatRunsOutOfTimeFailsWithTheReason) {
 }
 
 TEST_P(JobProcessTest, OneThatRunsOutOfMemoryFailsWithTheReason) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#if defined(__SANITIZE_ADDRESS__) || defined(FURROW_TSAN)
   GTEST_SKIP() << "a sanitized build cannot limit memory";
 #endif
   const Replica replica = Start({"--job-memory-mib", "64"});
