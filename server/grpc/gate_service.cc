@@ -9,6 +9,7 @@
 
 #include "engine/data/text.h"
 #include "server/grpc/reflection.h"
+#include "server/service/limits.h"
 
 namespace furrow {
 namespace {
@@ -124,12 +125,10 @@ class GateService::UnaryCall {
       : service_(service), index_(index), queue_(queue) {}
   ~UnaryCall() { service_.unread_bytes_ -= reply_bytes_; }
 
-  // gRPC's own quota leaves replies out. Small ones, as those of writes are, always go.
+  // gRPC's own quota leaves replies out.
   bool TakeRoomFor(size_t bytes) {
-    constexpr size_t kSmallBytes = size_t{32} << 10;
-    constexpr size_t kMostUnreadBytes = size_t{128} << 20;
-    if (bytes <= kSmallBytes) return true;
-    if (service_.unread_bytes_ + bytes > kMostUnreadBytes) return false;
+    if (bytes <= kSmallReplyBytes) return true;
+    if (service_.unread_bytes_ + bytes > kMaxUnreadReplyBytes) return false;
     reply_bytes_ = bytes;
     service_.unread_bytes_ += bytes;
     return true;

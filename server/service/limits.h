@@ -28,6 +28,9 @@ inline constexpr size_t kSmallRequestBytes = 2 * kMaxColumns;
 
 // Of all the requests being served at once.
 inline constexpr size_t kMaxBytesInFlight = size_t{64} << 20;
+// Of all the replies that wait for their callers. Small ones, as those of writes are, always go.
+inline constexpr size_t kMaxUnreadReplyBytes = size_t{128} << 20;
+inline constexpr size_t kSmallReplyBytes = size_t{32} << 10;
 // A large request that would wait longer for a core is better served by another replica.
 inline constexpr std::chrono::seconds kMaxWaitForCore(2);
 
