@@ -32,6 +32,11 @@ furrow_test(server furrow::test_models furrow::test_stores furrow::builtin furro
             furrow::health_stubs furrow::test_traffic)
 furrow_test(fleet_service furrow::test_logs furrow::test_stores furrow::test_telemetry furrow::builtin
             furrow::replica)
+foreach(part corrections erasure names retraining rollouts)
+  furrow_test(${part} furrow::test_models furrow::test_stores furrow::test_telemetry furrow::test_traffic
+              furrow::builtin furrow::replica)
+endforeach()
+furrow_test(sign_on furrow::test_traffic furrow::replica)
 furrow_test(cli furrow::test_program furrow::test_telemetry)
 furrow_test(fleet_cli furrow::test_brokers)
 furrow_test(access furrow::test_traffic furrow::health_stubs)

@@ -10,7 +10,13 @@ struct AccessOptions {
   std::string tls_key;
   std::string tls_client_ca;
   std::string tokens;
-  bool behind_proxy = false;  // a mesh or proxy provides what these lack
+  // For tokens that an identity provider has signed.
+  std::string jwks;  // a path or a URL
+  std::string jwt_issuer;
+  std::string jwt_audience;
+  std::string jwt_owner_claim = "owner";
+  std::string jwt_operator_claim;  // CLAIM=VALUE; empty if every token must have an owner
+  bool behind_proxy = false;       // a mesh or proxy provides what these lack
 };
 
 }  // namespace furrow

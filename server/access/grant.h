@@ -33,6 +33,7 @@ struct Grant {
   Scopes scopes = 0;
   std::string owner;
   std::optional<size_t> max_stored_mib;
+  std::optional<int64_t> expire_unix_s;
 
   bool operator==(const Grant&) const = default;
 

@@ -41,13 +41,15 @@ constexpr std::chrono::milliseconds kReloadPause(500);
 
 absl::Status CheckExposure(const ServerOptions& options) {
   const AccessOptions& access = options.access;
-  const bool credentials = !access.tokens.empty() || !access.tls_client_ca.empty();
+  const bool credentials =
+      !access.tokens.empty() || !access.jwks.empty() || !access.tls_client_ca.empty();
   if (access.behind_proxy || (!access.tls_cert.empty() && credentials)) return absl::OkStatus();
   for (const std::optional<Address>& address : {options.listen, options.http, options.metrics}) {
     if (!address || address->IsLoopback()) continue;
     return absl::InvalidArgumentError(Format(
         "%s is not a loopback address, so the service needs TLS (--tls-cert and --tls-key) and "
-        "credentials (--tokens or --tls-client-ca); or give --behind-proxy if a mesh or proxy "
+        "credentials (--tokens, --jwks or --tls-client-ca); or give --behind-proxy if a mesh or "
+        "proxy "
         "provides them",
         address->ToString()));
   }

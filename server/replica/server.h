@@ -31,6 +31,8 @@ struct ServerOptions {
   std::optional<Address> metrics;  // none for no metrics port
   std::vector<std::string> listed_models;  // mounted and stored models that metrics may name
   std::string store;                       // as for Store::At
+  std::string shared_owner;                // whose models every owner may call; empty for none
+  int keep_history_days = 0;  // of finished training jobs and of changes; 0 keeps them for ever
   size_t model_cache_mib = kDefaultCacheMib;
   LogOptions logs;
   AccessOptions access;

@@ -1,5 +1,5 @@
 furrow_library(service
-  SUBFOLDERS fleet gate inference messages models predict telemetry training transfer
+  SUBFOLDERS fleet gate inference messages models owners predict telemetry training transfer
   PUBLIC furrow::access furrow::admission furrow::decisions furrow::fleets furrow::jobs furrow::logging
          furrow::telemetry
   PRIVATE absl::time furrow::log_files spdlog::spdlog)

@@ -4,13 +4,18 @@
 #include "server/service/fleet/fleet_handlers.h"
 #include "server/service/inference/methods.h"
 #include "server/service/models/model_handlers.h"
+#include "server/service/models/rollout_handlers.h"
 #include "server/service/models/version_handlers.h"
+#include "server/service/owners/erase_owner.h"
+#include "server/service/owners/get_caller.h"
 #include "server/service/predict/convert_files.h"
 #include "server/service/predict/prediction_handlers.h"
 #include "server/service/predict/vocabulary_handler.h"
 #include "server/service/telemetry/telemetry_handlers.h"
 #include "server/service/training/dataset_handlers.h"
 #include "server/service/training/job_handlers.h"
+#include "server/service/training/retraining_handlers.h"
+#include "server/service/training/row_handlers.h"
 
 namespace furrow {
 
@@ -60,17 +65,29 @@ std::vector<Method> AllMethods(ServiceContext& service) {
       Bind("ModelService.ImportModel", kAdmin, kStream, service, ImportModel),
       Bind("ModelService.DeleteModel", kAdmin, kManagement, service, DeleteModel),
       Bind("ModelService.ListChanges", kTrain, kManagement, service, ListChanges),
+      Bind("ModelService.StartRollout", kAdmin, kManagement, service, StartRollout),
+      Bind("ModelService.GetRollout", kTrain, kManagement, service, GetRollout),
+      Bind("ModelService.StopRollout", kAdmin, kManagement, service, StopRollout),
 
       Bind("TrainingService.UploadDataset", kIngest | kTrain, kStream, service, UploadDataset),
       Bind("TrainingService.GetDataset", kIngest | kTrain, kManagement, service, GetDataset),
       Bind("TrainingService.ListDatasets", kIngest | kTrain, kManagement, service, ListDatasets),
       Bind("TrainingService.ExportDataset", kTrain, kStream, service, ExportDataset),
+      Bind("TrainingService.ListRows", kTrain, kManagement, service, ListRows),
+      Bind("TrainingService.ListUploads", kIngest | kTrain, kManagement, service, ListUploads),
+      Bind("TrainingService.RemoveRows", kTrain, kManagement, service, RemoveRows),
       Bind("TrainingService.DeleteDataset", kAdmin, kManagement, service, DeleteDataset),
       Bind("TrainingService.CreateJob", kTrain, kManagement, service, CreateJob),
       Bind("TrainingService.GetJob", kTrain, kManagement, service, GetJob),
       Bind("TrainingService.ListJobs", kTrain, kManagement, service, ListJobs),
       Bind("TrainingService.CancelJob", kTrain, kManagement, service, CancelJob),
       Bind("TrainingService.WatchJob", kTrain, kStream, service, WatchJob),
+      Bind("TrainingService.SetRetraining", kAdmin, kManagement, service, SetRetraining),
+      Bind("TrainingService.GetRetraining", kTrain, kManagement, service, GetRetraining),
+      Bind("TrainingService.StopRetraining", kAdmin, kManagement, service, StopRetraining),
+
+      Bind("OwnerService.GetCaller", kAny, kManagement, service, GetCaller),
+      Bind("OwnerService.EraseOwner", kAdmin, kManagement, service, EraseOwner),
   };
   std::ranges::move(InferenceMethods(service), std::back_inserter(methods));
   return methods;

@@ -189,6 +189,51 @@ const std::vector<std::string> kVersion5 = {
     "ALTER TABLE furrow_jobs ADD COLUMN dataset_removals BIGINT NOT NULL DEFAULT 0",
     "ALTER TABLE furrow_jobs ADD COLUMN dataset_removed_rows BIGINT NOT NULL DEFAULT 0",
 
+    // A name's latest rollout. `id` is that of the change which began it.
+    R"(CREATE TABLE furrow_rollouts (
+         name {name} NOT NULL PRIMARY KEY,
+         id BIGINT NOT NULL,
+         alias TEXT NOT NULL,
+         serving_number BIGINT NOT NULL,
+         candidate_number BIGINT NOT NULL,
+         share_ppm BIGINT NOT NULL,
+         sticky_by TEXT NOT NULL,
+         state {name} NOT NULL,
+         tally {bytes} NOT NULL,
+         create_ms BIGINT NOT NULL,
+         end_ms BIGINT NOT NULL))",
+    // Hashes of the truths that a running rollout has counted, so that it counts none twice.
+    R"(CREATE TABLE furrow_rollout_truths (
+         name {name} NOT NULL,
+         truth BIGINT NOT NULL,
+         PRIMARY KEY (name, truth)))",
+
+    // The models that follow a dataset. `seen_changes` is the dataset's rows plus its removed rows
+    // when the last job was made, and `due_changes` the sum at which the next is.
+    R"(CREATE TABLE furrow_retraining (
+         name {name} NOT NULL PRIMARY KEY,
+         owner {name} NOT NULL,
+         dataset {name} NOT NULL,
+         dataset_id {name} NOT NULL,
+         every_rows BIGINT NOT NULL,
+         seen_changes BIGINT NOT NULL,
+         due_changes BIGINT NOT NULL,
+         due_ms BIGINT NOT NULL,
+         spec {bytes} NOT NULL,
+         creator {bytes} NOT NULL,
+         allowance_owner TEXT NOT NULL,
+         allowance_bytes BIGINT NOT NULL,
+         last_job_id TEXT NOT NULL,
+         error {bytes} NOT NULL))",
+    "CREATE INDEX furrow_retraining_by_dataset ON furrow_retraining (dataset)",
+    "CREATE INDEX furrow_retraining_due ON furrow_retraining (due_ms) WHERE due_ms > 0",
+
+    // The owners whose erasure has begun and not ended, with what it will have removed.
+    R"(CREATE TABLE furrow_erasures (
+         owner {name} NOT NULL PRIMARY KEY,
+         counts {bytes} NOT NULL,
+         create_ms BIGINT NOT NULL))",
+
     R"(CREATE TABLE furrow_fleets (
          id BIGINT NOT NULL PRIMARY KEY,
          name {name} NOT NULL UNIQUE,

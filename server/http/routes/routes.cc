@@ -42,6 +42,12 @@ constexpr Route kRoutes[] = {
     {"POST", "/v1/models/{model}/promote", "PromoteModel", Takes::kJson},
     {"POST", "/v1/models/{name}/rollback", "RollBackModel", Takes::kJson},
     {"DELETE", "/v1/models/{name}/aliases/{alias}", "DeleteAlias"},
+    {"POST", "/v1/models/{model}/rollout", "StartRollout", Takes::kJson},
+    {"GET", "/v1/models/{name}/rollout", "GetRollout"},
+    {"DELETE", "/v1/models/{name}/rollout", "StopRollout"},
+    {"POST", "/v1/models/{name}/retraining", "SetRetraining", Takes::kJson},
+    {"GET", "/v1/models/{name}/retraining", "GetRetraining"},
+    {"DELETE", "/v1/models/{name}/retraining", "StopRetraining"},
     {"GET", "/v1/changes", "ListChanges"},
 
     {"GET", "/v1/datasets", "ListDatasets"},
@@ -49,6 +55,9 @@ constexpr Route kRoutes[] = {
     {"DELETE", "/v1/datasets/{dataset}", "DeleteDataset"},
     {"POST", "/v1/datasets/{dataset}/rows", "UploadDataset", Takes::kFiles},
     {"GET", "/v1/datasets/{dataset}/rows", "ExportDataset", Takes::kNothing, Gives::kCsv},
+    {"DELETE", "/v1/datasets/{dataset}/rows", "RemoveRows", Takes::kRequestOrFiles},
+    {"GET", "/v1/datasets/{dataset}/table", "ListRows"},
+    {"GET", "/v1/datasets/{dataset}/uploads", "ListUploads"},
 
     {"POST", "/v1/jobs", "CreateJob", Takes::kJson},
     {"GET", "/v1/jobs", "ListJobs"},
@@ -56,6 +65,9 @@ constexpr Route kRoutes[] = {
     {"POST", "/v1/jobs/{id}/cancel", "CancelJob", Takes::kJson},
     {"GET", "/v1/jobs/{id}/events", "WatchJob", Takes::kNothing, Gives::kEvents},
     {"GET", "/v1/jobs/{job}/rows", "ExportDataset", Takes::kNothing, Gives::kCsv},
+
+    {"GET", "/v1/caller", "GetCaller"},
+    {"DELETE", "/v1/owners/{owner}", "EraseOwner"},
 };
 
 }  // namespace

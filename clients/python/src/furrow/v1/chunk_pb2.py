@@ -13,13 +13,14 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x66urrow/v1/chunk.proto\x12\tfurrow.v1\"\x15\n\x05\x43hunk\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x66urrow/v1/chunk.proto\x12\tfurrow.v1\"\x15\n\x05\x43hunk\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x42\x39\n\tfurrow.v1B\nChunkProtoP\x01Z\x12\x66urrow/v1;furrowv1\xaa\x02\tFurrow.V1b\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'furrow.v1.chunk_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
+  DESCRIPTOR._serialized_options = b'\n\tfurrow.v1B\nChunkProtoP\001Z\022furrow/v1;furrowv1\252\002\tFurrow.V1'
   _CHUNK._serialized_start=36
   _CHUNK._serialized_end=57
 # @@protoc_insertion_point(module_scope)

@@ -14,33 +14,34 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66urrow/v1/dataset.proto\x12\tfurrow.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xba\x01\n\x07\x44\x61taset\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04task\x18\x02 \x01(\t\x12\x0c\n\x04rows\x18\x03 \x01(\x04\x12\x12\n\nsize_bytes\x18\x04 \x01(\x04\x12\x0f\n\x07\x63olumns\x18\x05 \x03(\t\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0bupdate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"M\n\x14UploadDatasetRequest\x12\'\n\x06header\x18\x01 \x01(\x0b\x32\x17.furrow.v1.UploadHeader\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"\x8e\x01\n\x0cUploadHeader\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\t\x12\x0c\n\x04task\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12$\n\x05\x66iles\x18\x04 \x03(\x0b\x32\x15.furrow.v1.UploadFile\x12%\n\x04read\x18\x05 \x01(\x0b\x32\x17.furrow.v1.ReadSettings\".\n\nUploadFile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nsize_bytes\x18\x02 \x01(\x04\"\x9e\x01\n\x0cReadSettings\x12\x0b\n\x03map\x18\x01 \x03(\t\x12\x0b\n\x03set\x18\x02 \x03(\t\x12\x12\n\ndate_order\x18\x03 \x01(\t\x12\x0f\n\x07\x64\x65\x63imal\x18\x04 \x01(\t\x12\r\n\x05sheet\x18\x05 \x01(\t\x12\x16\n\x0enumber_columns\x18\x06 \x03(\t\x12\x15\n\rmixed_columns\x18\x07 \x03(\t\x12\x11\n\ttime_zone\x18\x08 \x01(\t\"v\n\x15UploadDatasetResponse\x12#\n\x07\x64\x61taset\x18\x01 \x01(\x0b\x32\x12.furrow.v1.Dataset\x12\x12\n\nrows_added\x18\x02 \x01(\x04\x12\x15\n\rrows_repeated\x18\x03 \x01(\x04\x12\r\n\x05notes\x18\x04 \x03(\t\"$\n\x11GetDatasetRequest\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\t\"<\n\x13ListDatasetsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"U\n\x14ListDatasetsResponse\x12$\n\x08\x64\x61tasets\x18\x01 \x03(\x0b\x32\x12.furrow.v1.Dataset\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"@\n\x14\x45xportDatasetRequest\x12\x11\n\x07\x64\x61taset\x18\x01 \x01(\tH\x00\x12\r\n\x03job\x18\x02 \x01(\tH\x00\x42\x06\n\x04rows\"\'\n\x14\x44\x65leteDatasetRequest\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66urrow/v1/dataset.proto\x12\tfurrow.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xba\x01\n\x07\x44\x61taset\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04task\x18\x02 \x01(\t\x12\x0c\n\x04rows\x18\x03 \x01(\x04\x12\x12\n\nsize_bytes\x18\x04 \x01(\x04\x12\x0f\n\x07\x63olumns\x18\x05 \x03(\t\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0bupdate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"M\n\x14UploadDatasetRequest\x12\'\n\x06header\x18\x01 \x01(\x0b\x32\x17.furrow.v1.UploadHeader\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"\xb5\x01\n\x0cUploadHeader\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\t\x12\x0c\n\x04task\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12$\n\x05\x66iles\x18\x04 \x03(\x0b\x32\x15.furrow.v1.UploadFile\x12%\n\x04read\x18\x05 \x01(\x0b\x32\x17.furrow.v1.ReadSettings\x12\x0f\n\x07replace\x18\x06 \x01(\x08\x12\x14\n\x0creplace_rows\x18\x07 \x03(\x04\".\n\nUploadFile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nsize_bytes\x18\x02 \x01(\x04\"\x9e\x01\n\x0cReadSettings\x12\x0b\n\x03map\x18\x01 \x03(\t\x12\x0b\n\x03set\x18\x02 \x03(\t\x12\x12\n\ndate_order\x18\x03 \x01(\t\x12\x0f\n\x07\x64\x65\x63imal\x18\x04 \x01(\t\x12\r\n\x05sheet\x18\x05 \x01(\t\x12\x16\n\x0enumber_columns\x18\x06 \x03(\t\x12\x15\n\rmixed_columns\x18\x07 \x03(\t\x12\x11\n\ttime_zone\x18\x08 \x01(\t\"\xba\x01\n\x15UploadDatasetResponse\x12#\n\x07\x64\x61taset\x18\x01 \x01(\x0b\x32\x12.furrow.v1.Dataset\x12\x12\n\nrows_added\x18\x02 \x01(\x04\x12\x15\n\rrows_repeated\x18\x03 \x01(\x04\x12\r\n\x05notes\x18\x04 \x03(\t\x12\x15\n\rrows_replaced\x18\x05 \x01(\x04\x12\x1b\n\x13rows_removed_before\x18\x06 \x01(\x04\x12\x0e\n\x06upload\x18\x07 \x01(\t\"$\n\x11GetDatasetRequest\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\t\"<\n\x13ListDatasetsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"U\n\x14ListDatasetsResponse\x12$\n\x08\x64\x61tasets\x18\x01 \x03(\x0b\x32\x12.furrow.v1.Dataset\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"@\n\x14\x45xportDatasetRequest\x12\x11\n\x07\x64\x61taset\x18\x01 \x01(\tH\x00\x12\r\n\x03job\x18\x02 \x01(\tH\x00\x42\x06\n\x04rows\"\'\n\x14\x44\x65leteDatasetRequest\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\tB;\n\tfurrow.v1B\x0c\x44\x61tasetProtoP\x01Z\x12\x66urrow/v1;furrowv1\xaa\x02\tFurrow.V1b\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'furrow.v1.dataset_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
+  DESCRIPTOR._serialized_options = b'\n\tfurrow.v1B\014DatasetProtoP\001Z\022furrow/v1;furrowv1\252\002\tFurrow.V1'
   _DATASET._serialized_start=72
   _DATASET._serialized_end=258
   _UPLOADDATASETREQUEST._serialized_start=260
   _UPLOADDATASETREQUEST._serialized_end=337
   _UPLOADHEADER._serialized_start=340
-  _UPLOADHEADER._serialized_end=482
-  _UPLOADFILE._serialized_start=484
-  _UPLOADFILE._serialized_end=530
-  _READSETTINGS._serialized_start=533
-  _READSETTINGS._serialized_end=691
-  _UPLOADDATASETRESPONSE._serialized_start=693
-  _UPLOADDATASETRESPONSE._serialized_end=811
-  _GETDATASETREQUEST._serialized_start=813
-  _GETDATASETREQUEST._serialized_end=849
-  _LISTDATASETSREQUEST._serialized_start=851
-  _LISTDATASETSREQUEST._serialized_end=911
-  _LISTDATASETSRESPONSE._serialized_start=913
-  _LISTDATASETSRESPONSE._serialized_end=998
-  _EXPORTDATASETREQUEST._serialized_start=1000
-  _EXPORTDATASETREQUEST._serialized_end=1064
-  _DELETEDATASETREQUEST._serialized_start=1066
-  _DELETEDATASETREQUEST._serialized_end=1105
+  _UPLOADHEADER._serialized_end=521
+  _UPLOADFILE._serialized_start=523
+  _UPLOADFILE._serialized_end=569
+  _READSETTINGS._serialized_start=572
+  _READSETTINGS._serialized_end=730
+  _UPLOADDATASETRESPONSE._serialized_start=733
+  _UPLOADDATASETRESPONSE._serialized_end=919
+  _GETDATASETREQUEST._serialized_start=921
+  _GETDATASETREQUEST._serialized_end=957
+  _LISTDATASETSREQUEST._serialized_start=959
+  _LISTDATASETSREQUEST._serialized_end=1019
+  _LISTDATASETSRESPONSE._serialized_start=1021
+  _LISTDATASETSRESPONSE._serialized_end=1106
+  _EXPORTDATASETREQUEST._serialized_start=1108
+  _EXPORTDATASETREQUEST._serialized_end=1172
+  _DELETEDATASETREQUEST._serialized_start=1174
+  _DELETEDATASETREQUEST._serialized_end=1213
 # @@protoc_insertion_point(module_scope)

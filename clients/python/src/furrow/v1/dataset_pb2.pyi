@@ -89,16 +89,22 @@ class UploadDatasetRequest(_message.Message):
     def __init__(self, header: _Optional[_Union[UploadHeader, _Mapping]] = ..., data: _Optional[bytes] = ...) -> None: ...
 
 class UploadDatasetResponse(_message.Message):
-    __slots__ = ["dataset", "notes", "rows_added", "rows_repeated"]
+    __slots__ = ["dataset", "notes", "rows_added", "rows_removed_before", "rows_repeated", "rows_replaced", "upload"]
     DATASET_FIELD_NUMBER: _ClassVar[int]
     NOTES_FIELD_NUMBER: _ClassVar[int]
     ROWS_ADDED_FIELD_NUMBER: _ClassVar[int]
+    ROWS_REMOVED_BEFORE_FIELD_NUMBER: _ClassVar[int]
     ROWS_REPEATED_FIELD_NUMBER: _ClassVar[int]
+    ROWS_REPLACED_FIELD_NUMBER: _ClassVar[int]
+    UPLOAD_FIELD_NUMBER: _ClassVar[int]
     dataset: Dataset
     notes: _containers.RepeatedScalarFieldContainer[str]
     rows_added: int
+    rows_removed_before: int
     rows_repeated: int
-    def __init__(self, dataset: _Optional[_Union[Dataset, _Mapping]] = ..., rows_added: _Optional[int] = ..., rows_repeated: _Optional[int] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
+    rows_replaced: int
+    upload: str
+    def __init__(self, dataset: _Optional[_Union[Dataset, _Mapping]] = ..., rows_added: _Optional[int] = ..., rows_repeated: _Optional[int] = ..., notes: _Optional[_Iterable[str]] = ..., rows_replaced: _Optional[int] = ..., rows_removed_before: _Optional[int] = ..., upload: _Optional[str] = ...) -> None: ...
 
 class UploadFile(_message.Message):
     __slots__ = ["name", "size_bytes"]
@@ -109,15 +115,19 @@ class UploadFile(_message.Message):
     def __init__(self, name: _Optional[str] = ..., size_bytes: _Optional[int] = ...) -> None: ...
 
 class UploadHeader(_message.Message):
-    __slots__ = ["dataset", "files", "read", "request_id", "task"]
+    __slots__ = ["dataset", "files", "read", "replace", "replace_rows", "request_id", "task"]
     DATASET_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
     READ_FIELD_NUMBER: _ClassVar[int]
+    REPLACE_FIELD_NUMBER: _ClassVar[int]
+    REPLACE_ROWS_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     TASK_FIELD_NUMBER: _ClassVar[int]
     dataset: str
     files: _containers.RepeatedCompositeFieldContainer[UploadFile]
     read: ReadSettings
+    replace: bool
+    replace_rows: _containers.RepeatedScalarFieldContainer[int]
     request_id: str
     task: str
-    def __init__(self, dataset: _Optional[str] = ..., task: _Optional[str] = ..., request_id: _Optional[str] = ..., files: _Optional[_Iterable[_Union[UploadFile, _Mapping]]] = ..., read: _Optional[_Union[ReadSettings, _Mapping]] = ...) -> None: ...
+    def __init__(self, dataset: _Optional[str] = ..., task: _Optional[str] = ..., request_id: _Optional[str] = ..., files: _Optional[_Iterable[_Union[UploadFile, _Mapping]]] = ..., read: _Optional[_Union[ReadSettings, _Mapping]] = ..., replace: bool = ..., replace_rows: _Optional[_Iterable[int]] = ...) -> None: ...

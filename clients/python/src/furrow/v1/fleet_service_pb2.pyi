@@ -1,8 +1,8 @@
+from furrow.v1 import common_pb2 as _common_pb2
 from furrow.v1 import dataset_pb2 as _dataset_pb2
 from furrow.v1 import fleet_pb2 as _fleet_pb2
 from furrow.v1 import prediction_service_pb2 as _prediction_service_pb2
 from furrow.v1 import telemetry_service_pb2 as _telemetry_service_pb2
-from furrow.v1 import common_pb2 as _common_pb2
 from google.protobuf import empty_pb2 as _empty_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers

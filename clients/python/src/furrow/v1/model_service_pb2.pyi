@@ -1,6 +1,7 @@
 from furrow.v1 import chunk_pb2 as _chunk_pb2
 from furrow.v1 import evaluation_pb2 as _evaluation_pb2
 from furrow.v1 import report_pb2 as _report_pb2
+from furrow.v1 import rollout_pb2 as _rollout_pb2
 from google.protobuf import empty_pb2 as _empty_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers

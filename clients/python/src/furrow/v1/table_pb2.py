@@ -14,13 +14,14 @@ _sym_db = _symbol_database.Default()
 from furrow.v1 import common_pb2 as furrow_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x66urrow/v1/table.proto\x12\tfurrow.v1\x1a\x16\x66urrow/v1/common.proto\"d\n\x13PredictTableRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\'\n\x07\x63olumns\x18\x02 \x03(\x0b\x32\x16.furrow.v1.TableColumn\x12\x15\n\rallow_partial\x18\x03 \x01(\x08\"Q\n\x0bTableColumn\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07numbers\x18\x02 \x03(\x01\x12\r\n\x05texts\x18\x03 \x03(\t\x12\x14\n\x0cmissing_rows\x18\x04 \x03(\r\"\xba\x01\n\x14PredictTableResponse\x12&\n\x05model\x18\x01 \x01(\x0b\x32\x17.furrow.v1.ModelVersion\x12*\n\x07\x63olumns\x18\x02 \x03(\x0b\x32\x19.furrow.v1.EstimateColumn\x12\'\n\x08warnings\x18\x03 \x03(\x0b\x32\x15.furrow.v1.RowProblem\x12%\n\x06\x65rrors\x18\x04 \x03(\x0b\x32\x15.furrow.v1.RowProblem\"a\n\x0e\x45stimateColumn\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06values\x18\x02 \x03(\x01\x12\x0c\n\x04lows\x18\x03 \x03(\x01\x12\r\n\x05highs\x18\x04 \x03(\x01\x12\x14\n\x0cnominal_rows\x18\x05 \x03(\r\">\n\nRowProblem\x12\x0b\n\x03row\x18\x01 \x01(\r\x12#\n\x07problem\x18\x02 \x01(\x0b\x32\x12.furrow.v1.Problemb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x66urrow/v1/table.proto\x12\tfurrow.v1\x1a\x16\x66urrow/v1/common.proto\"d\n\x13PredictTableRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\'\n\x07\x63olumns\x18\x02 \x03(\x0b\x32\x16.furrow.v1.TableColumn\x12\x15\n\rallow_partial\x18\x03 \x01(\x08\"Q\n\x0bTableColumn\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07numbers\x18\x02 \x03(\x01\x12\r\n\x05texts\x18\x03 \x03(\t\x12\x14\n\x0cmissing_rows\x18\x04 \x03(\r\"\xba\x01\n\x14PredictTableResponse\x12&\n\x05model\x18\x01 \x01(\x0b\x32\x17.furrow.v1.ModelVersion\x12*\n\x07\x63olumns\x18\x02 \x03(\x0b\x32\x19.furrow.v1.EstimateColumn\x12\'\n\x08warnings\x18\x03 \x03(\x0b\x32\x15.furrow.v1.RowProblem\x12%\n\x06\x65rrors\x18\x04 \x03(\x0b\x32\x15.furrow.v1.RowProblem\"a\n\x0e\x45stimateColumn\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06values\x18\x02 \x03(\x01\x12\x0c\n\x04lows\x18\x03 \x03(\x01\x12\r\n\x05highs\x18\x04 \x03(\x01\x12\x14\n\x0cnominal_rows\x18\x05 \x03(\r\">\n\nRowProblem\x12\x0b\n\x03row\x18\x01 \x01(\r\x12#\n\x07problem\x18\x02 \x01(\x0b\x32\x12.furrow.v1.ProblemB9\n\tfurrow.v1B\nTableProtoP\x01Z\x12\x66urrow/v1;furrowv1\xaa\x02\tFurrow.V1b\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'furrow.v1.table_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
+  DESCRIPTOR._serialized_options = b'\n\tfurrow.v1B\nTableProtoP\001Z\022furrow/v1;furrowv1\252\002\tFurrow.V1'
   _PREDICTTABLEREQUEST._serialized_start=60
   _PREDICTTABLEREQUEST._serialized_end=160
   _TABLECOLUMN._serialized_start=162

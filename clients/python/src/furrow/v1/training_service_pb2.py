@@ -13,34 +13,37 @@ _sym_db = _symbol_database.Default()
 
 from furrow.v1 import chunk_pb2 as furrow_dot_v1_dot_chunk__pb2
 from furrow.v1 import dataset_pb2 as furrow_dot_v1_dot_dataset__pb2
+from furrow.v1 import dataset_rows_pb2 as furrow_dot_v1_dot_dataset__rows__pb2
+from furrow.v1 import retraining_pb2 as furrow_dot_v1_dot_retraining__pb2
 from furrow.v1 import training_spec_pb2 as furrow_dot_v1_dot_training__spec__pb2
 from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n furrow/v1/training_service.proto\x12\tfurrow.v1\x1a\x15\x66urrow/v1/chunk.proto\x1a\x17\x66urrow/v1/dataset.proto\x1a\x1d\x66urrow/v1/training_spec.proto\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x88\x01\n\x10\x43reateJobRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0f\n\x07\x64\x61taset\x18\x02 \x01(\t\x12%\n\x04spec\x18\x03 \x01(\x0b\x32\x17.furrow.v1.TrainingSpec\x12\x19\n\x11promote_if_better\x18\x04 \x01(\x08\x12\x12\n\nrequest_id\x18\x05 \x01(\t\"\xca\x03\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0c\n\x04task\x18\x03 \x01(\t\x12\x0f\n\x07\x64\x61taset\x18\x04 \x01(\t\x12\x14\n\x0c\x64\x61taset_rows\x18\x05 \x01(\x04\x12%\n\x04spec\x18\x06 \x01(\x0b\x32\x17.furrow.v1.TrainingSpec\x12\x19\n\x11promote_if_better\x18\x07 \x01(\x08\x12\x0f\n\x07\x63reator\x18\x08 \x01(\t\x12\r\n\x05state\x18\t \x01(\t\x12(\n\x08progress\x18\n \x01(\x0b\x32\x16.furrow.v1.JobProgress\x12\x10\n\x08\x61ttempts\x18\x0b \x01(\r\x12\x0f\n\x07message\x18\x0c \x01(\t\x12\x12\n\nerror_code\x18\r \x01(\t\x12\x0f\n\x07version\x18\x0e \x01(\r\x12\x10\n\x08promoted\x18\x0f \x01(\x08\x12/\n\x0b\x63reate_time\x18\x10 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nstart_time\x18\x11 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x12 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"s\n\x0bJobProgress\x12\r\n\x05stage\x18\x01 \x01(\t\x12\x10\n\x08\x66raction\x18\x02 \x01(\x01\x12\x11\n\x04loss\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\tfits_done\x18\x04 \x01(\r\x12\x14\n\x0c\x66its_planned\x18\x05 \x01(\rB\x07\n\x05_loss\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"G\n\x0fListJobsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\"I\n\x10ListJobsResponse\x12\x1c\n\x04jobs\x18\x01 \x03(\x0b\x32\x0e.furrow.v1.Job\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x1d\n\x0fWatchJobRequest\x12\n\n\x02id\x18\x01 \x01(\t2\xaf\x05\n\x0fTrainingService\x12T\n\rUploadDataset\x12\x1f.furrow.v1.UploadDatasetRequest\x1a .furrow.v1.UploadDatasetResponse(\x01\x12>\n\nGetDataset\x12\x1c.furrow.v1.GetDatasetRequest\x1a\x12.furrow.v1.Dataset\x12O\n\x0cListDatasets\x12\x1e.furrow.v1.ListDatasetsRequest\x1a\x1f.furrow.v1.ListDatasetsResponse\x12\x44\n\rExportDataset\x12\x1f.furrow.v1.ExportDatasetRequest\x1a\x10.furrow.v1.Chunk0\x01\x12H\n\rDeleteDataset\x12\x1f.furrow.v1.DeleteDatasetRequest\x1a\x16.google.protobuf.Empty\x12\x38\n\tCreateJob\x12\x1b.furrow.v1.CreateJobRequest\x1a\x0e.furrow.v1.Job\x12\x32\n\x06GetJob\x12\x18.furrow.v1.GetJobRequest\x1a\x0e.furrow.v1.Job\x12\x43\n\x08ListJobs\x12\x1a.furrow.v1.ListJobsRequest\x1a\x1b.furrow.v1.ListJobsResponse\x12\x38\n\tCancelJob\x12\x1b.furrow.v1.CancelJobRequest\x1a\x0e.furrow.v1.Job\x12\x38\n\x08WatchJob\x12\x1a.furrow.v1.WatchJobRequest\x1a\x0e.furrow.v1.Job0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n furrow/v1/training_service.proto\x12\tfurrow.v1\x1a\x15\x66urrow/v1/chunk.proto\x1a\x17\x66urrow/v1/dataset.proto\x1a\x1c\x66urrow/v1/dataset_rows.proto\x1a\x1a\x66urrow/v1/retraining.proto\x1a\x1d\x66urrow/v1/training_spec.proto\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x88\x01\n\x10\x43reateJobRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0f\n\x07\x64\x61taset\x18\x02 \x01(\t\x12%\n\x04spec\x18\x03 \x01(\x0b\x32\x17.furrow.v1.TrainingSpec\x12\x19\n\x11promote_if_better\x18\x04 \x01(\x08\x12\x12\n\nrequest_id\x18\x05 \x01(\t\"\xca\x03\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0c\n\x04task\x18\x03 \x01(\t\x12\x0f\n\x07\x64\x61taset\x18\x04 \x01(\t\x12\x14\n\x0c\x64\x61taset_rows\x18\x05 \x01(\x04\x12%\n\x04spec\x18\x06 \x01(\x0b\x32\x17.furrow.v1.TrainingSpec\x12\x19\n\x11promote_if_better\x18\x07 \x01(\x08\x12\x0f\n\x07\x63reator\x18\x08 \x01(\t\x12\r\n\x05state\x18\t \x01(\t\x12(\n\x08progress\x18\n \x01(\x0b\x32\x16.furrow.v1.JobProgress\x12\x10\n\x08\x61ttempts\x18\x0b \x01(\r\x12\x0f\n\x07message\x18\x0c \x01(\t\x12\x12\n\nerror_code\x18\r \x01(\t\x12\x0f\n\x07version\x18\x0e \x01(\r\x12\x10\n\x08promoted\x18\x0f \x01(\x08\x12/\n\x0b\x63reate_time\x18\x10 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nstart_time\x18\x11 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x12 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"s\n\x0bJobProgress\x12\r\n\x05stage\x18\x01 \x01(\t\x12\x10\n\x08\x66raction\x18\x02 \x01(\x01\x12\x11\n\x04loss\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\tfits_done\x18\x04 \x01(\r\x12\x14\n\x0c\x66its_planned\x18\x05 \x01(\rB\x07\n\x05_loss\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"G\n\x0fListJobsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\"I\n\x10ListJobsResponse\x12\x1c\n\x04jobs\x18\x01 \x03(\x0b\x32\x0e.furrow.v1.Job\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x1d\n\x0fWatchJobRequest\x12\n\n\x02id\x18\x01 \x01(\t2\xeb\x08\n\x0fTrainingService\x12T\n\rUploadDataset\x12\x1f.furrow.v1.UploadDatasetRequest\x1a .furrow.v1.UploadDatasetResponse(\x01\x12>\n\nGetDataset\x12\x1c.furrow.v1.GetDatasetRequest\x1a\x12.furrow.v1.Dataset\x12O\n\x0cListDatasets\x12\x1e.furrow.v1.ListDatasetsRequest\x1a\x1f.furrow.v1.ListDatasetsResponse\x12\x44\n\rExportDataset\x12\x1f.furrow.v1.ExportDatasetRequest\x1a\x10.furrow.v1.Chunk0\x01\x12\x43\n\x08ListRows\x12\x1a.furrow.v1.ListRowsRequest\x1a\x1b.furrow.v1.ListRowsResponse\x12L\n\x0bListUploads\x12\x1d.furrow.v1.ListUploadsRequest\x1a\x1e.furrow.v1.ListUploadsResponse\x12I\n\nRemoveRows\x12\x1c.furrow.v1.RemoveRowsRequest\x1a\x1d.furrow.v1.RemoveRowsResponse\x12H\n\rDeleteDataset\x12\x1f.furrow.v1.DeleteDatasetRequest\x1a\x16.google.protobuf.Empty\x12\x38\n\tCreateJob\x12\x1b.furrow.v1.CreateJobRequest\x1a\x0e.furrow.v1.Job\x12\x32\n\x06GetJob\x12\x18.furrow.v1.GetJobRequest\x1a\x0e.furrow.v1.Job\x12\x43\n\x08ListJobs\x12\x1a.furrow.v1.ListJobsRequest\x1a\x1b.furrow.v1.ListJobsResponse\x12\x38\n\tCancelJob\x12\x1b.furrow.v1.CancelJobRequest\x1a\x0e.furrow.v1.Job\x12\x38\n\x08WatchJob\x12\x1a.furrow.v1.WatchJobRequest\x1a\x0e.furrow.v1.Job0\x01\x12G\n\rSetRetraining\x12\x1f.furrow.v1.SetRetrainingRequest\x1a\x15.furrow.v1.Retraining\x12G\n\rGetRetraining\x12\x1f.furrow.v1.GetRetrainingRequest\x1a\x15.furrow.v1.Retraining\x12J\n\x0eStopRetraining\x12 .furrow.v1.StopRetrainingRequest\x1a\x16.google.protobuf.EmptyBC\n\tfurrow.v1B\x14TrainingServiceProtoP\x01Z\x12\x66urrow/v1;furrowv1\xaa\x02\tFurrow.V1b\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'furrow.v1.training_service_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _CREATEJOBREQUEST._serialized_start=189
-  _CREATEJOBREQUEST._serialized_end=325
-  _JOB._serialized_start=328
-  _JOB._serialized_end=786
-  _JOBPROGRESS._serialized_start=788
-  _JOBPROGRESS._serialized_end=903
-  _GETJOBREQUEST._serialized_start=905
-  _GETJOBREQUEST._serialized_end=932
-  _LISTJOBSREQUEST._serialized_start=934
-  _LISTJOBSREQUEST._serialized_end=1005
-  _LISTJOBSRESPONSE._serialized_start=1007
-  _LISTJOBSRESPONSE._serialized_end=1080
-  _CANCELJOBREQUEST._serialized_start=1082
-  _CANCELJOBREQUEST._serialized_end=1112
-  _WATCHJOBREQUEST._serialized_start=1114
-  _WATCHJOBREQUEST._serialized_end=1143
-  _TRAININGSERVICE._serialized_start=1146
-  _TRAININGSERVICE._serialized_end=1833
+  DESCRIPTOR._serialized_options = b'\n\tfurrow.v1B\024TrainingServiceProtoP\001Z\022furrow/v1;furrowv1\252\002\tFurrow.V1'
+  _CREATEJOBREQUEST._serialized_start=247
+  _CREATEJOBREQUEST._serialized_end=383
+  _JOB._serialized_start=386
+  _JOB._serialized_end=844
+  _JOBPROGRESS._serialized_start=846
+  _JOBPROGRESS._serialized_end=961
+  _GETJOBREQUEST._serialized_start=963
+  _GETJOBREQUEST._serialized_end=990
+  _LISTJOBSREQUEST._serialized_start=992
+  _LISTJOBSREQUEST._serialized_end=1063
+  _LISTJOBSRESPONSE._serialized_start=1065
+  _LISTJOBSRESPONSE._serialized_end=1138
+  _CANCELJOBREQUEST._serialized_start=1140
+  _CANCELJOBREQUEST._serialized_end=1170
+  _WATCHJOBREQUEST._serialized_start=1172
+  _WATCHJOBREQUEST._serialized_end=1201
+  _TRAININGSERVICE._serialized_start=1204
+  _TRAININGSERVICE._serialized_end=2335
 # @@protoc_insertion_point(module_scope)

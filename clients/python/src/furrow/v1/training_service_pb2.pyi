@@ -1,5 +1,7 @@
 from furrow.v1 import chunk_pb2 as _chunk_pb2
 from furrow.v1 import dataset_pb2 as _dataset_pb2
+from furrow.v1 import dataset_rows_pb2 as _dataset_rows_pb2
+from furrow.v1 import retraining_pb2 as _retraining_pb2
 from furrow.v1 import training_spec_pb2 as _training_spec_pb2
 from google.protobuf import empty_pb2 as _empty_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2

@@ -14,13 +14,14 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x66urrow/v1/training_spec.proto\x12\tfurrow.v1\x1a\x1cgoogle/protobuf/struct.proto\"\xdc\x03\n\x0cTrainingSpec\x12\x13\n\x0b\x66\x65\x61ture_set\x18\x01 \x01(\t\x12\x0f\n\x07targets\x18\x02 \x03(\t\x12\x0e\n\x06ignore\x18\x03 \x03(\t\x12\"\n\x04keep\x18\x04 \x03(\x0b\x32\x14.furrow.v1.KeepRange\x12\x0f\n\x07learner\x18\x05 \x01(\t\x12\x35\n\x07options\x18\x06 \x03(\x0b\x32$.furrow.v1.TrainingSpec.OptionsEntry\x12\x1f\n\x05study\x18\x10 \x01(\x0b\x32\x10.furrow.v1.Study\x12\x11\n\x04seed\x18\x07 \x01(\x04H\x01\x88\x01\x01\x12\x14\n\x0c\x66rom_scratch\x18\x0f \x01(\x08\x12\x0e\n\x06\x64irect\x18\x11 \x01(\x08\x12\x15\n\rkeep_outliers\x18\x12 \x01(\x08\x12\x0f\n\x05group\x18\x08 \x01(\tH\x00\x12\x0e\n\x04time\x18\t \x01(\tH\x00\x12\x0f\n\x05\x66olds\x18\n \x01(\tH\x00\x12\x13\n\x0b\x64\x65scription\x18\x0b \x01(\t\x12\x0e\n\x06limits\x18\x0c \x03(\t\x12\x0f\n\x07\x63redits\x18\r \x03(\t\x12\x0f\n\x07license\x18\x0e \x01(\t\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x07\n\x05splitB\x07\n\x05_seed\"t\n\x05Study\x12(\n\ncandidates\x18\x01 \x03(\x0b\x32\x14.furrow.v1.Candidate\x12\x18\n\x10monte_carlo_runs\x18\x02 \x01(\r\x12\x11\n\tfinalists\x18\x03 \x01(\r\x12\x14\n\x0cnoise_levels\x18\x04 \x03(\x01\"\x85\x02\n\tCandidate\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07learner\x18\x02 \x01(\t\x12\x32\n\x07options\x18\x03 \x03(\x0b\x32!.furrow.v1.Candidate.OptionsEntry\x12,\n\x04grid\x18\x04 \x03(\x0b\x32\x1e.furrow.v1.Candidate.GridEntry\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1aG\n\tGridEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12)\n\x05value\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.ListValue:\x02\x38\x01\"O\n\tKeepRange\x12\x0e\n\x06\x63olumn\x18\x01 \x01(\t\x12\x10\n\x03min\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03max\x18\x03 \x01(\x01H\x01\x88\x01\x01\x42\x06\n\x04_minB\x06\n\x04_maxb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x66urrow/v1/training_spec.proto\x12\tfurrow.v1\x1a\x1cgoogle/protobuf/struct.proto\"\xf0\x03\n\x0cTrainingSpec\x12\x13\n\x0b\x66\x65\x61ture_set\x18\x01 \x01(\t\x12\x0f\n\x07targets\x18\x02 \x03(\t\x12\x0e\n\x06ignore\x18\x03 \x03(\t\x12\"\n\x04keep\x18\x04 \x03(\x0b\x32\x14.furrow.v1.KeepRange\x12\x0f\n\x07learner\x18\x05 \x01(\t\x12\x35\n\x07options\x18\x06 \x03(\x0b\x32$.furrow.v1.TrainingSpec.OptionsEntry\x12\x1f\n\x05study\x18\x10 \x01(\x0b\x32\x10.furrow.v1.Study\x12\x11\n\x04seed\x18\x07 \x01(\x04H\x01\x88\x01\x01\x12\x14\n\x0c\x66rom_scratch\x18\x0f \x01(\x08\x12\x12\n\nstart_from\x18\x13 \x01(\t\x12\x0e\n\x06\x64irect\x18\x11 \x01(\x08\x12\x15\n\rkeep_outliers\x18\x12 \x01(\x08\x12\x0f\n\x05group\x18\x08 \x01(\tH\x00\x12\x0e\n\x04time\x18\t \x01(\tH\x00\x12\x0f\n\x05\x66olds\x18\n \x01(\tH\x00\x12\x13\n\x0b\x64\x65scription\x18\x0b \x01(\t\x12\x0e\n\x06limits\x18\x0c \x03(\t\x12\x0f\n\x07\x63redits\x18\r \x03(\t\x12\x0f\n\x07license\x18\x0e \x01(\t\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x07\n\x05splitB\x07\n\x05_seed\"t\n\x05Study\x12(\n\ncandidates\x18\x01 \x03(\x0b\x32\x14.furrow.v1.Candidate\x12\x18\n\x10monte_carlo_runs\x18\x02 \x01(\r\x12\x11\n\tfinalists\x18\x03 \x01(\r\x12\x14\n\x0cnoise_levels\x18\x04 \x03(\x01\"\x85\x02\n\tCandidate\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07learner\x18\x02 \x01(\t\x12\x32\n\x07options\x18\x03 \x03(\x0b\x32!.furrow.v1.Candidate.OptionsEntry\x12,\n\x04grid\x18\x04 \x03(\x0b\x32\x1e.furrow.v1.Candidate.GridEntry\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1aG\n\tGridEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12)\n\x05value\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.ListValue:\x02\x38\x01\"O\n\tKeepRange\x12\x0e\n\x06\x63olumn\x18\x01 \x01(\t\x12\x10\n\x03min\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03max\x18\x03 \x01(\x01H\x01\x88\x01\x01\x42\x06\n\x04_minB\x06\n\x04_maxB@\n\tfurrow.v1B\x11TrainingSpecProtoP\x01Z\x12\x66urrow/v1;furrowv1\xaa\x02\tFurrow.V1b\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'furrow.v1.training_spec_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
+  DESCRIPTOR._serialized_options = b'\n\tfurrow.v1B\021TrainingSpecProtoP\001Z\022furrow/v1;furrowv1\252\002\tFurrow.V1'
   _TRAININGSPEC_OPTIONSENTRY._options = None
   _TRAININGSPEC_OPTIONSENTRY._serialized_options = b'8\001'
   _CANDIDATE_OPTIONSENTRY._options = None
@@ -28,17 +29,17 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _CANDIDATE_GRIDENTRY._options = None
   _CANDIDATE_GRIDENTRY._serialized_options = b'8\001'
   _TRAININGSPEC._serialized_start=75
-  _TRAININGSPEC._serialized_end=551
-  _TRAININGSPEC_OPTIONSENTRY._serialized_start=487
-  _TRAININGSPEC_OPTIONSENTRY._serialized_end=533
-  _STUDY._serialized_start=553
-  _STUDY._serialized_end=669
-  _CANDIDATE._serialized_start=672
-  _CANDIDATE._serialized_end=933
-  _CANDIDATE_OPTIONSENTRY._serialized_start=487
-  _CANDIDATE_OPTIONSENTRY._serialized_end=533
-  _CANDIDATE_GRIDENTRY._serialized_start=862
-  _CANDIDATE_GRIDENTRY._serialized_end=933
-  _KEEPRANGE._serialized_start=935
-  _KEEPRANGE._serialized_end=1014
+  _TRAININGSPEC._serialized_end=571
+  _TRAININGSPEC_OPTIONSENTRY._serialized_start=507
+  _TRAININGSPEC_OPTIONSENTRY._serialized_end=553
+  _STUDY._serialized_start=573
+  _STUDY._serialized_end=689
+  _CANDIDATE._serialized_start=692
+  _CANDIDATE._serialized_end=953
+  _CANDIDATE_OPTIONSENTRY._serialized_start=507
+  _CANDIDATE_OPTIONSENTRY._serialized_end=553
+  _CANDIDATE_GRIDENTRY._serialized_start=882
+  _CANDIDATE_GRIDENTRY._serialized_end=953
+  _KEEPRANGE._serialized_start=955
+  _KEEPRANGE._serialized_end=1034
 # @@protoc_insertion_point(module_scope)

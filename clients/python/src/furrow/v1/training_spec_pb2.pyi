@@ -55,7 +55,7 @@ class Study(_message.Message):
     def __init__(self, candidates: _Optional[_Iterable[_Union[Candidate, _Mapping]]] = ..., monte_carlo_runs: _Optional[int] = ..., finalists: _Optional[int] = ..., noise_levels: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class TrainingSpec(_message.Message):
-    __slots__ = ["credits", "description", "direct", "feature_set", "folds", "from_scratch", "group", "ignore", "keep", "keep_outliers", "learner", "license", "limits", "options", "seed", "study", "targets", "time"]
+    __slots__ = ["credits", "description", "direct", "feature_set", "folds", "from_scratch", "group", "ignore", "keep", "keep_outliers", "learner", "license", "limits", "options", "seed", "start_from", "study", "targets", "time"]
     class OptionsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -78,6 +78,7 @@ class TrainingSpec(_message.Message):
     LIMITS_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
+    START_FROM_FIELD_NUMBER: _ClassVar[int]
     STUDY_FIELD_NUMBER: _ClassVar[int]
     TARGETS_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
@@ -96,7 +97,8 @@ class TrainingSpec(_message.Message):
     limits: _containers.RepeatedScalarFieldContainer[str]
     options: _containers.ScalarMap[str, str]
     seed: int
+    start_from: str
     study: Study
     targets: _containers.RepeatedScalarFieldContainer[str]
     time: str
-    def __init__(self, feature_set: _Optional[str] = ..., targets: _Optional[_Iterable[str]] = ..., ignore: _Optional[_Iterable[str]] = ..., keep: _Optional[_Iterable[_Union[KeepRange, _Mapping]]] = ..., learner: _Optional[str] = ..., options: _Optional[_Mapping[str, str]] = ..., study: _Optional[_Union[Study, _Mapping]] = ..., seed: _Optional[int] = ..., from_scratch: bool = ..., direct: bool = ..., keep_outliers: bool = ..., group: _Optional[str] = ..., time: _Optional[str] = ..., folds: _Optional[str] = ..., description: _Optional[str] = ..., limits: _Optional[_Iterable[str]] = ..., credits: _Optional[_Iterable[str]] = ..., license: _Optional[str] = ...) -> None: ...
+    def __init__(self, feature_set: _Optional[str] = ..., targets: _Optional[_Iterable[str]] = ..., ignore: _Optional[_Iterable[str]] = ..., keep: _Optional[_Iterable[_Union[KeepRange, _Mapping]]] = ..., learner: _Optional[str] = ..., options: _Optional[_Mapping[str, str]] = ..., study: _Optional[_Union[Study, _Mapping]] = ..., seed: _Optional[int] = ..., from_scratch: bool = ..., start_from: _Optional[str] = ..., direct: bool = ..., keep_outliers: bool = ..., group: _Optional[str] = ..., time: _Optional[str] = ..., folds: _Optional[str] = ..., description: _Optional[str] = ..., limits: _Optional[_Iterable[str]] = ..., credits: _Optional[_Iterable[str]] = ..., license: _Optional[str] = ...) -> None: ...

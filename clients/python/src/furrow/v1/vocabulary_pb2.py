@@ -13,13 +13,14 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66urrow/v1/vocabulary.proto\x12\tfurrow.v1\"\x16\n\x14GetVocabularyRequest\"5\n\nVocabulary\x12\'\n\nquantities\x18\x01 \x03(\x0b\x32\x13.furrow.v1.Quantity\"w\n\x08Quantity\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0c\n\x04unit\x18\x03 \x01(\t\x12\x0f\n\x07us_name\x18\x04 \x01(\t\x12\x0f\n\x07us_unit\x18\x05 \x01(\t\x12\x1e\n\x05units\x18\x06 \x03(\x0b\x32\x0f.furrow.v1.Unit\"C\n\x04Unit\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06symbol\x18\x02 \x01(\t\x12\r\n\x05scale\x18\x03 \x01(\x01\x12\x0e\n\x06offset\x18\x04 \x01(\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66urrow/v1/vocabulary.proto\x12\tfurrow.v1\"\x16\n\x14GetVocabularyRequest\"5\n\nVocabulary\x12\'\n\nquantities\x18\x01 \x03(\x0b\x32\x13.furrow.v1.Quantity\"w\n\x08Quantity\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0c\n\x04unit\x18\x03 \x01(\t\x12\x0f\n\x07us_name\x18\x04 \x01(\t\x12\x0f\n\x07us_unit\x18\x05 \x01(\t\x12\x1e\n\x05units\x18\x06 \x03(\x0b\x32\x0f.furrow.v1.Unit\"C\n\x04Unit\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06symbol\x18\x02 \x01(\t\x12\r\n\x05scale\x18\x03 \x01(\x01\x12\x0e\n\x06offset\x18\x04 \x01(\x01\x42>\n\tfurrow.v1B\x0fVocabularyProtoP\x01Z\x12\x66urrow/v1;furrowv1\xaa\x02\tFurrow.V1b\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'furrow.v1.vocabulary_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
+  DESCRIPTOR._serialized_options = b'\n\tfurrow.v1B\017VocabularyProtoP\001Z\022furrow/v1;furrowv1\252\002\tFurrow.V1'
   _GETVOCABULARYREQUEST._serialized_start=41
   _GETVOCABULARYREQUEST._serialized_end=63
   _VOCABULARY._serialized_start=65
