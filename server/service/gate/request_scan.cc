@@ -17,7 +17,7 @@ using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::io::CodedInputStream;
 
-struct Budget {
+struct CountsLeft {
   std::string_view what;
   size_t limit;
   std::string_view parts = "calls";
@@ -116,20 +116,20 @@ class Scanner {
   }
 
   CodedInputStream stream_;
-  Budget rows_{"rows", kMaxRows};
-  Budget days_{"days", kMaxDays};
-  Budget samples_{"samples", kMaxChunkSamples, "chunks or batches"};
-  Budget machines_{"machines", kMaxMachinesInCall};
-  Budget columns_{"columns", kMaxColumns};
-  Budget entries_{"extra values", kMaxExtraCells};
-  Budget texts_{"text cells", kMaxTableTexts};
-  Budget raws_{"raw tensors", kMaxColumns};
-  Budget outputs_{"outputs", kMaxColumns};
-  Budget parameters_{"parameters", 4 * kMaxColumns};
+  CountsLeft rows_{"rows", kMaxRows};
+  CountsLeft days_{"days", kMaxDays};
+  CountsLeft samples_{"samples", kMaxChunkSamples, "chunks or batches"};
+  CountsLeft machines_{"machines", kMaxMachinesInCall};
+  CountsLeft columns_{"columns", kMaxColumns};
+  CountsLeft entries_{"extra values", kMaxExtraCells};
+  CountsLeft texts_{"text cells", kMaxTableTexts};
+  CountsLeft raws_{"raw tensors", kMaxColumns};
+  CountsLeft outputs_{"outputs", kMaxColumns};
+  CountsLeft parameters_{"parameters", 4 * kMaxColumns};
   // With room for the tensors' shapes.
-  Budget varints_{"whole numbers", kMaxTensorElements + 8 * kMaxColumns};
+  CountsLeft varints_{"whole numbers", kMaxTensorElements + 8 * kMaxColumns};
   // Bounds unknown and repeated fields. The largest valid request of each kind has fewer.
-  Budget values_{"fields", 1250000};
+  CountsLeft values_{"fields", 1250000};
 };
 
 }  // namespace
