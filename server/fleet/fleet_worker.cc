@@ -70,14 +70,16 @@ void GiveUp(FleetLease& lease, const absl::Status& cause) {
   lease.Write(let_go).IgnoreError();
 }
 
-absl::StatusOr<VersionPtr> ModelOfFleet(const Registry& registry, const tables::Fleet& fleet) {
+absl::StatusOr<FleetModel> ModelOfFleet(const Registry& registry, const tables::Fleet& fleet) {
   // A model that was deleted, or is of another task, must not cost the fleet its jobs.
   for (const std::string& ref : {fleet.model, fleet.name}) {
     if (ref.empty()) continue;
     absl::StatusOr<VersionPtr> model = registry.ResolveFor(task_name::kFuel, ref, fleet.owner);
-    if (model.ok() || absl::IsUnavailable(model.status())) return model;
+    if (model.ok()) return FleetModel{ref, *std::move(model)};
+    if (absl::IsUnavailable(model.status())) return model.status();
   }
-  return registry.ResolveFor(task_name::kFuel, "", fleet.owner);
+  ASSIGN_OR_RETURN(VersionPtr builtin, registry.ResolveFor(task_name::kFuel, "", fleet.owner));
+  return FleetModel{"", std::move(builtin)};
 }
 
 }  // namespace
@@ -92,10 +94,10 @@ bool FleetWorker::RunRound(const std::stop_token& stop) {
   const auto run = [&]() -> absl::Status {
     if (lease.fleet().delete_ms != 0) return Purge(lease);
     const int64_t began_ms = lease.fleet().read_ms;
-    ASSIGN_OR_RETURN(const VersionPtr model, ModelOfFleet(services_.registry, lease.fleet()));
+    ASSIGN_OR_RETURN(const FleetModel model, ModelOfFleet(services_.registry, lease.fleet()));
     ASSIGN_OR_RETURN(const fields::FieldIndex* fields, fields_.Of(lease));
     ASSIGN_OR_RETURN(const FleetRound::Outcome outcome,
-                     FleetRound(services_, lease, *fields, *model, stop).Run(keys_));
+                     FleetRound(services_, lease, *fields, model, stop).Run(keys_));
     return Release(lease, outcome, began_ms);
   };
   try {

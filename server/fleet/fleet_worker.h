@@ -5,14 +5,15 @@
 #include "server/datasets/key_cache.h"
 #include "server/fleet/field_cache.h"
 #include "server/metrics/metrics.h"
-#include "server/registry/registry.h"
+#include "server/rollouts/rollouts.h"
 
 namespace furrow {
 
-// The first three must outlive the worker.
+// The first four must outlive the worker.
 struct FleetServices {
   Store& store;
   const Registry& registry;
+  const Rollouts& rollouts;
   Metrics& metrics;
   double alert_level_pct;
   std::chrono::milliseconds lease_term;

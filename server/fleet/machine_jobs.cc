@@ -93,7 +93,7 @@ bool Update(const MachineJob& now, const JobSetting& setting, tables::Job& job) 
   message.set_revision(job.message.revision());
   v1::JobSummary* summary = message.mutable_summary();
   summary->set_job_id(message.job_id());
-  ExpectFuel(setting.model, setting.alert_level_pct, found.summary, summary);
+  ExpectFuel(*setting.model, setting.alert_level_pct, found.summary, summary);
   RaiseAlert(/*ended=*/false, summary);
   job.message = std::move(message);
   job.start_ms = found.start_ms;

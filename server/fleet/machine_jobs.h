@@ -15,7 +15,7 @@ inline constexpr int64_t kQuietMs = 15'000;
 // What a machine's jobs depend on, besides its samples.
 struct JobSetting {
   const fields::FieldIndex& fields;
-  const Version& model;
+  VersionPtr model;
   double alert_level_pct;
   int64_t now_ms;
 };

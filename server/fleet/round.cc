@@ -22,6 +22,15 @@ absl::Status WorkerIsStopping() { return absl::CancelledError("its worker is sto
 
 }  // namespace
 
+VersionPtr FleetRound::ModelFor(const std::string& machine_id) const {
+  return services_.rollouts.ChooseForJob(model_.ref, model_.serving,
+                                         {.machine = machine_id, .caller = claimed_.name});
+}
+
+JobSetting FleetRound::SettingFor(const std::string& machine_id) const {
+  return {fields_, ModelFor(machine_id), services_.alert_level_pct, now_ms_};
+}
+
 absl::Status FleetRound::Write(
     const std::function<absl::Status(tables::FleetWrite&, Events&)>& change) {
   Events events;
@@ -55,7 +64,7 @@ absl::Status FleetRound::Flush() {
   }));
   queued_.clear();
   queued_rows_ = 0;
-  setting_.now_ms = lease_.fleet().read_ms;
+  now_ms_ = lease_.fleet().read_ms;
   return absl::OkStatus();
 }
 
@@ -71,10 +80,11 @@ absl::Status FleetRound::AddSamples(const Arrivals::OfMachine& arrived) {
   for (const std::string_view run : arrived.runs) RETURN_IF_ERROR(fleet::UnpackRun(run, samples));
   fleet::Merge(samples);
   for (std::span<const logs::Sample> fresh = samples; !fresh.empty();) {
+    const JobSetting setting = SettingFor(std::string(arrived.id));
     ASSIGN_OR_RETURN(tables::Machine machine,
                      tables::GetMachine(lease_.database(), claimed_, arrived.id));
     ASSIGN_OR_RETURN(MachineChange change,
-                     Timeline(lease_, setting_, std::move(machine)).Add(fresh));
+                     Timeline(lease_, setting, std::move(machine)).Add(fresh));
     if (change.too_late > 0) services_.metrics.RecordFleetSamples("too_late", change.too_late);
     if (!change.blocks.empty()) RETURN_IF_ERROR(Queue(std::move(change)));
     if (!fresh.empty() || lease_.NeedsRenewal()) RETURN_IF_ERROR(Flush());
@@ -99,7 +109,8 @@ absl::Status FleetRound::RedoMachines() {
                      tables::MachinesToRedo(lease_.database(), claimed_, kMachinesPerRead));
     const bool any = !machines.empty();
     for (tables::Machine& machine : machines) {
-      ASSIGN_OR_RETURN(MachineChange change, Timeline(lease_, setting_, std::move(machine)).Redo());
+      const JobSetting setting = SettingFor(machine.id);
+      ASSIGN_OR_RETURN(MachineChange change, Timeline(lease_, setting, std::move(machine)).Redo());
       RETURN_IF_ERROR(Queue(std::move(change)));
       if (lease_.NeedsRenewal()) RETURN_IF_ERROR(Flush());
     }
@@ -116,10 +127,11 @@ void FleetRound::Count(const tables::Job& job) const {
        .alert = summary.alert(),
        .sensor_fault = summary.sensor_fault(),
        .corrections = {summary.corrections().begin(), summary.corrections().end()}});
-  const Version& model = setting_.model;
-  if (summary.model().name() == model.name && summary.model().version() == model.number) {
-    services_.metrics.RecordAnswers("IngestSamples", model, AnswersOf(summary));
+  const VersionPtr model = ModelFor(summary.machine_id());
+  if (summary.model().name() == model->name && summary.model().version() == model->number) {
+    services_.metrics.RecordAnswers("IngestSamples", *model, AnswersOf(summary));
   }
+  services_.rollouts.RecordJob(*model, [&] { return TrialQueryOf(summary); });
 }
 
 absl::Status FleetRound::PublishJobs(int64_t due_by_ms) {

@@ -6,15 +6,23 @@
 
 namespace furrow {
 
+// What a fleet's jobs are compared with.
+struct FleetModel {
+  std::string ref;
+  VersionPtr serving;
+};
+
 // One turn of a fleet with its worker.
 class FleetRound {
  public:
   FleetRound(const FleetServices& services, tables::FleetLease& lease,
-             const fields::FieldIndex& fields, const Version& model, std::stop_token stop)
+             const fields::FieldIndex& fields, FleetModel model, std::stop_token stop)
       : services_(services),
         lease_(lease),
         claimed_(lease.fleet()),
-        setting_{fields, model, services.alert_level_pct, claimed_.read_ms},
+        fields_(fields),
+        model_(std::move(model)),
+        now_ms_(claimed_.read_ms),
         stop_(std::move(stop)) {}
 
   struct Outcome {
@@ -25,6 +33,10 @@ class FleetRound {
   absl::StatusOr<Outcome> Run(KeyCache& keys);
 
  private:
+  // A canary may have the machine.
+  VersionPtr ModelFor(const std::string& machine_id) const;
+  JobSetting SettingFor(const std::string& machine_id) const;
+
   absl::Status AddSamples(const Arrivals::OfMachine& arrived);
   absl::Status RedoMachines();
   absl::Status PublishJobs(int64_t due_by_ms);
@@ -44,7 +56,9 @@ class FleetRound {
   const FleetServices& services_;
   tables::FleetLease& lease_;
   const tables::Fleet claimed_;
-  JobSetting setting_;
+  const fields::FieldIndex& fields_;
+  const FleetModel model_;
+  int64_t now_ms_;
   std::stop_token stop_;
   std::vector<MachineChange> queued_;
   size_t queued_rows_ = 0;

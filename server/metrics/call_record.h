@@ -14,6 +14,9 @@ struct Truth {
   std::string_view target;  // a name from the vocabulary: fuel_l, or a soil temperature
   double measured;
   Estimate expected;
+  // Of a soil temperature: the site's row, and the reading's line among the days of all sites.
+  size_t row = 0;
+  size_t day = 0;
 };
 
 // What a model answered.

@@ -106,7 +106,7 @@ void ModelSeries::Count(const AnswerCounts& answers, Series& series) {
   for (const auto& [code, count] : answers.row_errors) {
     series.Member(row_errors_, {{"code", code}}).Increment(static_cast<double>(count));
   }
-  for (const auto& [name, measured, expected] : answers.truths) {
+  for (const auto& [name, measured, expected, row, day] : answers.truths) {
     const bool fuel = name == quantity::kFuel.name || name == quantity::kEnergy.name;
     const double error = std::abs(expected.value - measured) / (fuel ? measured : 1);
     if (!std::isfinite(error)) continue;  // one NaN would spoil a sum for good

@@ -29,12 +29,6 @@ std::vector<artifact::Comparison> Reversed(std::vector<artifact::Comparison> com
   return comparisons;
 }
 
-absl::StatusOr<VersionPtr> LoadSound(Registry& registry, const std::string& name, uint32_t number) {
-  ASSIGN_OR_RETURN(VersionPtr version, registry.stored().Load(name, number));
-  RETURN_IF_ERROR(version->model.status());
-  return version;
-}
-
 Verdict JudgeOnSameRows(const Version& candidate, const Version& serving) {
   Verdict verdict = Judge(ComparisonsWith(candidate, serving));
   const auto answered = [&](const ColumnRange& target) {
@@ -48,6 +42,19 @@ Verdict JudgeOnSameRows(const Version& candidate, const Version& serving) {
 }
 
 }  // namespace
+
+absl::StatusOr<uint32_t> NumberOf(Store& store, const ModelRef& ref) {
+  if (ref.version) return *ref.version;
+  ASSIGN_OR_RETURN(const Aliases aliases, store.aliases.Of(ref.name));
+  if (const uint32_t number = TargetOf(aliases, ref.alias)) return number;
+  return absl::NotFoundError(Format("there is no %s@%s", ref.name, ref.alias));
+}
+
+absl::StatusOr<VersionPtr> LoadSound(Registry& registry, const std::string& name, uint32_t number) {
+  ASSIGN_OR_RETURN(VersionPtr version, registry.stored().Load(name, number));
+  RETURN_IF_ERROR(version->model.status());
+  return version;
+}
 
 std::string Assessment::Text() const {
   if (new_error.empty()) return verdict.reason;

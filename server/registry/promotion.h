@@ -7,6 +7,12 @@
 
 namespace furrow {
 
+// From the store itself, as this replica may be a moment behind.
+absl::StatusOr<uint32_t> NumberOf(Store& store, const ModelRef& ref);
+
+// A stored version, or the reason why it is refused.
+absl::StatusOr<VersionPtr> LoadSound(Registry& registry, const std::string& name, uint32_t number);
+
 // How a version stands against the one that it would replace.
 struct Assessment {
   // On the same held-out rows if either was trained while the other served, and otherwise by the

@@ -32,6 +32,8 @@ class StoredModels {
   // Refreshes the names that have changed since the last call. For one thread, a few times a
   // second. On an error all that is held goes on serving.
   absl::Status Follow();
+  // The latest change that Follow has read.
+  Change LastSeen();
 
  private:
   using Holding = ModelCache::Holding;
@@ -41,7 +43,6 @@ class StoredModels {
   absl::Status Answer(const ModelRef& ref, const Holding& before, Holding& after);
   absl::Status RefreshHeld(const std::string& name, const VersionPtr& at_hand);
   absl::Status NoteChanges();
-  Change LastSeen();
 
   Store& store_;
   ModelCache cache_;

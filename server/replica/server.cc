@@ -36,6 +36,7 @@ constexpr std::chrono::seconds kReadingTime(1);
 constexpr std::chrono::milliseconds kFollowPause(250);
 constexpr std::chrono::minutes kSweepPause(1);
 constexpr std::chrono::seconds kJobCountPause(2);
+constexpr std::chrono::seconds kTallyPause(1);
 // A change takes two looks.
 constexpr std::chrono::milliseconds kReloadPause(500);
 
@@ -64,7 +65,7 @@ Server::Server(ServerOptions options, std::unique_ptr<Access> access, std::uniqu
       metrics_(options_.listed_models),
       store_(std::move(store)),
       registry_(*store_, options_.model_cache_mib << 20),
-      gate_(*access_, *store_, registry_, metrics_, options_.limits, options_.logs),
+      gate_(*access_, *store_, registry_, rollouts_, metrics_, options_.limits, options_.logs),
       service_(std::make_unique<GateService>(gate_)),
       health_(std::make_unique<Health>(service_->names())) {
   store_->database.Observe(std::bind_front(&Metrics::RecordStoreUse, &metrics_));
@@ -82,6 +83,7 @@ Server::~Server() {
   call_threads_.reset();
   call_queues_.clear();  // their last events still use the server
   for (std::jthread& follower : followers_) follower.request_stop();
+  if (store_up_) rollouts_.Report().IgnoreError();
 }
 
 void Server::GoUnready() {
@@ -164,7 +166,8 @@ void Server::FollowAccess() {
 }
 
 void Server::FollowStore() {
-  const absl::Status status = registry_.stored().Follow();
+  absl::Status status = registry_.stored().Follow();
+  if (!absl::IsUnavailable(status)) status.Update(rollouts_.Follow());
   if (store_up_ && !status.ok()) {
     spdlog::error("{}; loaded models go on serving", std::string(status.message()));
   }
@@ -180,6 +183,9 @@ void Server::Open() {
   metrics_.SetModelCounts(counts);
   if (options_.listen) {
     followers_.push_back(Periodically(kFollowPause, [this] { FollowStore(); }));
+    // The thread that follows the store reports its errors.
+    followers_.push_back(Periodically(kTallyPause, [this] { rollouts_.Report().IgnoreError(); }));
+    followers_.push_back(rollouts_.StartComparing());
     followers_.push_back(Periodically(kJobCountPause, [this] { FollowJobs(); }));
     followers_.push_back(Periodically(kReloadPause, [this] { FollowAccess(); }));
     followers_.push_back(
@@ -195,8 +201,9 @@ void Server::AddWorker(const WorkerOptions& options) {
 }
 
 void Server::AddFleetWorker(int lease_seconds, bool spare) {
-  workers_.push_back(StartFleetWorker({*store_, registry_, metrics_, options_.logs.alert_level_pct,
-                                       std::chrono::seconds(lease_seconds), spare}));
+  workers_.push_back(
+      StartFleetWorker({*store_, registry_, rollouts_, metrics_, options_.logs.alert_level_pct,
+                        std::chrono::seconds(lease_seconds), spare}));
 }
 
 std::shared_ptr<grpc::Channel> Server::InProcessChannel() {

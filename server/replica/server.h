@@ -53,6 +53,7 @@ class Server {
 
   Store& store() { return *store_; }
   Registry& registry() { return registry_; }
+  Rollouts& rollouts() { return rollouts_; }
   Gate& gate() { return gate_; }
 
   // What /metrics gives.
@@ -87,6 +88,7 @@ class Server {
   Metrics metrics_;
   std::unique_ptr<Store> store_;
   Registry registry_;
+  Rollouts rollouts_{*store_, registry_};
   Gate gate_;
   std::unique_ptr<GateService> service_;
   std::unique_ptr<Health> health_;
@@ -96,7 +98,7 @@ class Server {
   std::unique_ptr<CallThreads> call_threads_;
   std::unique_ptr<HttpPort> http_port_;
   std::unique_ptr<HttpPort> metrics_port_;
-  bool store_up_ = true;  // for the thread that follows it
+  std::atomic<bool> store_up_ = true;
   std::vector<std::jthread> followers_;
   std::vector<std::jthread> workers_;
 };

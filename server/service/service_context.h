@@ -13,7 +13,7 @@ struct ServiceContext {
   Registry& registry;
   FieldJobServices jobs;
   size_t max_queued_jobs;
-  ServedModels models{registry};
+  ServedModels models{registry, jobs.rollouts};
   std::atomic<bool> ready = false;  // the models are loaded, and the replica is not draining
 };
 

@@ -4,6 +4,7 @@
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "server/store/rollouts.h"
 
 namespace furrow {
 namespace {
@@ -18,6 +19,7 @@ absl::Status MovedMeanwhile(const AliasMove& move) {
 }
 
 absl::Status Record(sql::Transaction& transaction, const char* action, const AliasMove& move) {
+  RETURN_IF_ERROR(EndRolloutOfAliasIn(transaction, move.name, move.alias, move.to));
   return RecordChange(transaction,
                       {move.name, action, move.alias, move.to, move.from, move.actor, move.note});
 }

@@ -3,6 +3,7 @@
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "server/store/digest.h"
+#include "server/store/rollouts.h"
 
 namespace furrow {
 namespace {
@@ -172,6 +173,11 @@ absl::Status VersionStore::Delete(const std::string& name, uint32_t number,
       return absl::FailedPreconditionError(
           Format("the alias %s points at %s@%d; promote another version, or remove the alias",
                  alias, name, number));
+    }
+    ASSIGN_OR_RETURN(const auto rollout, FindRollout(transaction.sql, name));
+    if (rollout && rollout->running() && rollout->candidate == number) {
+      return absl::FailedPreconditionError(
+          Format("%s@%d is on trial; stop its rollout first", name, number));
     }
     ASSIGN_OR_RETURN(const int64_t bytes, StoredBytesOf(transaction.sql, name, number));
     RETURN_IF_ERROR(AddStoredBytes(transaction.sql, OwnerOf(name), -bytes));

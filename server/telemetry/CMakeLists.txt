@@ -1,1 +1,1 @@
-furrow_library(telemetry PUBLIC furrow::api_proto furrow::datasets furrow::logs furrow::metrics PRIVATE absl::time furrow::physics furrow::stats)
+furrow_library(telemetry PUBLIC furrow::api_proto furrow::datasets furrow::logs furrow::rollouts PRIVATE absl::time furrow::physics furrow::stats)

@@ -137,4 +137,19 @@ AnswerCounts AnswersOf(const v1::JobSummary& summary) {
   return answers;
 }
 
+TrialQuery TrialQueryOf(v1::JobSummary summary) {
+  return [job = std::move(summary)](const Model& model, const auto& /*abandoned*/) {
+    v1::JobSummary scratch = job;
+    TrialAnswers answers{Predict(model, &scratch)};
+    const bool measured = job.sensor_fault().empty() && RunningTimeS(job) >= kShortestJobS &&
+                          (job.has_fuel_l() || job.has_energy_kwh());
+    const std::string_view target = job.has_fuel_l() ? q::kFuel.name : q::kEnergy.name;
+    const auto expected = answers.results.values.fields.Get<Estimate>(target);
+    if (!measured || expected.empty()) return answers;
+    answers.truths[Format("%s %s %d", job.machine_id(), job.job_id(), job.start_time().seconds())] =
+        {{target, job.has_fuel_l() ? job.fuel_l() : job.energy_kwh(), expected[0]}};
+    return answers;
+  };
+}
+
 }  // namespace furrow

@@ -2,7 +2,7 @@
 
 #include "engine/logs/summary.h"
 #include "furrow/v1/job_summary.pb.h"
-#include "server/metrics/call_record.h"
+#include "server/rollouts/comparison.h"
 
 namespace furrow {
 
@@ -23,5 +23,8 @@ void RaiseAlert(bool ended, v1::JobSummary* summary);
 
 // What a finished job tells of its model's health.
 AnswerCounts AnswersOf(const v1::JobSummary& summary);
+
+// The same for the versions on trial.
+TrialQuery TrialQueryOf(v1::JobSummary summary);
 
 }  // namespace furrow

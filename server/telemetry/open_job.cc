@@ -95,6 +95,8 @@ absl::StatusOr<OpenFieldJob> OpenFieldJob::Begin(FieldJobServices& services, Log
   ASSIGN_OR_RETURN(const logs::Corrections earlier, ReadCorrections(opening));
   ASSIGN_OR_RETURN(VersionPtr model,
                    services.registry.ResolveFor(task_name::kFuel, opening.model(), owner));
+  model = services.rollouts.ChooseForJob(opening.model(), std::move(model),
+                                         {.machine = facts.machine_id, .caller = sender.caller});
   if (opening.no_cleaning() && !(opening.dataset() + opening.traction_dataset()).empty()) {
     return BadField(code::kInconsistent, "no_cleaning", "is not for jobs that go into a dataset.");
   }
@@ -176,6 +178,7 @@ absl::Status OpenFieldJob::Settle(v1::JobSummary* summary) {
          .sensor_fault = summary->sensor_fault(),
          .corrections = {summary->corrections().begin(), summary->corrections().end()}});
     services_->metrics.RecordAnswers(sender_.method, *model_, AnswersOf(*summary));
+    services_->rollouts.RecordJob(*model_, [&] { return TrialQueryOf(*summary); });
   }
   return absl::OkStatus();
 }

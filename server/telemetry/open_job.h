@@ -5,7 +5,7 @@
 #include "engine/logs/token/job_stream.h"
 #include "furrow/v1/telemetry_service.pb.h"
 #include "server/metrics/metrics.h"
-#include "server/registry/registry.h"
+#include "server/rollouts/rollouts.h"
 #include "server/telemetry/job_storage.h"
 
 namespace furrow {
@@ -13,6 +13,7 @@ namespace furrow {
 // What a replica's jobs share. All must outlive them.
 struct FieldJobServices {
   const Registry& registry;
+  Rollouts& rollouts;
   Metrics& metrics;
   FieldJobStorage storage;
   double alert_level_pct;  // for a job that names none
@@ -22,6 +23,7 @@ struct FieldJobServices {
 struct LogSender {
   std::string_view method;
   Allowance allowance;
+  std::string caller;  // for a canary's share
 };
 
 // A job whose log is coming in, with the model that it is compared with. Not thread-safe.

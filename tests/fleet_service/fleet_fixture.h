@@ -134,8 +134,8 @@ class FleetTest : public testing::TestWithParam<const char*> {
   Store& store_ = server_->store();
   Fleets stub_{server_->InProcessChannel()};
   Metrics metrics_{{}};
-  FleetWorker worker_{
-      {store_, server_->registry(), metrics_, /*alert_level_pct=*/99, std::chrono::hours(1)}};
+  FleetWorker worker_{{store_, server_->registry(), server_->rollouts(), metrics_,
+                       /*alert_level_pct=*/99, std::chrono::hours(1)}};
 };
 
 // For what no statement decides.

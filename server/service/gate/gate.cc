@@ -82,14 +82,14 @@ PoolUse UseOf(const Resource& places) {
 
 }  // namespace
 
-Gate::Gate(const Access& access, Store& store, Registry& registry, Metrics& metrics,
-           const ServiceLimits& limits, const LogOptions& logs)
+Gate::Gate(const Access& access, Store& store, Registry& registry, Rollouts& rollouts,
+           Metrics& metrics, const ServiceLimits& limits, const LogOptions& logs)
     : access_(access),
       metrics_(metrics),
       admission_(limits, UsableCores()),
       service_{store,
                registry,
-               {registry, metrics, FieldJobStorage(store.datasets), logs.alert_level_pct},
+               {registry, rollouts, metrics, FieldJobStorage(store.datasets), logs.alert_level_pct},
                limits.queued_jobs},
       methods_(AllMethods(service_)),
       streams_(kStreamPatience),

@@ -19,8 +19,8 @@ namespace furrow {
 // counts and logs each call. Thread-safe.
 class Gate {
  public:
-  // The first four must outlive the gate.
-  Gate(const Access& access, Store& store, Registry& registry, Metrics& metrics,
+  // The first five must outlive the gate.
+  Gate(const Access& access, Store& store, Registry& registry, Rollouts& rollouts, Metrics& metrics,
        const ServiceLimits& limits, const LogOptions& logs);
 
   const std::vector<Method>& methods() const { return methods_; }

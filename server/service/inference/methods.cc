@@ -8,10 +8,13 @@
 namespace furrow {
 namespace {
 
+std::string RefOf(const std::string& name, const std::string& version) {
+  return version.empty() ? name : name + "@" + version;
+}
+
 absl::StatusOr<VersionPtr> ResolveNamed(const ServedModels& models, const std::string& name,
                                         const std::string& version, Call& call) {
-  ASSIGN_OR_RETURN(call.record.model,
-                   models.Resolve(version.empty() ? name : name + "@" + version, call));
+  ASSIGN_OR_RETURN(call.record.model, models.Resolve(RefOf(name, version), call));
   return call.record.model;
 }
 
@@ -116,9 +119,11 @@ absl::Status ModelInfer(const ServedModels& models, Call& call,
   ASSIGN_OR_RETURN(const bool allow_partial, AllowsPartial(request));
   ASSIGN_OR_RETURN(const std::vector<OutputColumn> outputs, WantedOutputs(model, request));
   ASSIGN_OR_RETURN(const InputRows inputs, ReadInputs(model, request, call));
-  ASSIGN_OR_RETURN(const Results results, Predict(model, inputs.rows, allow_partial, call));
+  ASSIGN_OR_RETURN(const Results results,
+                   Ask(models, RefOf(request.model_name(), request.model_version()),
+                       Question::Of(model.task()), inputs.rows, allow_partial, call));
   response->set_model_name(version->name);
-  response->set_model_version(std::to_string(version->number));
+  response->set_model_version(std::to_string(call.record.model->number));
   response->set_id(request.id());
   // tritonclient sends only raw contents, and reads no others.
   return WriteOutputs(outputs, inputs, results, request.raw_input_contents_size() > 0, response);

@@ -16,14 +16,6 @@ absl::StatusOr<AliasRequest> ToAliasRequest(const ServiceContext& service, const
   return request;
 }
 
-// From the store itself, as this replica may be a moment behind.
-absl::StatusOr<uint32_t> NumberOf(Store& store, const ModelRef& ref) {
-  if (ref.version) return *ref.version;
-  ASSIGN_OR_RETURN(const Aliases aliases, store.aliases.Of(ref.name));
-  if (const uint32_t number = TargetOf(aliases, ref.alias)) return number;
-  return absl::NotFoundError(Format("there is no %s@%s", ref.name, ref.alias));
-}
-
 void DescribeMove(const AliasMove& move, v1::AliasMove* message) {
   message->set_name(move.name);
   message->set_alias(move.alias);

@@ -6,6 +6,7 @@
 #include "engine/data/text.h"
 #include "server/service/messages/limits.h"
 #include "server/service/predict/probe_truths.h"
+#include "server/service/predict/trial_calls.h"
 
 namespace furrow {
 namespace {
@@ -13,17 +14,53 @@ namespace {
 // So few cost about as much to answer as to refuse.
 constexpr size_t kRowsWithoutATurn = 8;
 
-}  // namespace
-
-absl::StatusOr<const Model*> ChooseModel(const ServedModels& models, std::string_view task,
-                                         const std::string& ref, Call& call,
-                                         v1::ModelVersion* named) {
-  ASSIGN_OR_RETURN(call.record.model, models.ResolveFor(task, ref, call));
-  const Version& version = *call.record.model;
-  named->set_name(version.name);
-  named->set_version(version.number);
-  return version.model->get();
+absl::StatusOr<Results> AskWhileWanted(const Version& version, const Question& question,
+                                       const Rows& rows, const Call& call) {
+  absl::Status wanted;
+  Results results = (*version.model)->Ask(question, rows, [&] {
+    wanted = call.CheckWanted();
+    return !wanted.ok();
+  });
+  RETURN_IF_ERROR(wanted);
+  return results;
 }
+
+// No caller is refused by a canary where the serving version would have answered.
+absl::StatusOr<Results> AskCanary(Trial& trial, const Question& question, const Rows& rows,
+                                  Call& call) {
+  ASSIGN_OR_RETURN(Results tried, AskWhileWanted(*trial.candidate(), question, rows, call));
+  const auto refused = [](const RowReport& report) { return report.error != nullptr; };
+  if (std::ranges::any_of(tried.reports, refused)) {
+    ASSIGN_OR_RETURN(Results usual, AskWhileWanted(*call.record.model, question, rows, call));
+    for (size_t row = 0; row < rows.size(); ++row) {
+      if (!tried.reports[row].error || usual.reports[row].error) continue;
+      trial.CountFallback();
+      return usual;
+    }
+  }
+  call.record.model = trial.candidate();
+  return tried;
+}
+
+absl::Status CountRows(const Results& results, bool allow_partial, CallRecord& record) {
+  for (const RowReport& report : results.reports) {
+    if (!report.error) {
+      ++record.rows;
+      if (report.warnings.empty()) continue;
+      if (std::ranges::count(report.warnings, code::kOutsideTraining, &Problem::code) > 0) {
+        ++record.rows_outside_training;
+      }
+    } else if (allow_partial) {
+      ++record.row_errors[report.error->code];
+    } else {
+      return ToStatus(*report.error);
+    }
+    for (const Problem& warning : report.warnings) ++record.warnings[warning.code];
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 size_t MostRows(const Model& model) {
   if (model.task().row_kind != RowKind::kPlain) return kMaxRows;
@@ -37,31 +74,21 @@ absl::Status AwaitCoreFor(size_t rows_and_days, Call& call) {
   return call.AwaitCore();
 }
 
-absl::StatusOr<Results> Ask(const Model& model, const Question& question, const Rows& rows,
-                            bool allow_partial, Call& call) {
+absl::StatusOr<Results> Ask(const ServedModels& models, std::string_view ref,
+                            const Question& question, const Rows& rows, bool allow_partial,
+                            Call& call) {
   if (rows.size() == 0)
     return BadField(code::kMissingField, "rows", "is empty; expected at least one");
   RETURN_IF_ERROR(AwaitCoreFor(rows.size() + rows.days.size(), call));
-  absl::Status wanted;
-  Results results = model.Ask(question, rows, [&] {
-    wanted = call.CheckWanted();
-    return !wanted.ok();
-  });
-  RETURN_IF_ERROR(wanted);
-  for (const RowReport& report : results.reports) {
-    if (!report.error) {
-      ++call.record.rows;
-      if (report.warnings.empty()) continue;
-      if (std::ranges::count(report.warnings, code::kOutsideTraining, &Problem::code) > 0) {
-        ++call.record.rows_outside_training;
-      }
-    } else if (allow_partial) {
-      ++call.record.row_errors[report.error->code];
-    } else {
-      return ToStatus(*report.error);
-    }
-    for (const Problem& warning : report.warnings) ++call.record.warnings[warning.code];
+  const TrialPtr trial = models.TrialFor(ref, *call.record.model);
+  ASSIGN_OR_RETURN(Results results, trial != nullptr && GoesToCanary(*trial, rows, call)
+                                        ? AskCanary(*trial, question, rows, call)
+                                        : AskWhileWanted(*call.record.model, question, rows, call));
+  if (trial != nullptr) {
+    trial->CountAnswer(*call.record.model);
+    OfferForComparison(*trial, question, rows, call);
   }
+  RETURN_IF_ERROR(CountRows(results, allow_partial, call.record));
   if (question.decide == nullptr) call.record.truths = ProbeTruths(rows, results);
   return results;
 }

@@ -12,25 +12,17 @@ namespace furrow {
 
 // The steps that every prediction RPC shares.
 
-// Resolves `ref`, or the task's built-in if it is empty, and names it in the reply and the record.
-absl::StatusOr<const Model*> ChooseModel(const ServedModels& models, std::string_view task,
-                                         const std::string& ref, Call& call,
-                                         v1::ModelVersion* named);
-
 // The rows, or sites, that one call may put to the model.
 size_t MostRows(const Model& model);
 
 // Waits for a core, unless the rows and days are few or the call has one already.
 absl::Status AwaitCoreFor(size_t rows_and_days, Call& call);
 
-// Without `allow_partial`, the first bad row fails the call.
-absl::StatusOr<Results> Ask(const Model& model, const Question& question, const Rows& rows,
-                            bool allow_partial, Call& call);
-
-inline absl::StatusOr<Results> Predict(const Model& model, const Rows& rows, bool allow_partial,
-                                       Call& call) {
-  return Ask(model, Question::Of(model.task()), rows, allow_partial, call);
-}
+// Puts the rows to `call.record.model`, which `ref` resolved to. If a canary answers in its place,
+// the record then names that. Without `allow_partial`, the first bad row fails the call.
+absl::StatusOr<Results> Ask(const ServedModels& models, std::string_view ref,
+                            const Question& question, const Rows& rows, bool allow_partial,
+                            Call& call);
 
 // For a reply that would be too large: keeps the words of only the first problem of each code
 // and field.

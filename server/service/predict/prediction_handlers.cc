@@ -73,13 +73,13 @@ absl::StatusOr<std::string> PredictRows(std::string_view task, const ServedModel
                                         Call& call, const Request& request,
                                         const Question* decision = nullptr) {
   ASSIGN_OR_RETURN(call.record.model, models.ResolveFor(task, request.model(), call));
-  const Version& version = *call.record.model;
   ASSIGN_OR_RETURN(const Rows rows,
                    ReadRows({request.rows().pointer_begin(), request.rows().pointer_end()}));
-  const Model& model = **version.model;
+  const Question question =
+      decision != nullptr ? *decision : Question::Of((*call.record.model->model)->task());
   ASSIGN_OR_RETURN(const Results results,
-                   Ask(model, decision != nullptr ? *decision : Question::Of(model.task()), rows,
-                       request.allow_partial(), call));
+                   Ask(models, request.model(), question, rows, request.allow_partial(), call));
+  const Version& version = *call.record.model;
   ASSIGN_OR_RETURN(std::string reply, WriteReply<Response>(request, version, results, nullptr));
   if (reply.size() > kMaxReplyBytes) {
     ProblemShortener shortener;
@@ -168,11 +168,16 @@ absl::Status PredictTable(const ServedModels& models, Call& call,
   if (request.model().empty()) {
     return MissingField("model", "the task table has no default model");
   }
-  ASSIGN_OR_RETURN(const Model* model, ChooseModel(models, task_name::kTable, request.model(), call,
-                                                   response->mutable_model()));
-  ASSIGN_OR_RETURN(const Rows rows, ReadColumns(request, MostRows(*model)));
-  ASSIGN_OR_RETURN(const Results results, Predict(*model, rows, request.allow_partial(), call));
-  WriteColumns(model->fitted().targets(), results, response);
+  ASSIGN_OR_RETURN(const VersionPtr serving,
+                   models.ResolveFor(task_name::kTable, request.model(), call));
+  call.record.model = serving;
+  const Model& model = **serving->model;
+  ASSIGN_OR_RETURN(const Rows rows, ReadColumns(request, MostRows(model)));
+  ASSIGN_OR_RETURN(const Results results, Ask(models, request.model(), Question::Of(model.task()),
+                                              rows, request.allow_partial(), call));
+  response->mutable_model()->set_name(serving->name);
+  response->mutable_model()->set_version(call.record.model->number);
+  WriteColumns(model.fitted().targets(), results, response);
   if (response->ByteSizeLong() > kMaxReplyBytes) {
     ProblemShortener shortener;
     for (auto& warning : *response->mutable_warnings())

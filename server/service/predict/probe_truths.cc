@@ -29,7 +29,8 @@ std::vector<Truth> ProbeTruths(const Rows& rows, const Results& results) {
       for (size_t back = 1; back <= std::min(readings.size(), estimates.size()); ++back) {
         const double reading = readings[readings.size() - back];
         if (!IsPresent(reading)) continue;
-        truths.push_back({depth->name, reading, estimates[estimates.size() - back]});
+        truths.push_back({depth->name, reading, estimates[estimates.size() - back], site,
+                          rows.day_starts[site + 1] - back});
         break;
       }
     }

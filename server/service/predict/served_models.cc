@@ -9,6 +9,7 @@ absl::StatusOr<VersionPtr> ServedModels::Resolve(std::string_view ref, Call& cal
   if (version != nullptr) return version;
   RETURN_IF_ERROR(call.WhileLoadingModel([&]() -> absl::Status {
     ASSIGN_OR_RETURN(version, registry_.Resolve(ref, call.owner()));
+    rollouts_.Load(version->name);
     return absl::OkStatus();
   }));
   return version;

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "server/registry/registry.h"
+#include "server/rollouts/rollouts.h"
 #include "server/service/gate/call.h"
 
 namespace furrow {
@@ -12,16 +12,22 @@ namespace furrow {
 // wait on the store while it holds a turn. Thread-safe.
 class ServedModels {
  public:
-  // `registry` must outlive it.
-  explicit ServedModels(const Registry& registry) : registry_(registry) {}
+  // Both must outlive it.
+  ServedModels(const Registry& registry, const Rollouts& rollouts)
+      : registry_(registry), rollouts_(rollouts) {}
 
   // As the registry's own, for the call's owner.
   absl::StatusOr<VersionPtr> Resolve(std::string_view ref, Call& call) const;
   absl::StatusOr<VersionPtr> ResolveFor(std::string_view task, std::string_view ref,
                                         Call& call) const;
 
+  TrialPtr TrialFor(std::string_view ref, const Version& serving) const {
+    return rollouts_.For(ref, serving);
+  }
+
  private:
   const Registry& registry_;
+  const Rollouts& rollouts_;
 };
 
 }  // namespace furrow

@@ -5,6 +5,7 @@
 #include "server/service/gate/admission.h"
 #include "server/service/gate/request_scan.h"
 #include "server/service/messages/limits.h"
+#include "server/service/predict/trial_calls.h"
 #include "server/service/telemetry/sample_wire.h"
 #include "server/service/telemetry/telemetry_handlers.h"
 #include "server/telemetry/sample_codec.h"
@@ -51,7 +52,8 @@ class LogReceiver {
     if (chunk.opening) {
       turn = {};  // a slow store must not hold up the other streams
       ASSIGN_OR_RETURN(job_,
-                       OpenFieldJob::Open(service_.jobs, {"StreamLog", call_.grant->allowance()},
+                       OpenFieldJob::Open(service_.jobs,
+                                          {"StreamLog", call_.grant->allowance(), CallerKey(call_)},
                                           *chunk.opening));
       call_.record.model = job_->model();
       ASSIGN_OR_RETURN(turn, call_.TakeTurn(call_.admission->log_chunks, size));

@@ -5,6 +5,7 @@
 #include "engine/logs/files/read.h"
 #include "engine/logs/geojson.h"
 #include "server/registry/model_ref.h"
+#include "server/service/predict/trial_calls.h"
 #include "server/service/telemetry/telemetry_handlers.h"
 #include "server/service/transfer/upload_header.h"
 #include "server/telemetry/sample_codec.h"
@@ -124,8 +125,10 @@ absl::Status UploadLog(ServiceContext& service, Call& call, Stream& stream) {
   // A job that conflicts with a stored one does not hold back the others.
   absl::Status conflict;
   for (const logs::JobLog& log : set.jobs) {
-    const auto summary =
-        RunJob(service.jobs, call, OpeningFor(log, header, *call.record.model), log.samples);
+    const VersionPtr model = service.jobs.rollouts.ChooseForJob(
+        header.model(), call.record.model,
+        {.machine = log.facts.machine_id, .caller = CallerKey(call)});
+    const auto summary = RunJob(service.jobs, call, OpeningFor(log, header, *model), log.samples);
     if (absl::IsAlreadyExists(summary.status())) {
       conflict.Update(summary.status());
       continue;
