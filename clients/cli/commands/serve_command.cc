@@ -8,6 +8,7 @@
 #include <iostream>
 
 #include "absl/cleanup/cleanup.h"
+#include "clients/cli/commands/serve_commands.h"
 #include "clients/cli/remote/connection.h"
 #include "clients/web/web_files.h"
 #include "engine/data/text.h"
@@ -24,6 +25,8 @@ constexpr std::chrono::seconds kLogPatience(2);
 absl::StatusOr<ServerOptions> ToOptions(const ServeFlags& flags, const ServiceFlags& service) {
   ServerOptions options{.listed_models = flags.metrics_models,
                         .store = StoreLocation(service),
+                        .shared_owner = flags.shared_owner,
+                        .keep_history_days = flags.keep_history_days,
                         .model_cache_mib = flags.model_cache_mib.value_or(kDefaultCacheMib),
                         .logs = flags.logs,
                         .access = flags.access,
@@ -34,6 +37,7 @@ absl::StatusOr<ServerOptions> ToOptions(const ServeFlags& flags, const ServiceFl
                                          .may_move = flags.http.empty()},
                         .max_connection_age_seconds = flags.max_connection_age_seconds};
   for (const std::string& name : flags.metrics_models) RETURN_IF_ERROR(CheckModelName(name));
+  if (!flags.shared_owner.empty()) RETURN_IF_ERROR(CheckNamePart("an owner", flags.shared_owner));
   ASSIGN_OR_RETURN(options.listen, ParseAddress("--listen", flags.listen));
   if (flags.http != "off") {
     ASSIGN_OR_RETURN(options.http,
@@ -73,12 +77,16 @@ void RaiseFileLimit() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
+const char* TokenKinds(const AccessOptions& access) {
+  if (access.jwks.empty()) return access.tokens.empty() ? "no tokens" : "tokens";
+  return access.tokens.empty() ? "signed tokens" : "tokens, from a file or signed";
+}
+
 void LogPorts(const ServerOptions& options) {
   const AccessOptions& access = options.access;
   const char* tls = access.tls_client_ca.empty() ? "TLS" : "mutual TLS";
   spdlog::info("gRPC on {} with {} and {}", options.listen->ToString(),
-               access.tls_cert.empty() ? "no TLS" : tls,
-               access.tokens.empty() ? "no tokens" : "tokens");
+               access.tls_cert.empty() ? "no TLS" : tls, TokenKinds(access));
   if (options.http) {
     spdlog::info("HTTP on {}://{} with the console", access.tls_cert.empty() ? "http" : "https",
                  options.http->ToString());
@@ -91,7 +99,7 @@ void LogPorts(const ServerOptions& options) {
 // For a first try. A service with credentials has an operator, who wants only the log.
 void PrintFirstCall(const ServerOptions& options) {
   if (!options.listen->IsLoopback() || !options.access.tls_cert.empty() ||
-      !options.access.tokens.empty())
+      !options.access.tokens.empty() || !options.access.jwks.empty())
     return;
   std::error_code ignored;
   const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", ignored);

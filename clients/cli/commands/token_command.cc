@@ -7,6 +7,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "clients/cli/commands/serve_commands.h"
 #include "clients/cli/io/output.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"

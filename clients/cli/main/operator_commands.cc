@@ -13,6 +13,7 @@ const CLI::Validator kNotEmpty(
 // CLI11 takes an empty variable for one that is not set.
 absl::Status CheckNoGuardIsEmpty(const AccessOptions& access) {
   for (const auto& [variable, path] : {std::pair("FURROW_TOKENS", access.tokens),
+                                       {"FURROW_JWKS", access.jwks},
                                        {"FURROW_TLS_CERT", access.tls_cert},
                                        {"FURROW_TLS_CLIENT_CA", access.tls_client_ca}}) {
     if (path.empty() && std::getenv(variable) != nullptr) {
@@ -34,6 +35,7 @@ void OperatorCommands::AddTo(CLI::App& app, Action& chosen) {
   AddServeFlags(serve);
   serve.option_defaults()->group("Access");
   AddAccessFlags(serve);
+  AddSignOnFlags(serve);
   serve.option_defaults()->group("Limits");
   AddLimitFlags(serve);
   serve.option_defaults()->group("Training jobs and machine logs");
@@ -88,6 +90,27 @@ void OperatorCommands::AddAccessFlags(CLI::App& command) {
       .add_flag("--behind-proxy", access.behind_proxy,
                 "A mesh or proxy provides TLS and credentials")
       ->envname("FURROW_BEHIND_PROXY");
+  AddSetting(command, "--shared-owner", serve_.shared_owner, "OWNER",
+             "Every owner may call this one's models, and none may change them")
+      ->check(kNotEmpty);
+}
+
+void OperatorCommands::AddSignOnFlags(CLI::App& command) {
+  AccessOptions& access = serve_.access;
+  for (CLI::Option* setting :
+       {AddSetting(command, "--jwks", access.jwks, "FILE|URL",
+                   "Admit tokens that an identity provider signed with one of these keys"),
+        AddSetting(command, "--jwt-issuer", access.jwt_issuer, "TEXT",
+                   "What a signed token's iss must be"),
+        AddSetting(command, "--jwt-audience", access.jwt_audience, "TEXT",
+                   "What its aud must be or include"),
+        AddSetting(command, "--jwt-owner-claim", access.jwt_owner_claim, "CLAIM",
+                   "The claim that names its owner")
+            ->capture_default_str(),
+        AddSetting(command, "--jwt-operator-claim", access.jwt_operator_claim, "CLAIM=VALUE",
+                   "With this and no owner it is an operator's; default: it is refused")}) {
+    setting->check(kNotEmpty);
+  }
 }
 
 void OperatorCommands::AddLimitFlags(CLI::App& command) {
@@ -113,6 +136,8 @@ void OperatorCommands::AddWorkFlags(CLI::App& command) {
   AddCount(command, "--lease-seconds", serve_.limits.lease_seconds, 1, 3600,
            "How long a worker may be silent before another takes its job")
       ->capture_default_str();
+  AddCount(command, "--keep-history-days", serve_.keep_history_days, 0, 36500,
+           "How long to keep finished training jobs and models' history; default: 0, forever");
   AddCount(command, "--stream-idle-seconds", serve_.logs.idle_seconds, 1, 86400,
            "How long a log stream may wait for its caller")
       ->capture_default_str();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clients/cli/commands/serve_commands.h"
 #include "clients/cli/main/flags.h"
 
 namespace furrow {
@@ -12,6 +13,7 @@ class OperatorCommands {
  private:
   void AddServeFlags(CLI::App& command);
   void AddAccessFlags(CLI::App& command);
+  void AddSignOnFlags(CLI::App& command);
   void AddLimitFlags(CLI::App& command);
   void AddWorkFlags(CLI::App& command);
   void AddTokens(CLI::App& parent, Action& chosen);
