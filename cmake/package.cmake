@@ -25,8 +25,9 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Those that it loads late, and the zones that --time-zone reads.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libmosquitto1 (>= 2.0), libpq5, libproj25, librdkafka1 (>= 2.0), libxgboost0 (>= 1.7), tzdata")
-# The commands check a server's certificate against these, unless given --server-ca.
+    "libcurl4, libmosquitto1 (>= 2.0), libpq5, libproj25, librdkafka1 (>= 2.0), libxgboost0 (>= 1.7), tzdata")
+# The commands check a server's certificate against these, unless given --server-ca, and the
+# service that of its --jwks.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS postgresql)
 include(CPack)

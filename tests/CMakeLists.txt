@@ -36,7 +36,7 @@ foreach(part corrections erasure names retraining rollouts)
   furrow_test(${part} furrow::test_models furrow::test_stores furrow::test_telemetry furrow::test_traffic
               furrow::builtin furrow::replica)
 endforeach()
-furrow_test(sign_on furrow::test_traffic furrow::replica)
+add_subdirectory(sign_on)
 furrow_test(cli furrow::test_program furrow::test_telemetry)
 furrow_test(fleet_cli furrow::test_brokers)
 furrow_test(access furrow::test_traffic furrow::health_stubs)

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <ctime>
+#include <functional>
 #include <string>
 
 namespace furrow {
@@ -17,6 +20,8 @@ struct AccessOptions {
   std::string jwt_owner_claim = "owner";
   std::string jwt_operator_claim;  // CLAIM=VALUE; empty if every token must have an owner
   bool behind_proxy = false;       // a mesh or proxy provides what these lack
+  // The clock that tokens expire by. Any thread may call it.
+  std::function<int64_t()> now_unix_s = [] { return std::time(nullptr); };
 };
 
 }  // namespace furrow

@@ -5,18 +5,15 @@
 #include <openssl/ssl.h>
 
 #include <ctime>
-#include <memory>
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "server/access/owned.h"
 
 namespace furrow {
 namespace {
-
-template <typename T>
-using Owned = std::unique_ptr<T, void (*)(T*)>;
 
 Owned<BIO> Reader(const std::string& text) {
   return {BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), BIO_free_all};

@@ -18,6 +18,7 @@ inline constexpr Scopes kIngest = 2;
 inline constexpr Scopes kTrain = 4;
 inline constexpr Scopes kAdmin = 8;  // which includes the others
 inline constexpr Scopes kAny = kPredict | kIngest | kTrain | kAdmin;
+inline constexpr Scopes kEach[] = {kPredict, kIngest, kTrain, kAdmin};
 }  // namespace scope
 
 // Both take the form "predict,ingest".

@@ -12,14 +12,13 @@
 #include "absl/strings/strip.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "server/access/expiry.h"
 #include "server/registry/model_ref.h"
 #include "server/store/digest.h"
 
 namespace furrow {
 namespace {
 
-// Lets a scanner find a secret that has leaked into a repository.
-constexpr std::string_view kPrefix = "furrow_";
 // 256 random bits, which need no slow hash.
 constexpr size_t kDigits = 64;
 
@@ -39,6 +38,10 @@ bool ReadField(const std::string& key, const std::string& value, Tokens::Entry& 
     entry.grant.scopes = ParseScopes(value).value_or(0);
     return entry.grant.scopes != 0;
   }
+  if (key == "expires") {
+    entry.grant.expire_unix_s = ParseUtc(value);
+    return entry.grant.expire_unix_s.has_value();
+  }
   if (uint32_t mib = 0; key == "max_stored_mib" && absl::SimpleAtoi(value, &mib)) {
     entry.grant.max_stored_mib = mib;
     return true;
@@ -56,7 +59,7 @@ absl::StatusOr<Tokens::Entry> ReadEntry(const std::vector<std::string>& words, s
     if (std::ranges::count(keys, field.first) > 0 || !ReadField(field.first, field.second, entry)) {
       return absl::InvalidArgumentError(
           Format("line %d, field %d, is not valid; expected name=NAME scopes=%s [owner=OWNER] "
-                 "[max_stored_mib=N] sha256=HASH, as `furrow token new` writes",
+                 "[max_stored_mib=N] [expires=TIME] sha256=HASH, as `furrow token new` writes",
                  line, keys.size() + 1, ScopeNames(scope::kAny)));
     }
     keys.push_back(field.first);
@@ -70,10 +73,11 @@ absl::StatusOr<Tokens::Entry> ReadEntry(const std::vector<std::string>& words, s
 
 absl::StatusOr<NewToken> MakeToken(const Grant& grant) {
   RETURN_IF_ERROR(CheckGrant(grant));
-  NewToken token{Format("%s%s_%s", kPrefix, grant.name, RandomHex(kDigits)),
+  NewToken token{Format("%s%s_%s", kSecretPrefix, grant.name, RandomHex(kDigits)),
                  Format("name=%s scopes=%s", grant.name, ScopeNames(grant.scopes))};
   if (!grant.owner.empty()) token.line += " owner=" + grant.owner;
   if (grant.max_stored_mib) token.line += Format(" max_stored_mib=%d", *grant.max_stored_mib);
+  if (grant.expire_unix_s) token.line += " expires=" + FormatUtc(*grant.expire_unix_s);
   token.line += " sha256=" + HexSha256(token.secret);
   return token;
 }
@@ -102,8 +106,8 @@ absl::StatusOr<Tokens> Tokens::Parse(const std::string& text) {
 }
 
 const Grant* Tokens::Find(std::string_view secret) const {
-  if (!secret.starts_with(kPrefix)) return nullptr;
-  const std::string_view rest = secret.substr(kPrefix.size());
+  if (!secret.starts_with(kSecretPrefix)) return nullptr;
+  const std::string_view rest = secret.substr(kSecretPrefix.size());
   const auto named = by_name_.find(rest.substr(0, rest.find('_')));
   // The same work whether or not the name is known, and however much of the hash matches.
   static const std::string no_hash(kDigits, '-');

@@ -23,6 +23,9 @@ constexpr int kHealthThreads = 2048;
 // going in one round trip.
 constexpr int kStreamWindowBytes = kSmallRequestBytes;
 
+// As on the HTTP port. gRPC's own 8 KiB is less than a signed token with many groups.
+constexpr int kMostHeaderBytes = 16 << 10;
+
 int Milliseconds(std::chrono::milliseconds time) { return static_cast<int>(time.count()); }
 
 void LimitConnections(std::chrono::seconds max_age, grpc::ServerBuilder& builder) {
@@ -57,6 +60,7 @@ void ConfigureTransport(std::chrono::seconds max_connection_age, grpc::ServerBui
   // reading. A message that we do read still comes whole, after one more round trip.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kStreamWindowBytes);
+  builder.AddChannelArgument(GRPC_ARG_MAX_METADATA_SIZE, kMostHeaderBytes);
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   builder.SetResourceQuota(
       grpc::ResourceQuota().Resize(kTransportBytes).SetMaxThreads(kHealthThreads));

@@ -1,6 +1,7 @@
 #include "server/access/tokens.h"
 
 #include "absl/strings/str_replace.h"
+#include "server/access/expiry.h"
 #include "tests/support/matchers.h"
 #include "tests/support/program/credentials.h"
 #include "tests/support/program/program.h"
@@ -13,7 +14,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-Grant NorthGrant() { return {"erp", scope::kPredict | scope::kIngest, "north", 500}; }
+Grant NorthGrant() { return {"erp", scope::kPredict | scope::kIngest, "north", 500, 1896091200}; }
 
 TEST(TokensTest, AFileReadsTheSameHoweverItWasSaved) {
   const NewToken token = Must(MakeToken(NorthGrant()));
@@ -38,12 +39,33 @@ TEST(TokensTest, AMistypedFieldIsAnErrorThatQuotesNoSecret) {
        {absl::StrReplaceAll(token.line, {{"owner=", "onwer="}}),
         absl::StrReplaceAll(token.line, {{"owner=north", "owner="}}),
         absl::StrReplaceAll(token.line, {{"ingest", "ingest,root"}}), "owner=south " + token.line,
-        token.line + "\n" + token.line, "# tokens\r" + token.line, token.secret,
-        "name=erp scopes=admin sha256=" + token.secret}) {
+        absl::StrReplaceAll(token.line, {{"2030-01-31", "2030-02-31"}}),
+        absl::StrReplaceAll(token.line, {{"00Z", "00"}}), token.line + "\n" + token.line,
+        "# tokens\r" + token.line, token.secret, "name=erp scopes=admin sha256=" + token.secret}) {
     EXPECT_THAT(Tokens::Parse(text),
                 StatusIs(absl::StatusCode::kInvalidArgument,
                          AllOf(HasSubstr("line"), Not(HasSubstr(token.secret)))))
         << text;
+  }
+}
+
+TEST(TokensTest, AnExpiryIsASpanADateOrATimeThatLiesAhead) {
+  const int64_t now = ParseUtc("2030-01-01T06:00:00Z").value();
+  const auto read = [now](const std::string& text) {
+    return FormatUtc(Must(ParseExpiry(text, now)));
+  };
+
+  EXPECT_EQ(read("31d"), "2030-02-01T06:00:00Z");
+  EXPECT_EQ(read("12h"), "2030-01-01T18:00:00Z");
+  EXPECT_EQ(read("30m"), "2030-01-01T06:30:00Z");
+  EXPECT_EQ(read("2030-01-31"), "2030-01-31T00:00:00Z");
+  EXPECT_EQ(read("2030-01-31T12:00:00+02:00"), "2030-01-31T10:00:00Z");
+  for (const char* text : {"0d", "2030-01-01"}) {
+    EXPECT_THAT(ParseExpiry(text, now), IsRefused("has passed")) << text;
+  }
+  for (const char* text : {"90", "-1d", "1.5h", "3mo", "4000000000d", "2030-02-30",
+                           "2030-01-31T12:00:00", "infinite-future"}) {
+    EXPECT_THAT(ParseExpiry(text, now), IsRefused("expected days")) << text;
   }
 }
 
@@ -71,6 +93,21 @@ TEST(TokenCommandTest, KeepsOnlyHashesInAPrivateFile) {
               HasSubstr("not an owner"));
   EXPECT_EQ(run({"revoke", "fleet"}).exit_code, 0);
   EXPECT_THAT(Must(Tokens::Parse(Contents(file))).by_name(), ElementsAre(testing::Key("erp")));
+}
+
+TEST(TokenCommandTest, ListsWhenEachExpires) {
+  const ScratchFolder folder;
+  const std::string hash = " sha256=" + std::string(64, 'a') + "\n";
+  const std::string file =
+      folder.Write("tokens", "name=old scopes=admin" + hash +
+                                 "name=past scopes=admin expires=2020-01-01T00:00:00Z" + hash);
+
+  RunFurrow(
+      {"token", "new", "next", "--scope", "train", "--expires", "2100-01-01", "--tokens", file});
+
+  EXPECT_THAT(RunFurrow({"token", "list", "--tokens", file}).out,
+              testing::ContainsRegex("next .* 2100-01-01T00:00:00Z\nold .*never.\n"
+                                     "past .* 2020-01-01T00:00:00Z .expired"));
 }
 
 }  // namespace

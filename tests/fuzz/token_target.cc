@@ -1,9 +1,17 @@
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
 #include "engine/logs/token/job_stream.h"
 #include "log_checks.h"
+#include "server/access/jwt/claims.h"
+#include "server/access/jwt/key_set.h"
+#include "server/registry/model_ref.h"
 #include "targets.h"
+#include "tests/sign_on/stored_tokens.h"
 #include "tests/support/paths.h"
 
-// An input is a token's format and body. It is sealed, so that the fuzzer gets past the checksum.
+// An input is read in four ways: as a signed token, as the claims in one, as a JWKS, and as a
+// resume token's format and body. The last is sealed, so that the fuzzer gets past the checksum.
 namespace furrow::fuzz {
 namespace {
 
@@ -27,7 +35,7 @@ std::vector<Sample> SamplesFrom(int64_t start_ms, int count, bool with_state) {
   return samples;
 }
 
-bool RunToken(std::string_view input) {
+bool RunResumeToken(std::string_view input) {
   JobStream::Resume(input).IgnoreError();
   if (input.empty()) return false;
   absl::StatusOr<JobStream> stream =
@@ -48,6 +56,47 @@ bool RunToken(std::string_view input) {
   return true;
 }
 
+std::vector<std::string> SignedTokens() {
+  return {Stored("rs256.jwt"), Stored("es256.jwt"), Stored("eddsa.jwt")};
+}
+
+bool RunSignedToken(std::string_view input) {
+  static const jwt::KeySet keys = jwt::KeySet::Parse(Stored("keys.json")).value();
+  static const std::vector<std::string> issued = SignedTokens();
+  const absl::StatusOr<jwt::Token> token = jwt::ParseToken(input);
+  if (!token.ok() || !keys.Verify(*token).ok()) return false;
+  Require(std::ranges::count(issued, input) == 1, "only a token that was issued is verified");
+  return true;
+}
+
+bool RunClaims(std::string_view input) {
+  static const jwt::ClaimRules rules = jwt::ClaimRules::From(OptionsForStoredTokens()).value();
+  const absl::StatusOr<jwt::Claims> claims = rules.Read(input);
+  if (!claims.ok()) return false;
+  const Grant& grant = *claims->grant;
+  Require(CheckNamePart("an owner", grant.owner).ok(), "with no operator claim, all have an owner");
+  Require(grant.expire_unix_s && grant.scopes != 0, "a grant has an expiry and a scope");
+  Require(!grant.name.empty() && std::ranges::all_of(grant.name, absl::ascii_isgraph),
+          "a name is one word");
+  return true;
+}
+
+bool RunKeySet(std::string_view input) {
+  static const std::vector<std::string> issued = SignedTokens();
+  const absl::StatusOr<jwt::KeySet> keys = jwt::KeySet::Parse(input);
+  if (!keys.ok()) return false;
+  for (const std::string& text : issued) {
+    jwt::Token token = jwt::ParseToken(text).value();
+    token.signed_text.remove_suffix(1);
+    Require(!keys->Verify(token).ok(), "no key verifies a text that was changed");
+  }
+  return true;
+}
+
+bool RunToken(std::string_view input) {
+  return RunSignedToken(input) || RunClaims(input) || RunKeySet(input) || RunResumeToken(input);
+}
+
 std::string BodyOf(const std::string& token) {
   constexpr size_t kHeadBytes = 3;
   constexpr size_t kChecksumBytes = 4;
@@ -65,6 +114,9 @@ std::vector<std::string> TokenSeeds() {
       seeds.push_back(BodyOf(stream.Token()));
     }
   }
+  for (const std::string& token : SignedTokens()) seeds.push_back(token);
+  seeds.push_back(jwt::ParseToken(Stored("eddsa.jwt")).value().claims);
+  seeds.push_back(Stored("keys.json"));
   return seeds;
 }
 

@@ -20,3 +20,6 @@ dependencies:
   - geventhttpclient
   - grpcurl
   - openapi-spec-validator
+  # They sign the tokens of tests/sign_on.
+  - pyjwt
+  - cryptography

@@ -2,6 +2,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <ctime>
 #include <iostream>
 
 #include "absl/cleanup/cleanup.h"
@@ -11,6 +12,7 @@
 #include "clients/cli/io/output.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "server/access/expiry.h"
 #include "server/access/tokens.h"
 
 namespace furrow {
@@ -51,12 +53,21 @@ absl::Status Edit(const std::string& path, bool create,
   return ftruncate(file, before) == 0 ? failure : CannotWrite(path);
 }
 
+std::string ExpiryCell(const Grant& grant) {
+  if (!grant.expire_unix_s) return "(never)";
+  const bool valid = CheckNotExpired(grant, std::time(nullptr)).ok();
+  return FormatUtc(*grant.expire_unix_s) + (valid ? "" : " (expired)");
+}
+
 }  // namespace
 
 absl::Status RunTokenNew(const TokenFlags& flags) {
   ASSIGN_OR_RETURN(const Scopes scopes, ParseScopes(absl::StrJoin(flags.scopes, ",")));
-  ASSIGN_OR_RETURN(const NewToken token,
-                   MakeToken({flags.name, scopes, flags.owner, flags.max_stored_mib}));
+  Grant grant{flags.name, scopes, flags.owner, flags.max_stored_mib};
+  if (!flags.expires.empty()) {
+    ASSIGN_OR_RETURN(grant.expire_unix_s, ParseExpiry(flags.expires, std::time(nullptr)));
+  }
+  ASSIGN_OR_RETURN(const NewToken token, MakeToken(grant));
   RETURN_IF_ERROR(Edit(flags.file, /*create=*/true, [&](const Tokens& tokens, std::string& text) {
     if (tokens.by_name().contains(flags.name)) {
       return absl::AlreadyExistsError(
@@ -75,12 +86,12 @@ absl::Status RunTokenNew(const TokenFlags& flags) {
 absl::Status RunTokenList(const TokenFlags& flags) {
   ASSIGN_OR_RETURN(const NamedBytes file, LoadFile(flags.file));
   ASSIGN_OR_RETURN(const Tokens tokens, Parse(file));
-  Sheet sheet = {{"name", "scopes", "owner", "max_stored_mib"}};
+  Sheet sheet = {{"name", "scopes", "owner", "max_stored_mib", "expires"}};
   for (const auto& [name, entry] : tokens.by_name()) {
     const std::optional<size_t> most = entry.grant.allowance().most_bytes;
     sheet.push_back({name, ScopeNames(entry.grant.scopes),
                      entry.grant.owner.empty() ? "(all)" : entry.grant.owner,
-                     most ? std::to_string(*most >> 20) : "(no limit)"});
+                     most ? std::to_string(*most >> 20) : "(no limit)", ExpiryCell(entry.grant)});
   }
   WriteAligned(sheet, 1, std::cout);
   return absl::OkStatus();

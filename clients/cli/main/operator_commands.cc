@@ -165,6 +165,10 @@ void OperatorCommands::AddTokens(CLI::App& parent, Action& chosen) {
                   "Default: 10240 with an owner, else no limit")
       ->type_name("N")
       ->check(CLI::Range(0, 1 << 30).description(""));
+  make.add_option("--expires", token_.expires,
+                  "Such as 90d, 12h, 2030-01-31 or 2030-01-31T12:00:00Z; default: never")
+      ->type_name("WHEN")
+      ->check(kNotEmpty);
   add("list", "List the tokens", RunTokenList);
   for (CLI::App* named : {&make, &add("revoke", "Remove a token from the file", RunTokenRevoke)}) {
     named->add_option("name", token_.name, "The token's name, as logs and history show it")
