@@ -176,7 +176,11 @@ def test_without_an_operator_claim_every_token_needs_an_owner(start_server, keys
 
 @pytest.mark.parametrize(
     ("rule", "yes", "no"),
-    [("staff=true", True, False), ("scope=ops", "admin ops", "admin devops"), ("a=b c", "b c", "b")],
+    [
+        ("staff=true", True, False),
+        ("scope=ops", "admin ops", "admin devops"),
+        ("a=b c", "b c", "b"),
+    ],
 )
 def test_other_forms_of_the_two_claims(start_server, keys, rule, yes, no):
     rules = ("--jwt-owner-claim", "farm.id", "--jwt-operator-claim", rule)
