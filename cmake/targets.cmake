@@ -98,3 +98,17 @@ function(furrow_test folder)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        PROPERTIES LABELS "${folder}" TIMEOUT 1200 PROCESSORS ${cores})
 endfunction()
+
+# furrow_python_tests(LABEL)
+#
+# Makes a test of each test_*.py in the current folder, which pytest runs against the program.
+function(furrow_python_tests label)
+  file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+  foreach(script IN LISTS scripts)
+    get_filename_component(name "${script}" NAME_WE)
+    add_test(NAME "${label}.${name}"
+             COMMAND "${PROJECT_SOURCE_DIR}/tests/python/tools.sh" pytest -q -p no:cacheprovider "${script}")
+    set_tests_properties("${label}.${name}" PROPERTIES LABELS ${label} TIMEOUT 1200 SKIP_RETURN_CODE 77
+                         ENVIRONMENT "FURROW_PROGRAM=$<TARGET_FILE:furrow>")
+  endforeach()
+endfunction()

@@ -82,6 +82,7 @@ absl::Status Access::TakeKeys(const jwt::ClaimRules& rules, const std::string& t
   for (const std::string& fault : keys.faults()) {
     spdlog::warn("the JWKS's {}, so it is left out", fault);
   }
+  spdlog::info("{} of the JWKS's {} keys can verify tokens", keys.size(), keys.listed());
   if (keys.size() == 0) spdlog::warn("the JWKS has no signing keys, so signed tokens are denied");
   auto verifier = std::make_shared<jwt::Verifier>(std::move(keys), rules, [this] {
     if (keys_url_ != nullptr) keys_url_->AskForFetch();

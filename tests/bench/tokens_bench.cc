@@ -1,23 +1,25 @@
 // What a token costs: its check alone, and a whole prediction of one row over loopback. The kinds
-// take turns in short rounds, so that a busy machine slows them alike. Each figure is a median.
+// take turns, so that a busy machine slows them alike. Each figure is a median.
 
 #include <algorithm>
 #include <chrono>
 #include <iostream>
+#include <random>
 
+#include "../sign_on/stored_tokens.h"
 #include "engine/data/text.h"
 #include "furrow/v1/prediction_service.grpc.pb.h"
 #include "server/access/access.h"
 #include "server/access/jwt/verifier.h"
 #include "server/registry/sources.h"
 #include "server/replica/server.h"
-#include "tests/sign_on/stored_tokens.h"
 #include "tests/support/telemetry/log_client.h"
 
 namespace furrow {
 namespace {
 
-constexpr int kRounds = 1001;
+constexpr int kCheckRounds = 1000;
+constexpr int kCalls = 50'000;
 
 struct Kind {
   std::string name;
@@ -52,26 +54,36 @@ bool Predict(v1::PredictionService::Stub& stub, const std::string& authorization
   return stub.PredictFuel(&context, request, &response).ok();
 }
 
-void Measure(const AccessOptions& options, std::vector<Kind>& kinds) {
+void MeasureChecks(const AccessOptions& options, std::vector<Kind>& kinds) {
   const jwt::KeySet keys = Must(jwt::KeySet::Parse(Stored("keys.json")));
   const jwt::ClaimRules rules = Must(jwt::ClaimRules::From(options));
   const auto access = Must(Access::Load(options));
-  const auto server = Must(Server::Start({.listen = Address{"127.0.0.1", 0}, .access = options}));
-  if (!AddBuiltins(server->registry()).ok()) throw std::runtime_error("the models did not load");
-  server->Open();
-  v1::PredictionService::Stub stub(ChannelTo(server->options().listen->ToString()));
-  for (int round = 0; round < kRounds; ++round) {
+  for (int round = 0; round < kCheckRounds; ++round) {
     for (Kind& kind : kinds) {
       const std::string header = "Bearer " + kind.token;
       const auto check = [&] { return access->Authenticate(header).ok(); };
       const auto check_anew = [&] {
         return jwt::Verifier(keys, rules, [] {}).Authenticate(kind.token, kStoredStart).ok();
       };
-      kind.first_us.push_back(kind.name == "file" ? MicrosecondsEach(100, check)
+      // A file's token has no cache, so its first check is like any other.
+      kind.first_us.push_back(kind.name == "file" ? MicrosecondsEach(500, check)
                                                   : MicrosecondsEach(2, check_anew));
       kind.check_us.push_back(MicrosecondsEach(500, check));
-      kind.call_us.push_back(MicrosecondsEach(10, [&] { return Predict(stub, header); }));
     }
+  }
+}
+
+void MeasureCalls(const AccessOptions& options, std::vector<Kind>& kinds) {
+  const auto server = Must(Server::Start({.listen = Address{"127.0.0.1", 0}, .access = options}));
+  if (!AddBuiltins(server->registry()).ok()) throw std::runtime_error("the models did not load");
+  server->Open();
+  v1::PredictionService::Stub stub(ChannelTo(server->options().listen->ToString()));
+  // In a fixed order, one kind would keep meeting the scheduler's turns.
+  std::mt19937 random(1);
+  for (int call = 0; call < kCalls; ++call) {
+    Kind& kind = kinds[random() % kinds.size()];
+    const std::string header = "Bearer " + kind.token;
+    kind.call_us.push_back(MicrosecondsEach(1, [&] { return Predict(stub, header); }));
   }
 }
 
@@ -84,7 +96,8 @@ void Run() {
   for (const std::string name : {"es256", "eddsa", "rs256", "rs256-groups"}) {
     kinds.push_back({name, Stored(name + ".jwt")});
   }
-  Measure(options, kinds);
+  MeasureChecks(options, kinds);
+  MeasureCalls(options, kinds);
   std::cout << "token          bytes  first check, us  later checks, us  whole call, us\n";
   for (const Kind& kind : kinds) {
     std::cout << Format("%-13s %6d %16.2f %17.3f %15.1f\n", kind.name, kind.token.size(),

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "../sign_on/stored_tokens.h"
 #include "absl/strings/ascii.h"
 #include "engine/logs/token/job_stream.h"
 #include "log_checks.h"
@@ -7,7 +8,6 @@
 #include "server/access/jwt/key_set.h"
 #include "server/registry/model_ref.h"
 #include "targets.h"
-#include "tests/sign_on/stored_tokens.h"
 #include "tests/support/paths.h"
 
 // An input is read in four ways: as a signed token, as the claims in one, as a JWKS, and as a

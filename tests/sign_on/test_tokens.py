@@ -116,6 +116,7 @@ def test_a_key_signs_only_what_it_is_for(service):
         assert "key is unknown" in refusal(service, RSA.sign(CLAIMS, kid=kid))
     assert "key is unknown" in refusal(service, WEAK.token())
     assert "key 7 has 1024 bits" in service.log.read_text()
+    assert "6 of the JWKS's 12 keys can verify" in service.log.read_text()
 
 
 def test_what_is_no_token(service):

@@ -32,9 +32,8 @@ absl::StatusOr<KeySet> KeySet::Parse(std::string_view text) {
         Format("the JWKS has %d keys, and the limit is %d", keys->size(), kMostKeys));
   }
   KeySet set;
-  size_t number = 0;
   for (const Json& key : *keys) {
-    ++number;
+    const size_t number = ++set.listed_;
     if (!IsForSignatures(key)) continue;
     const absl::StatusOr<std::shared_ptr<EVP_PKEY>> read = ReadPublicKey(key);
     if (!read.ok()) {

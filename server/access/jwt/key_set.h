@@ -21,6 +21,7 @@ class KeySet {
   absl::Status Verify(const Token& token) const;
 
   size_t size() const { return keys_.size(); }
+  size_t listed() const { return listed_; }  // with those that were left out
   const std::vector<std::string>& faults() const { return faults_; }
 
  private:
@@ -31,6 +32,7 @@ class KeySet {
     std::shared_ptr<EVP_PKEY> public_key;
   };
 
+  size_t listed_ = 0;
   std::vector<Key> keys_;
   std::vector<std::string> faults_;
 };
