@@ -8,6 +8,7 @@
 #include "server/fleet/tables/events.h"
 #include "server/fleet/training_rows.h"
 #include "server/store/attempts.h"
+#include "server/store/work_scope.h"
 #include "server/telemetry/fuel_check.h"
 
 namespace furrow {
@@ -152,6 +153,7 @@ absl::Status FleetRound::FileJobs(KeyCache& keys) {
 }
 
 absl::StatusOr<FleetRound::Outcome> FleetRound::Run(KeyCache& keys) {
+  const WorkScope round;
   Arrivals arrivals;
   RETURN_IF_ERROR(arrivals.Read(lease_));
   for (const Arrivals::OfMachine& machine : arrivals.machines())

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "server/jobs/job_process.h"
+#include "server/store/work_scope.h"
 
 namespace furrow {
 
@@ -39,6 +40,7 @@ class Attempt {
  private:
   std::string Progress();
 
+  WorkScope scope_;
   Lease lease_;
   std::stop_token stop_;
   std::mutex mutex_;

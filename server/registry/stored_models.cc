@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <limits>
 #include <ranges>
 
@@ -149,15 +150,43 @@ absl::Status StoredModels::NoteChanges() {
   if (behind > 0 && behind < kMostChangesRead) {
     ASSIGN_OR_RETURN(changes, store_.changes.List("", latest.id + 1, behind + 1, kAnyOwner));
   }
-  const std::lock_guard lock(mutex_);
-  last_seen_ = latest;
-  // The record does not go on from where it was if the store has been restored from a backup.
-  if (changes.empty() || !IsSame(changes.back(), seen)) {
-    for (std::string& name : cache_.Names()) stale_.insert(std::move(name));
-    return absl::OkStatus();
+  // The record does not go on from where it was if lines have been erased or pruned since, or if
+  // the store has been restored from a backup.
+  const bool whole =
+      behind > 0 && std::ssize(changes) == behind + 1 && IsSame(changes.back(), seen);
+  if (whole) changes.pop_back();
+  {
+    const std::lock_guard lock(mutex_);
+    last_seen_ = latest;
+    if (whole) {
+      for (const Change& change : changes) stale_.insert(change.name);
+    } else {
+      for (std::string& name : cache_.Names()) stale_.insert(std::move(name));
+    }
   }
-  changes.pop_back();
-  for (const Change& change : changes) stale_.insert(change.name);
+  const bool erased = std::ranges::count(changes, kEraseAction, &Change::action) > 0;
+  return erased || !whole ? DropErased() : absl::OkStatus();
+}
+
+// An erasure's line names nothing. One read finds its models, where refreshing each of thousands of
+// names would take seconds.
+absl::Status StoredModels::DropErased() {
+  ++erasures_;
+  const std::vector<std::string> held = cache_.Names();
+  if (held.empty()) return absl::OkStatus();
+  const absl::StatusOr<sql::Rows> stored =
+      store_.database.Query("SELECT DISTINCT name FROM furrow_versions ORDER BY name", {});
+  const std::lock_guard lock(mutex_);
+  if (!stored.ok()) {
+    stale_.insert(held.begin(), held.end());
+    return stored.status();
+  }
+  const auto name_of = [](const sql::Record& row) -> const std::string& { return row.Text(0); };
+  for (const std::string& name : held) {
+    if (std::ranges::binary_search(*stored, name, {}, name_of)) continue;
+    cache_.Put(name, {});
+    stale_.insert(name);  // in case a call is putting it back
+  }
   return absl::OkStatus();
 }
 

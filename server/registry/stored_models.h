@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <mutex>
 #include <set>
 
@@ -33,6 +34,10 @@ class StoredModels {
   // second. On an error all that is held goes on serving.
   absl::Status Follow();
 
+  // Rises whenever Follow finds that an owner was erased, or may have been. Whoever else caches
+  // owners' data drops it then.
+  uint64_t erasures() const { return erasures_; }
+
  private:
   using Holding = ModelCache::Holding;
 
@@ -41,6 +46,7 @@ class StoredModels {
   absl::Status Answer(const ModelRef& ref, const Holding& before, Holding& after);
   absl::Status RefreshHeld(const std::string& name, const VersionPtr& at_hand);
   absl::Status NoteChanges();
+  absl::Status DropErased();
   Change LastSeen();
 
   Store& store_;
@@ -48,6 +54,7 @@ class StoredModels {
   // One name is read from the store by one thread at a time, so that a cold model loads once and an
   // older reading never replaces a newer.
   std::array<std::timed_mutex, 64> turns_;
+  std::atomic<uint64_t> erasures_ = 0;
 
   std::mutex mutex_;
   Change last_seen_;  // guarded by mutex_, as is stale_

@@ -21,6 +21,7 @@
 #include "server/service/messages/limits.h"
 #include "server/threads/cores.h"
 #include "server/threads/periodic.h"
+#include "server/upkeep/tend.h"
 
 namespace furrow {
 namespace {
@@ -34,7 +35,6 @@ constexpr std::chrono::seconds kReadingTime(1);
 
 // Leaves most of the promised 2 s for loading the new version.
 constexpr std::chrono::milliseconds kFollowPause(250);
-constexpr std::chrono::minutes kSweepPause(1);
 constexpr std::chrono::seconds kJobCountPause(2);
 // A change takes two looks.
 constexpr std::chrono::milliseconds kReloadPause(500);
@@ -182,8 +182,7 @@ void Server::Open() {
     followers_.push_back(Periodically(kFollowPause, [this] { FollowStore(); }));
     followers_.push_back(Periodically(kJobCountPause, [this] { FollowJobs(); }));
     followers_.push_back(Periodically(kReloadPause, [this] { FollowAccess(); }));
-    followers_.push_back(
-        Periodically(kSweepPause, [this] { SweepBlobs(store_->database).IgnoreError(); }));
+    followers_.push_back(StartTending(*store_, options_.keep_history_days));
   }
   gate_.Open();
   health_->SetServing();

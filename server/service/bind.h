@@ -4,10 +4,11 @@
 
 #include "server/service/methods.h"
 #include "server/service/predict/served_models.h"
+#include "server/store/work_scope.h"
 
 namespace furrow {
 
-// Making a Method of a handler.
+// Making a Method of a handler. Each that may write runs in a WorkScope.
 
 // Takes a name such as "ModelService.GetModel", or one with its package if that is not furrow.v1.
 inline const google::protobuf::MethodDescriptor* DescribeMethod(const std::string& name) {
@@ -22,6 +23,7 @@ Method Bind(const std::string& name, Scopes scopes, Work work,
   return {DescribeMethod(name), scopes, work, &Request::default_instance(),
           [&context, handler](
               Call& call, const google::protobuf::Message& request) -> absl::StatusOr<std::string> {
+            const WorkScope serving;
             auto* response = google::protobuf::Arena::CreateMessage<Response>(request.GetArena());
             RETURN_IF_ERROR(handler(context, call, static_cast<const Request&>(request), response));
             return response->SerializeAsString();
@@ -45,7 +47,10 @@ inline Method Bind(const std::string& name, Scopes scopes, Work work, ServiceCon
   return {.descriptor = DescribeMethod(name),
           .scopes = scopes,
           .work = work,
-          .wire_handler = std::bind_front(handler, std::ref(service))};
+          .wire_handler = [&service, handler](Call& call, std::string_view request) {
+            const WorkScope serving;
+            return handler(service, call, request);
+          }};
 }
 
 inline Method Bind(const std::string& name, Scopes scopes, Work work, ServiceContext& service,
@@ -53,7 +58,10 @@ inline Method Bind(const std::string& name, Scopes scopes, Work work, ServiceCon
   return {.descriptor = DescribeMethod(name),
           .scopes = scopes,
           .work = work,
-          .stream_handler = std::bind_front(handler, std::ref(service))};
+          .stream_handler = [&service, handler](Call& call, Stream& stream) {
+            const WorkScope serving;
+            return handler(service, call, stream);
+          }};
 }
 
 // For one request and a stream of replies.

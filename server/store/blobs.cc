@@ -3,6 +3,7 @@
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "server/store/digest.h"
+#include "server/store/erasures.h"
 
 namespace furrow {
 namespace {
@@ -44,18 +45,20 @@ absl::Status SweepSome(const sql::Database& database, sql::Session& sql) {
 
 }  // namespace
 
-StagedBlob::StagedBlob(sql::Database& database, size_t size)
-    : database_(database), id_(RandomHex(32)), size_(size) {}
+StagedBlob::StagedBlob(sql::Database& database, std::string id, size_t size)
+    : database_(database), id_(std::move(id)), size_(size) {}
 
-absl::StatusOr<std::unique_ptr<StagedBlob>> StagedBlob::Write(sql::Database& database,
-                                                              std::string_view bytes) {
-  std::unique_ptr<StagedBlob> blob(new StagedBlob(database, bytes.size()));
+absl::StatusOr<std::unique_ptr<StagedBlob>> StagedBlob::Write(
+    sql::Database& database, std::string_view bytes, std::optional<std::string_view> owner) {
+  const std::string id = owner ? Format("%s-%s", OwnerTag(*owner), RandomHex(23)) : RandomHex(32);
+  std::unique_ptr<StagedBlob> blob(new StagedBlob(database, id, bytes.size()));
   // The last part is shorter than the others, even if that leaves it empty.
   for (size_t part = 0; part <= bytes.size() / kPartBytes; ++part) {
     const std::string_view piece = bytes.substr(part * kPartBytes, kPartBytes);
     const std::string checksum = Checksum(piece);
     RETURN_IF_ERROR(database.CheckRoom(piece.size()));
     RETURN_IF_ERROR(database.Write([&](sql::Transaction& transaction) {
+      RETURN_IF_ERROR(CheckNotErased(transaction.sql, owner.value_or("")));
       // With every part, in case a sweep came between two of them.
       RETURN_IF_ERROR(transaction.sql.Run(
           "INSERT INTO furrow_loose_blobs VALUES ($1, $2) ON CONFLICT DO NOTHING",
@@ -82,7 +85,8 @@ absl::Status StagedBlob::Commit(sql::Transaction& transaction) const {
   ASSIGN_OR_RETURN(const sql::Rows parts,
                    transaction.sql.Query("SELECT COUNT(*) FROM furrow_blobs WHERE id = $1", {id_}));
   if (static_cast<size_t>(parts[0].Int(0)) != size_ / kPartBytes + 1) {
-    return absl::UnavailableError("writing to the store took over an hour, and was given up");
+    return absl::UnavailableError(
+        "writing to the store was given up, after an hour or for an erasure");
   }
   return transaction.sql.Run("DELETE FROM furrow_loose_blobs WHERE id = $1", {id_});
 }
@@ -110,14 +114,32 @@ absl::Status ReleaseBlobs(sql::Transaction& transaction, const std::string& sele
       parameters);
 }
 
+absl::StatusOr<bool> SweepSomeBlobs(sql::Database& database) {
+  ASSIGN_OR_RETURN(const sql::Rows any,
+                   database.Query(Format("SELECT id FROM %s LIMIT 1", Overdue(database)), {}));
+  if (any.empty()) return false;
+  RETURN_IF_ERROR(database.Write(
+      [&](sql::Transaction& transaction) { return SweepSome(database, transaction.sql); }));
+  return true;
+}
+
 absl::Status SweepBlobs(sql::Database& database) {
-  while (true) {
-    ASSIGN_OR_RETURN(const sql::Rows any,
-                     database.Query(Format("SELECT id FROM %s LIMIT 1", Overdue(database)), {}));
-    if (any.empty()) return absl::OkStatus();
-    RETURN_IF_ERROR(database.Write(
-        [&](sql::Transaction& transaction) { return SweepSome(database, transaction.sql); }));
+  for (bool more = true; more;) {
+    ASSIGN_OR_RETURN(more, SweepSomeBlobs(database));
   }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> GiveUpStagedBlobs(sql::Database& database, std::string_view owner) {
+  const std::string where = " WHERE keep_until_ms > 0 AND (id LIKE $1 OR id NOT LIKE '%-%')";
+  const std::string ids = OwnerTag(owner) + "-%";
+  ASSIGN_OR_RETURN(const sql::Rows any,
+                   database.Query("SELECT id FROM furrow_loose_blobs" + where + " LIMIT 1", {ids}));
+  if (any.empty()) return false;
+  RETURN_IF_ERROR(database.Write([&](sql::Transaction& transaction) {
+    return transaction.sql.Run("UPDATE furrow_loose_blobs SET keep_until_ms = 0" + where, {ids});
+  }));
+  return true;
 }
 
 }  // namespace furrow

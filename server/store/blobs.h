@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,8 +14,10 @@ namespace furrow {
 // sweep if the process dies.
 class StagedBlob {
  public:
-  static absl::StatusOr<std::unique_ptr<StagedBlob>> Write(sql::Database& database,
-                                                           std::string_view bytes);
+  // Erasing `owner` gives the blob up. If it is not known, erasing any owner does.
+  static absl::StatusOr<std::unique_ptr<StagedBlob>> Write(
+      sql::Database& database, std::string_view bytes,
+      std::optional<std::string_view> owner = std::nullopt);
   StagedBlob(const StagedBlob&) = delete;
   StagedBlob& operator=(const StagedBlob&) = delete;
   ~StagedBlob();
@@ -25,7 +28,7 @@ class StagedBlob {
   absl::Status Commit(sql::Transaction& transaction) const;
 
  private:
-  StagedBlob(sql::Database& database, size_t size);
+  StagedBlob(sql::Database& database, std::string id, size_t size);
 
   sql::Database& database_;
   std::string id_;
@@ -41,5 +44,11 @@ absl::Status ReleaseBlobs(sql::Transaction& transaction, const std::string& sele
 
 // Removes the blobs that were released, or staged and long since abandoned.
 absl::Status SweepBlobs(sql::Database& database);
+
+// One short write of that. False if there was nothing to remove.
+absl::StatusOr<bool> SweepSomeBlobs(sql::Database& database);
+
+// Releases the staged blobs that may be the owner's. False if there were none.
+absl::StatusOr<bool> GiveUpStagedBlobs(sql::Database& database, std::string_view owner);
 
 }  // namespace furrow

@@ -2,10 +2,12 @@
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "server/store/erasures.h"
 
 namespace furrow {
 
 absl::Status RecordChange(sql::Transaction& transaction, const Change& change) {
+  RETURN_IF_ERROR(CheckNotErased(transaction.sql, OwnerOf(change.name)));
   return transaction.sql.Run(
       "INSERT INTO furrow_changes "
       "SELECT COALESCE(MAX(id), 0) + 1, $1, $2, $3, $4, $5, $6, $7, $8 FROM furrow_changes",

@@ -10,7 +10,8 @@ namespace furrow {
 namespace {
 
 constexpr char kSelectFits[] =
-    "SELECT job_id, number, work_order, attempts, lease, outcome_blob, failure FROM furrow_fits ";
+    "SELECT job_id, number, work_order, attempts, lease, outcome_blob, failure, owner "
+    "FROM furrow_fits ";
 constexpr char kOne[] = " WHERE job_id = $1 AND number = $2";
 
 // Owners take turns, and so do the studies of each, of enough fits to be worth starting a process
@@ -19,7 +20,7 @@ constexpr int64_t kFitsPerTurn = 16;
 
 FitRecord ToFitRecord(const sql::Record& row) {
   return {row.Text(0), row.Int(1),  row.Text(2), static_cast<int>(row.Int(3)),
-          row.Text(4), row.Text(5), row.Text(6)};
+          row.Text(4), row.Text(5), row.Text(6), row.Text(7)};
 }
 
 absl::Status EndIn(sql::Transaction& transaction, const FitRecord& fit, const std::string& blob,
@@ -118,7 +119,7 @@ absl::Status FitStore::Renew(const FitRecord& fit, std::chrono::milliseconds ter
 }
 
 absl::Status FitStore::Finish(const FitRecord& fit, std::string_view outcome) {
-  ASSIGN_OR_RETURN(const auto blob, StagedBlob::Write(database_, outcome));
+  ASSIGN_OR_RETURN(const auto blob, StagedBlob::Write(database_, outcome, fit.owner));
   return WriteIfHeld(fit, [&](sql::Transaction& transaction) -> absl::Status {
     RETURN_IF_ERROR(blob->Commit(transaction));
     return EndIn(transaction, fit, blob->id(), absl::OkStatus());

@@ -20,6 +20,7 @@ struct FitRecord {
   // Once it is done it has one of these.
   std::string outcome_blob;
   std::string failure;
+  std::string owner;  // of its job
 };
 
 // Queues more fits for a job, after those that it has.

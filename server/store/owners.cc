@@ -4,6 +4,7 @@
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "server/store/erasures.h"
 
 namespace furrow {
 
@@ -17,6 +18,12 @@ std::string NamesOf(std::string_view owner) {
 }
 
 absl::Status AddStoredBytes(sql::Session& session, std::string_view owner, int64_t bytes) {
+  // Taking away makes no row, so it cannot bring an erased name back.
+  if (bytes < 0) {
+    return session.Run("UPDATE furrow_owners SET stored_bytes = stored_bytes + $2 WHERE owner = $1",
+                       {owner, bytes});
+  }
+  RETURN_IF_ERROR(CheckNotErased(session, owner));
   return session.Run(
       "INSERT INTO furrow_owners (owner, stored_bytes) VALUES ($1, $2) ON CONFLICT (owner) "
       "DO UPDATE SET stored_bytes = furrow_owners.stored_bytes + $2",

@@ -27,11 +27,12 @@ struct Allowance {
   std::optional<size_t> most_bytes;  // of all that is stored under the owner's names
 };
 
-// What the record of an upload or a job counts for, so that empty ones are not free. Jobs cannot be
-// deleted, so each counts only for as long as its dataset lasts.
+// What the record of an upload or a job counts for, so that empty ones are not free. No caller can
+// delete a job, so each counts only for as long as its dataset lasts, or until it is pruned.
 inline constexpr int64_t kRecordBytes = 256;
 
 // Every write that adds or deletes says so here, so that none has to sum up an owner's names.
+// Adding is refused for an owner that is being erased.
 absl::Status AddStoredBytes(sql::Session& session, std::string_view owner, int64_t bytes);
 
 // For the end of a write, which RESOURCE_EXHAUSTED then undoes.

@@ -3,6 +3,7 @@
 #include "server/fleet/tables/records.h"
 #include "server/store/attempts.h"
 #include "server/store/digest.h"
+#include "server/store/erasures.h"
 
 namespace furrow::tables {
 namespace {
@@ -28,7 +29,8 @@ absl::Status NoSuchFleet(const std::string& name) {
   return absl::NotFoundError(Format("there is no fleet %s", name));
 }
 
-// Locks the fleet's row, runs `change`, and saves the row. Empty if the row has gone.
+// Locks the fleet's row, runs `change`, and saves the row. Empty if the row has gone, or its owner
+// is being erased.
 absl::StatusOr<std::optional<Fleet>> ChangeRow(const sql::Database& database, sql::Session& sql,
                                                int64_t id, const FleetChange& change) {
   ASSIGN_OR_RETURN(const sql::Rows rows,
@@ -38,8 +40,15 @@ absl::StatusOr<std::optional<Fleet>> ChangeRow(const sql::Database& database, sq
   if (rows.empty()) return std::nullopt;
   FleetWrite write{sql, ToFleet(rows[0])};
   const Fleet& fleet = write.fleet;
+  const absl::Status open = CheckNotErasedApart(database, sql, fleet.owner);
+  if (absl::IsFailedPrecondition(open)) return std::nullopt;
+  RETURN_IF_ERROR(open);
   const int64_t bytes_before = fleet.bytes;
+  const std::string model_before = fleet.model;
   RETURN_IF_ERROR(change(write));
+  if (fleet.model != model_before) {
+    RETURN_IF_ERROR(CheckNotErasedApart(database, sql, OwnerOf(fleet.model)));
+  }
   RETURN_IF_ERROR(sql.Run(
       "UPDATE furrow_fleets SET name = $2, model = $3, keep_days = $4, machine_count = $5, "
       "field_count = $6, fields_version = $7, byte_count = $8, last_event = $9, rated = $10, "
@@ -53,8 +62,9 @@ absl::StatusOr<std::optional<Fleet>> ChangeRow(const sql::Database& database, sq
   return fleet;
 }
 
-absl::Status MakeFleet(sql::Session& sql, const std::string& name) {
+absl::Status MakeFleet(const sql::Database& database, sql::Session& sql, const std::string& name) {
   const std::string owner(OwnerOf(name));
+  RETURN_IF_ERROR(CheckNotErasedApart(database, sql, owner));
   // Between these lie all the names that begin with the owner and a dot.
   ASSIGN_OR_RETURN(const sql::Rows count,
                    sql.Query("SELECT COUNT(*) FROM furrow_fleets WHERE name > $1 AND name < $2",
@@ -84,7 +94,7 @@ absl::StatusOr<Fleet> GetOrMakeFleet(sql::Database& database, const std::string&
   absl::StatusOr<Fleet> fleet = GetFleet(database, name);
   if (!absl::IsNotFound(fleet.status())) return fleet;
   RETURN_IF_ERROR(database.WriteApart(
-      [&](sql::Transaction& transaction) { return MakeFleet(transaction.sql, name); }));
+      [&](sql::Transaction& transaction) { return MakeFleet(database, transaction.sql, name); }));
   return GetFleet(database, name);
 }
 
@@ -139,7 +149,8 @@ absl::StatusOr<std::optional<FleetLease>> FleetLease::Claim(sql::Database& datab
                  "furrow_fleets GROUP BY owner) AS owners USING (owner), (SELECT %s AS now_ms) AS "
                  "clock WHERE lease_end_ms <= now_ms AND ($1 = 0 OR served_ms <= now_ms) AND "
                  "(due_ms <= now_ms OR EXISTS (SELECT 1 FROM furrow_fleet_inbox WHERE fleet_id = "
-                 "furrow_fleets.id)) ORDER BY turn_ms, lease_end_ms LIMIT 1",
+                 "furrow_fleets.id)) AND owner NOT IN (SELECT owner FROM furrow_erasures) "
+                 "ORDER BY turn_ms, lease_end_ms LIMIT 1",
                  database.backend().dialect.now_ms),
           {spare}));
   if (found.empty()) return std::nullopt;

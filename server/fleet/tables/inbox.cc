@@ -6,6 +6,7 @@
 #include "engine/data/text.h"
 #include "server/fleet/tables/records.h"
 #include "server/store/attempts.h"
+#include "server/store/erasures.h"
 
 namespace furrow::tables {
 namespace {
@@ -43,6 +44,7 @@ absl::Status AddToInbox(sql::Database& database, const Fleet& fleet,
   for (const NewParcel& parcel : parcels) bytes += kRecordBytes + std::ssize(parcel.bytes);
   RETURN_IF_ERROR(database.CheckRoom(bytes));
   return database.WriteApart([&](sql::Transaction& transaction) {
+    RETURN_IF_ERROR(CheckNotErasedApart(database, transaction.sql, fleet.owner));
     for (const NewParcel& parcel : parcels) {
       RETURN_IF_ERROR(transaction.sql.Run(
           "INSERT INTO furrow_fleet_inbox VALUES ($1, $2, $3, $4, $5)",

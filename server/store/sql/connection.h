@@ -100,6 +100,9 @@ struct Dialect {
   std::vector<std::string> begin_writing;
   // Opens one that locks only the rows that it writes. Empty if the database has no such thing.
   std::vector<std::string> begin_apart;
+  // Each holds the lock whose number is $1 until such a transaction ends: with others, or alone.
+  std::string share_lock;
+  std::string take_lock;
   // An expression for the database's own clock, in milliseconds since 1970.
   std::string now_ms;
   // Gives the name of each table that is, or would be, in the way of ours.
@@ -129,6 +132,8 @@ struct Backend {
   std::function<bool(size_t bytes)> has_room = [](size_t /*bytes*/) { return true; };
   // Makes the database if need be. A server is not contacted until the first statement.
   std::function<absl::StatusOr<std::unique_ptr<Connection>>()> connect;
+  // Leaves nothing in its files of what was deleted. Empty where only its operator can.
+  std::function<absl::Status(Connection&)> scrub;
 };
 
 Backend SqliteBackend(const std::string& path);

@@ -22,6 +22,8 @@ constexpr std::chrono::hours kMigrationPatience(1);
 // An outage fails every call, and the log needs only a few of them.
 constexpr std::chrono::seconds kLogInterval(10);
 
+constexpr char kNowMs[] = "{now_ms}";
+
 // Marks an error as the database's own, and holds its whole cause.
 constexpr char kOwnFault[] = "furrow/store";
 
@@ -95,6 +97,10 @@ class Database::Loan final : public Session {
   }
 
   absl::StatusOr<Rows> Query(const std::string& statement, Parameters parameters) override {
+    if (statement.find(kNowMs) != std::string::npos) {
+      return Query(absl::StrReplaceAll(statement, {{kNowMs, database_.backend_.dialect.now_ms}}),
+                   parameters);
+    }
     absl::StatusOr<Rows> rows = database_.watch_.Query(
         *connection_, deadline_.value_or(Clock::now() + kPatience), statement, parameters);
     if (rows.ok()) return rows;
@@ -266,6 +272,16 @@ absl::Status Database::WriteApart(const std::function<absl::Status(Transaction&)
   if (begin.empty()) return Write(body);
   return Observed(/*writes=*/true,
                   [&](Clock::time_point deadline) { return Commit(deadline, begin, body); });
+}
+
+absl::Status Database::Scrub() {
+  if (!backend_.scrub) return absl::OkStatus();
+  return Observed(/*writes=*/true, [&](Clock::time_point deadline) {
+    const std::unique_lock turn(writing_, deadline - Clock::now());
+    if (!turn) return TooBusy();
+    const absl::StatusOr<std::unique_ptr<Connection>> connection = backend_.connect();
+    return OwnFault(connection.ok() ? backend_.scrub(**connection) : connection.status());
+  });
 }
 
 absl::Status Database::Commit(Clock::time_point deadline, const std::vector<std::string>& begin,

@@ -28,7 +28,8 @@ struct Use {
 
 // A database at the newest version of its schema, behind a small pool of connections. As a Session
 // it is for reading, and one that does not exist yet reads as empty. Errors are fit for any caller;
-// the log has the database's place, and its own words. Thread-safe.
+// the log has the database's place, and its own words. A statement may spell the database's
+// clock {now_ms}. Thread-safe.
 class Database final : public Session {
  public:
   Database(Backend backend, Migrations migrations)
@@ -57,6 +58,9 @@ class Database final : public Session {
   // The same without the store's write lock, for tables whose writers lock rows instead. SQLite
   // has one writer whatever we do.
   absl::Status WriteApart(const std::function<absl::Status(Transaction&)>& body);
+
+  // As Backend::scrub, if there is one. Writes wait for it, and it takes longer the more is stored.
+  absl::Status Scrub();
 
  private:
   class Loan;

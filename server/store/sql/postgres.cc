@@ -307,6 +307,8 @@ absl::StatusOr<Backend> PostgresBackend(const std::string& url) {
       .description = std::move(description),
       .dialect = {.begin_writing = {"BEGIN ISOLATION LEVEL READ COMMITTED", kTakeWriteLock},
                   .begin_apart = {"BEGIN ISOLATION LEVEL READ COMMITTED", kLimitWrite},
+                  .share_lock = "SELECT pg_advisory_xact_lock_shared($1)",
+                  .take_lock = "SELECT pg_advisory_xact_lock($1)",
                   .now_ms = "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)",
                   .list_tables =
                       "SELECT tablename FROM pg_tables WHERE schemaname = "

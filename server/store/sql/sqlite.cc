@@ -195,6 +195,21 @@ bool HasRoom(const fs::path& path, size_t bytes) {
   return fs::space(path.parent_path(), unknown).available >= kFactor * bytes;
 }
 
+// Even with secure_delete, a page can keep old copies of rows that were moved to another, so only
+// writing the file anew will do. That goes through a temporary copy and the log.
+absl::Status ScrubFile(const fs::path& path, Connection& connection) {
+  std::error_code unknown;
+  if (fs::space(path.parent_path(), unknown).available / 2 < fs::file_size(path, unknown)) {
+    return absl::ResourceExhaustedError("writing its file anew takes twice its size in free disk");
+  }
+  RETURN_IF_ERROR(connection.Run("VACUUM"));
+  // Writers wait while this does, and our own reads end well within the time.
+  ASSIGN_OR_RETURN(const Rows busy, connection.QueryUntil(Clock::now() + kPatience / 3,
+                                                          "PRAGMA wal_checkpoint(TRUNCATE)", {}));
+  if (busy[0].Int(0) == 0) return absl::OkStatus();
+  return absl::UnavailableError("a long read, such as a backup's, keeps deleted rows in its log");
+}
+
 }  // namespace
 
 Backend SqliteBackend(const std::string& path) {
@@ -216,6 +231,7 @@ Backend SqliteBackend(const std::string& path) {
       .exists = [file] { return access(file.c_str(), F_OK) == 0; },
       .has_room = std::bind_front(HasRoom, file),
       .connect = std::bind_front(OpenSqliteFile, std::make_shared<DatabaseFile>(file)),
+      .scrub = std::bind_front(ScrubFile, file),
   };
 }
 

@@ -1,0 +1,1 @@
+furrow_library(upkeep PUBLIC furrow::api_proto furrow::store PRIVATE furrow::threads)
