@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
@@ -25,19 +24,21 @@ absl::Status KeepLastPosition(sql::Session& session) {
 absl::StatusOr<std::vector<DeletedJob>> DeleteJobsIn(sql::Transaction& transaction,
                                                      const sql::Rows& found) {
   RETURN_IF_ERROR(KeepLastPosition(transaction.sql));
-  // Our own numbers, and safe in a statement.
-  const std::string positions = absl::StrJoin(
-      found, ",",
-      [](std::string* text, const sql::Record& row) { absl::StrAppend(text, row.Int(0)); });
+  std::vector<sql::Parameter> values = {kRecordBytes};
+  std::vector<std::string> places;
+  for (const sql::Record& row : found) {
+    values.emplace_back(row.Text(0));
+    places.push_back(Format("$%d", values.size()));
+  }
   // A job whose dataset was deleted stopped counting then.
   ASSIGN_OR_RETURN(
       const sql::Rows gone,
       transaction.sql.Query(
-          Format("DELETE FROM furrow_jobs WHERE position IN (%s) RETURNING id, model, version, "
+          Format("DELETE FROM furrow_jobs WHERE id IN (%s) RETURNING id, model, version, "
                  "state, (SELECT COUNT(*) FROM furrow_datasets WHERE furrow_datasets.id = "
                  "dataset_id) * ($1 + LENGTH(spec))",
-                 positions),
-          {kRecordBytes}));
+                 absl::StrJoin(places, ", ")),
+          values));
   std::vector<DeletedJob> jobs;
   std::map<std::string_view, int64_t> bytes_by_owner;
   for (const sql::Record& row : gone) {

@@ -38,7 +38,7 @@ absl::StatusOr<bool> DeleteSomeJobs(const ErasureRecord& erasure, bool only_unfi
   ASSIGN_OR_RETURN(
       const sql::Rows found,
       erasure.database().Query(
-          Format("SELECT position FROM furrow_jobs WHERE %s (owner = $1 OR dataset LIKE $2 OR "
+          Format("SELECT id FROM furrow_jobs WHERE %s (owner = $1 OR dataset LIKE $2 OR "
                  "allowance_owner = $1 OR request_id LIKE $3) LIMIT $4",
                  only_unfinished ? "state IN ('queued', 'running') AND" : ""),
           {erasure.owner(), NamesOf(erasure.owner()), Format("of %s %%", erasure.owner()),

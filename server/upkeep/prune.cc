@@ -11,7 +11,7 @@ absl::StatusOr<bool> PruneSomeJobs(sql::Database& database, int64_t keep_ms) {
   ASSIGN_OR_RETURN(
       const sql::Rows old,
       database.Query(
-          "SELECT position FROM furrow_jobs WHERE position <= COALESCE((SELECT position FROM "
+          "SELECT id FROM furrow_jobs WHERE position <= COALESCE((SELECT position FROM "
           "furrow_jobs WHERE create_ms >= {now_ms} - $1 ORDER BY position LIMIT 1), (SELECT "
           "MAX(position) FROM furrow_jobs)) AND state NOT IN ('queued', 'running') AND end_ms < "
           "{now_ms} - $1 AND id NOT IN (SELECT last_job_id FROM furrow_retraining) "

@@ -1,7 +1,8 @@
 #include "server/service/owners/erase_owner.h"
 
 #include "absl/strings/ascii.h"
-#include "server/service/messages/fields.h"
+#include "engine/data/problem.h"
+#include "engine/data/text.h"
 #include "server/upkeep/erase.h"
 
 namespace furrow {
