@@ -37,7 +37,6 @@ std::vector<UpkeepStep> StepsOf(const ErasureRecord& erasure) {
   steps.emplace_back([&] { return Announce(erasure); });
   steps.emplace_back([&] { return DeleteSomeJobs(erasure, /*only_unfinished=*/false); });
   steps.emplace_back([&] { return ClearSomeFleetModels(erasure); });
-  steps.emplace_back([&] { return ClearSomeNotes(erasure); });
   add_rows(OtherOwnedRows());
   steps.emplace_back([&] { return GiveUpStagedBlobs(erasure.database(), erasure.owner()); });
   return steps;

@@ -1,6 +1,5 @@
 #include "server/upkeep/mentions.h"
 
-#include "absl/strings/str_split.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "server/store/owners.h"
@@ -9,7 +8,7 @@
 namespace furrow {
 namespace {
 
-constexpr size_t kMentionsPerStep = 100;
+constexpr size_t kJobsPerStep = 100;
 
 // The job was the only record of what another's version learned from.
 void NoteVersionOfOther(const DeletedJob& job, v1::EraseOwnerResponse& removed) {
@@ -24,13 +23,6 @@ void NoteVersionOfOther(const DeletedJob& job, v1::EraseOwnerResponse& removed) 
   }
 }
 
-bool HasNameOf(std::string_view owner, const std::string& note) {
-  for (const std::string& word : std::vector<std::string>(absl::StrSplit(note, ' '))) {
-    if (OwnerOf(word) == owner) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 absl::StatusOr<bool> DeleteSomeJobs(const ErasureRecord& erasure, bool only_unfinished) {
@@ -42,7 +34,7 @@ absl::StatusOr<bool> DeleteSomeJobs(const ErasureRecord& erasure, bool only_unfi
                  "allowance_owner = $1 OR request_id LIKE $3) LIMIT $4",
                  only_unfinished ? "state IN ('queued', 'running') AND" : ""),
           {erasure.owner(), NamesOf(erasure.owner()), Format("of %s %%", erasure.owner()),
-           only_unfinished ? size_t{1} : kMentionsPerStep}));
+           only_unfinished ? size_t{1} : kJobsPerStep}));
   if (found.empty()) return false;
   return erasure.Write(
       [&](sql::Transaction& transaction, ErasureProgress& progress) -> absl::Status {
@@ -73,32 +65,6 @@ absl::StatusOr<bool> ClearSomeFleetModels(const ErasureRecord& erasure) {
             {found[0].Int(0), names});
       },
       /*apart=*/true);
-}
-
-absl::StatusOr<bool> ClearSomeNotes(const ErasureRecord& erasure) {
-  constexpr size_t kLinesPerRead = 1000;
-  std::vector<int64_t> ids;
-  for (int64_t after = 0; ids.empty();) {
-    ASSIGN_OR_RETURN(
-        const sql::Rows lines,
-        erasure.database().Query("SELECT id, note FROM furrow_changes WHERE id > $1 AND action IN "
-                                 "('follow', 'unfollow') AND name NOT LIKE $2 ORDER BY id LIMIT $3",
-                                 {after, NamesOf(erasure.owner()), kLinesPerRead}));
-    if (lines.empty()) return false;
-    after = lines.back().Int(0);
-    for (const sql::Record& line : lines) {
-      if (ids.size() < kMentionsPerStep && HasNameOf(erasure.owner(), line.Text(1))) {
-        ids.push_back(line.Int(0));
-      }
-    }
-  }
-  return erasure.Write([&](sql::Transaction& transaction, ErasureProgress& /*progress*/) {
-    for (const int64_t id : ids) {
-      RETURN_IF_ERROR(
-          transaction.sql.Run("UPDATE furrow_changes SET note = '' WHERE id = $1", {id}));
-    }
-    return absl::OkStatus();
-  });
 }
 
 }  // namespace furrow

@@ -12,7 +12,4 @@ absl::StatusOr<bool> DeleteSomeJobs(const ErasureRecord& erasure, bool only_unfi
 // Others' fleets that are compared with one of its models go back to their default.
 absl::StatusOr<bool> ClearSomeFleetModels(const ErasureRecord& erasure);
 
-// The lines that say that another's model followed one of its datasets lose their note.
-absl::StatusOr<bool> ClearSomeNotes(const ErasureRecord& erasure);
-
 }  // namespace furrow

@@ -3,6 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "engine/data/problem.h"
 #include "engine/data/text.h"
+#include "server/service/messages/fields.h"
 #include "server/upkeep/erase.h"
 
 namespace furrow {

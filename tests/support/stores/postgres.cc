@@ -166,4 +166,10 @@ void Postgres::Restore(const std::string& sql) {
   Run("psql", {"--set=ON_ERROR_STOP=1", "--file=" + folder_.Write("restore.sql", sql), url()});
 }
 
+std::string Postgres::Dump() const {
+  const std::string file = folder_.path() / "dump.sql";
+  Run("pg_dump", {"--no-sync", "--file=" + file, url()});
+  return Contents(file);
+}
+
 }  // namespace furrow

@@ -42,6 +42,9 @@ class Postgres {
   // Runs a file of SQL through psql.
   void Restore(const std::string& sql);
 
+  // What pg_dump writes.
+  std::string Dump() const;
+
  private:
   std::string UrlAt(int port) const;
   void SignalChildren(int signal) const;
