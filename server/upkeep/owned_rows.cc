@@ -112,7 +112,7 @@ std::span<const OwnedRows> OtherOwnedRows() {
       {"furrow_rollout_truths", "name, truth", kNamed},
       OfDatasets("furrow_segments", "dataset_id, first_row", "row_keys", {"table_blob"}),
       OfDatasets("furrow_uploads", "dataset_id, request_id"),
-      OfDatasets("furrow_removals", "dataset_id, first_row"),
+      OfDatasets("furrow_removals", "dataset_id, first_row, removal"),
       {"furrow_datasets", "name", EmptiedDatasets(), "dataset_rows", "row_count - removed_rows",
        "sample"},
       OfFleets("furrow_fleet_inbox", "fleet_id, arrival_ms, id", "parcel", "samples", "samples"),

@@ -41,6 +41,7 @@ TEST_P(ErasureTest, DISABLED_Measure) {
           IsOk());
     }
   };
+  ASSERT_THAT(store_.database.Prepare(), IsOk());
   const std::string fleets = "furrow_fleets (id, name, owner, keep_days)";
   add(fleets, 3000, "i, 'farm' || i || '.farm', 'farm' || i, 30", 0);
   add("furrow_owners (owner, stored_bytes)", 3000, "'farm' || i, 0", 0);

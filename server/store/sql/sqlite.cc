@@ -8,6 +8,7 @@
 #include <atomic>
 #include <filesystem>
 #include <mutex>
+#include <thread>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/container/flat_hash_map.h"
@@ -195,6 +196,21 @@ bool HasRoom(const fs::path& path, size_t bytes) {
   return fs::space(path.parent_path(), unknown).available >= kFactor * bytes;
 }
 
+absl::Status EmptyLog(Connection& connection) {
+  const auto deadline = Clock::now() + std::chrono::minutes(1);
+  while (true) {
+    // Writers wait while this waits for readers, and our own reads end well within the time.
+    ASSIGN_OR_RETURN(
+        const Rows result,
+        connection.QueryUntil(Clock::now() + kPatience / 3, "PRAGMA wal_checkpoint(TRUNCATE)", {}));
+    if (result[0].Int(0) == 0) return absl::OkStatus();
+    // SQLite does not wait for another process's checkpoint, and then gives the log's size as -1.
+    if (result[0].Int(1) >= 0 || Clock::now() > deadline) break;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  return absl::UnavailableError("a long read, such as a backup's, keeps deleted rows in its log");
+}
+
 // Even with secure_delete, a page can keep old copies of rows that were moved to another, so only
 // writing the file anew will do. That goes through a temporary copy and the log.
 absl::Status ScrubFile(const fs::path& path, Connection& connection) {
@@ -203,11 +219,7 @@ absl::Status ScrubFile(const fs::path& path, Connection& connection) {
     return absl::ResourceExhaustedError("writing its file anew takes twice its size in free disk");
   }
   RETURN_IF_ERROR(connection.Run("VACUUM"));
-  // Writers wait while this does, and our own reads end well within the time.
-  ASSIGN_OR_RETURN(const Rows busy, connection.QueryUntil(Clock::now() + kPatience / 3,
-                                                          "PRAGMA wal_checkpoint(TRUNCATE)", {}));
-  if (busy[0].Int(0) == 0) return absl::OkStatus();
-  return absl::UnavailableError("a long read, such as a backup's, keeps deleted rows in its log");
+  return EmptyLog(connection);
 }
 
 }  // namespace
