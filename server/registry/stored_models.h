@@ -45,8 +45,8 @@ class StoredModels {
   absl::StatusOr<VersionPtr> Load(const std::string& name, uint32_t number, const Holding& held);
   absl::Status Answer(const ModelRef& ref, const Holding& before, Holding& after);
   absl::Status RefreshHeld(const std::string& name, const VersionPtr& at_hand);
-  absl::Status NoteChanges();
   absl::Status DropErased();
+  absl::Status NoteChanges();
   Change LastSeen();
 
   Store& store_;
