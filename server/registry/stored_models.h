@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <mutex>
 #include <set>
 
@@ -35,6 +36,10 @@ class StoredModels {
   // The latest change that Follow has read.
   Change LastSeen();
 
+  // Rises whenever Follow finds that an owner was erased, or may have been. Whoever else caches
+  // owners' data drops it then.
+  uint64_t erasures() const { return erasures_; }
+
  private:
   using Holding = ModelCache::Holding;
 
@@ -42,6 +47,7 @@ class StoredModels {
   absl::StatusOr<VersionPtr> Load(const std::string& name, uint32_t number, const Holding& held);
   absl::Status Answer(const ModelRef& ref, const Holding& before, Holding& after);
   absl::Status RefreshHeld(const std::string& name, const VersionPtr& at_hand);
+  absl::Status DropErased();
   absl::Status NoteChanges();
 
   Store& store_;
@@ -49,6 +55,7 @@ class StoredModels {
   // One name is read from the store by one thread at a time, so that a cold model loads once and an
   // older reading never replaces a newer.
   std::array<std::timed_mutex, 64> turns_;
+  std::atomic<uint64_t> erasures_ = 0;
 
   std::mutex mutex_;
   Change last_seen_;  // guarded by mutex_, as is stale_

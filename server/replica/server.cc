@@ -21,6 +21,7 @@
 #include "server/service/messages/limits.h"
 #include "server/threads/cores.h"
 #include "server/threads/periodic.h"
+#include "server/upkeep/tend.h"
 
 namespace furrow {
 namespace {
@@ -34,7 +35,6 @@ constexpr std::chrono::seconds kReadingTime(1);
 
 // Leaves most of the promised 2 s for loading the new version.
 constexpr std::chrono::milliseconds kFollowPause(250);
-constexpr std::chrono::minutes kSweepPause(1);
 constexpr std::chrono::seconds kJobCountPause(2);
 constexpr std::chrono::seconds kTallyPause(1);
 // A change takes two looks.
@@ -188,8 +188,7 @@ void Server::Open() {
     followers_.push_back(rollouts_.StartComparing());
     followers_.push_back(Periodically(kJobCountPause, [this] { FollowJobs(); }));
     followers_.push_back(Periodically(kReloadPause, [this] { FollowAccess(); }));
-    followers_.push_back(
-        Periodically(kSweepPause, [this] { SweepBlobs(store_->database).IgnoreError(); }));
+    followers_.push_back(StartTending(*store_, options_.keep_history_days));
   }
   gate_.Open();
   health_->SetServing();

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <filesystem>
 #include <mutex>
+#include <thread>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/container/flat_hash_map.h"
@@ -195,6 +196,32 @@ bool HasRoom(const fs::path& path, size_t bytes) {
   return fs::space(path.parent_path(), unknown).available >= kFactor * bytes;
 }
 
+absl::Status EmptyLog(Connection& connection) {
+  const auto deadline = Clock::now() + std::chrono::minutes(1);
+  while (true) {
+    // Writers wait while this waits for readers, and our own reads end well within the time.
+    ASSIGN_OR_RETURN(
+        const Rows result,
+        connection.QueryUntil(Clock::now() + kPatience / 3, "PRAGMA wal_checkpoint(TRUNCATE)", {}));
+    if (result[0].Int(0) == 0) return absl::OkStatus();
+    // SQLite does not wait for another process's checkpoint, and then gives the log's size as -1.
+    if (result[0].Int(1) >= 0 || Clock::now() > deadline) break;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  return absl::UnavailableError("a long read, such as a backup's, keeps deleted rows in its log");
+}
+
+// Even with secure_delete, a page can keep old copies of rows that were moved to another, so only
+// writing the file anew will do. That goes through a temporary copy and the log.
+absl::Status ScrubFile(const fs::path& path, Connection& connection) {
+  std::error_code unknown;
+  if (fs::space(path.parent_path(), unknown).available / 2 < fs::file_size(path, unknown)) {
+    return absl::ResourceExhaustedError("writing its file anew takes twice its size in free disk");
+  }
+  RETURN_IF_ERROR(connection.Run("VACUUM"));
+  return EmptyLog(connection);
+}
+
 }  // namespace
 
 Backend SqliteBackend(const std::string& path) {
@@ -216,6 +243,7 @@ Backend SqliteBackend(const std::string& path) {
       .exists = [file] { return access(file.c_str(), F_OK) == 0; },
       .has_room = std::bind_front(HasRoom, file),
       .connect = std::bind_front(OpenSqliteFile, std::make_shared<DatabaseFile>(file)),
+      .scrub = std::bind_front(ScrubFile, file),
   };
 }
 
