@@ -74,9 +74,9 @@ std::vector<const Column*> RowKeys::KeyColumns(size_t row) const {
   return key;
 }
 
-std::string RowKeys::Describe(size_t row) const {
+std::string DescribeCells(std::span<const Column* const> columns, size_t row) {
   std::vector<std::string> parts;
-  for (const Column* column : KeyColumns(row)) {
+  for (const Column* column : columns) {
     parts.push_back(Format("%s %s", column->name, Quoted(column->TextAt(row))));
   }
   return Listed(parts);

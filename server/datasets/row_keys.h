@@ -13,6 +13,9 @@ namespace furrow {
 inline constexpr std::string_view kJobIdColumn = "job_id";
 inline constexpr std::string_view kStartTimeColumn = "start_time";
 
+// Such as `id "north", date "2024-03-01"`.
+std::string DescribeCells(std::span<const Column* const> columns, size_t row);
+
 // Tells whether two rows are the same row, and whether they then agree. The key of a fuel job is
 // its machine, job and start time, and that of a day its site and date. No other row has one: an
 // `id` alone is often just a line number.
@@ -31,8 +34,10 @@ class RowKeys {
   std::string_view Entry(size_t row) const { return EntryAt(entries_, row); }
   bool HasKey(size_t row) const { return !KeyColumns(row).empty(); }
 
-  // Such as `id "north", date "2024-03-01"`.
-  std::string Describe(size_t row) const;
+  // Empty if the row has no whole key.
+  std::vector<const Column*> KeyColumns(size_t row) const;
+
+  std::string Describe(size_t row) const { return DescribeCells(KeyColumns(row), row); }
 
   // The first value in which `row` differs from a row of `other`, in words.
   std::string Difference(size_t row, const Table& other, size_t other_row) const;
@@ -40,11 +45,9 @@ class RowKeys {
   static std::string_view EntryAt(std::string_view entries, size_t row) {
     return entries.empty() ? entries : entries.substr(row * kEntryBytes, kEntryBytes);
   }
+  static std::string_view KeyOf(std::string_view entry) { return entry.substr(0, kKeyBytes); }
 
  private:
-  // Empty if the row has no whole key.
-  std::vector<const Column*> KeyColumns(size_t row) const;
-
   const Table& table_;
   bool days_;
   // Each is null if the table lacks it.

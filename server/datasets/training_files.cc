@@ -2,8 +2,8 @@
 
 #include "engine/data/status_macros.h"
 #include "engine/data/vocabulary.h"
-#include "server/datasets/append.h"
 #include "server/datasets/row_keys.h"
+#include "server/datasets/sample.h"
 
 namespace furrow {
 

@@ -11,7 +11,7 @@ namespace furrow {
 absl::StatusOr<FileTable> ReadTrainingFiles(const Task& task, std::span<const NamedBytes> files,
                                             ReadOptions options, ReadingAccount* account = nullptr);
 
-// Adds the stricter rules for rows that will be stored, where they cannot be corrected.
+// Adds the stricter rules for rows that will be stored.
 absl::StatusOr<ReadOptions> ForAppendingTo(const DatasetRecord& dataset, ReadOptions options);
 
 }  // namespace furrow

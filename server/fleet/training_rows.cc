@@ -49,6 +49,35 @@ absl::StatusOr<Table> PassRows(const std::string& dataset, tables::Job& job) {
   return DecodeTable({dataset}, std::exchange(*job.notes.mutable_passes(), ""), passes.rows());
 }
 
+// What has become of a job's rows in `dataset`. Empty if it has none there.
+absl::StatusOr<std::vector<RowState>> FiledStates(DatasetStore& datasets,
+                                                  const DatasetRecord& dataset,
+                                                  const tables::Job& job) {
+  const auto filed = job.notes.filed().find(dataset.task);
+  if (filed == job.notes.filed().end() || filed->second.dataset_id() != dataset.id) {
+    return std::vector<RowState>();
+  }
+  return datasets.RowStates(dataset, {filed->second.first_row(), filed->second.rows()});
+}
+
+// The same if a user has corrected any of them, and otherwise empty. A job that was split from or
+// joined of others has their samples, so it inherits their corrections.
+absl::StatusOr<std::vector<RowState>> CorrectedStates(DatasetStore& datasets,
+                                                      const DatasetRecord& dataset,
+                                                      const tables::Job& job) {
+  if (dataset.removed_rows == 0) return std::vector<RowState>();
+  ASSIGN_OR_RETURN(std::vector<RowState> states, FiledStates(datasets, dataset, job));
+  if (std::ranges::any_of(states, IsCorrected)) return states;
+  if (!states.empty()) return std::vector<RowState>();
+  ASSIGN_OR_RETURN(const tables::Jobs forerunners, tables::ForerunnersOf(datasets.session(), job));
+  for (const tables::Job& forerunner : forerunners) {
+    ASSIGN_OR_RETURN(const std::vector<RowState> theirs,
+                     FiledStates(datasets, dataset, forerunner));
+    std::ranges::copy_if(theirs, std::back_inserter(states), IsCorrected);
+  }
+  return states;
+}
+
 // Some jobs on their way into one dataset.
 class Filing {
  public:
@@ -62,17 +91,21 @@ class Filing {
   absl::StatusOr<bool> Run(DatasetStore& datasets, KeyCache& keys) {
     ASSIGN_OR_RETURN(jobs_, tables::UnfiledJobs(lease_.database(), lease_.fleet(), bit_));
     if (jobs_.empty()) return false;
+    RETURN_IF_ERROR(HoldCorrectedJobs(datasets));
     RETURN_IF_ERROR(GatherRows());
     if (rows_.size() > 0) {
-      RETURN_IF_ERROR(
+      const absl::Status appended =
           AppendRows(datasets, {.dataset = dataset_,
                                 .task = task_,
                                 .request_id = "fleet " + RandomHex(32),
                                 .table = rows_,
                                 .place_of = [](size_t /*row*/) { return "a job of the fleet"; },
                                 .key_cache = &keys,
-                                .alongside = std::bind_front(&Filing::Commit, this)})
-              .status());
+                                .alongside = std::bind_front(&Filing::CommitIfCurrent, this),
+                                .source = RowSource::kFleet,
+                                .source_name = SourceName()})
+              .status();
+      if (!appended.ok() && !overtaken_) return appended;
       return true;
     }
     // Only a change of a dataset needs the store's write lock.
@@ -85,6 +118,39 @@ class Filing {
   }
 
  private:
+  std::string SourceName() const {
+    const std::string first = jobs_.front().message.job_id();
+    if (jobs_.size() == 1) return Format("job %s of the fleet", first);
+    return Format("job %s and %d more of the fleet", first, jobs_.size() - 1);
+  }
+
+  // A user's word on a job's rows outlasts its revisions.
+  absl::Status HoldCorrectedJobs(DatasetStore& datasets) {
+    held_.assign(jobs_.size(), false);
+    const absl::StatusOr<DatasetRecord> dataset = datasets.Get(dataset_);
+    if (!dataset.ok())
+      return absl::IsNotFound(dataset.status()) ? absl::OkStatus() : dataset.status();
+    removals_seen_ = dataset->removals;
+    for (size_t i = 0; i < jobs_.size(); ++i) {
+      if (jobs_[i].superseded || dataset->task != task_) continue;
+      ASSIGN_OR_RETURN(const std::vector<RowState> states,
+                       CorrectedStates(datasets, *dataset, jobs_[i]));
+      held_[i] = !states.empty();
+      if (held_[i]) MarkHeld(states, jobs_[i]);
+    }
+    return absl::OkStatus();
+  }
+
+  void MarkHeld(const std::vector<RowState>& states, tables::Job& job) const {
+    v1::JobSummary* summary = job.message.mutable_summary();
+    if (!of_fuel_) {
+      job.notes.clear_passes();
+      MarkPassesCorrected(dataset_, std::ranges::count(states, RowState::kLive), summary);
+    } else if (summary->stored().empty() || summary->stored() == "added") {
+      (states.front() == RowState::kReplaced ? MarkCorrected : MarkRemoved)(dataset_, summary);
+    }
+  }
+
   absl::Status GatherRows() {
     only_rated_ =
         lease_.fleet().rated ||
@@ -96,7 +162,7 @@ class Filing {
     size_t count = 0;
     for (size_t i = 0; i < jobs_.size(); ++i) {
       tables::Job& job = jobs_[i];
-      if (!job.superseded) {
+      if (!job.superseded && !held_[i]) {
         ASSIGN_OR_RETURN(parts[i], of_fuel_ ? FuelRow(dataset_, only_rated_, job.message)
                                             : PassRows(dataset_, job));
       }
@@ -111,6 +177,13 @@ class Filing {
     return absl::OkStatus();
   }
 
+  // If a correction has come since the jobs were looked at, the next run looks again.
+  absl::Status CommitIfCurrent(sql::Transaction& transaction, const DatasetRecord& dataset) {
+    overtaken_ = dataset.removals != removals_seen_;
+    if (overtaken_) return absl::FailedPreconditionError("the dataset was corrected meanwhile");
+    return Commit(transaction, dataset);
+  }
+
   absl::Status Commit(sql::Transaction& transaction, const DatasetRecord& dataset) const {
     return lease_.WriteIn(transaction, [&](tables::FleetWrite& write) {
       // The first job with a rated power puts out those without.
@@ -120,7 +193,8 @@ class Filing {
       for (size_t i = 0; i < jobs_.size(); ++i) {
         tables::Job job = jobs_[i];
         const RowRange now = {dataset.rows - rows_.size() + ranges_[i].first_row, ranges_[i].rows};
-        RETURN_IF_ERROR(Replace(transaction, dataset.id, now, job));
+        job.unfiled &= ~bit_;
+        if (!held_[i]) RETURN_IF_ERROR(Replace(transaction, dataset.id, now, job));
         RETURN_IF_ERROR(tables::SaveJob(write, job));
       }
       return absl::OkStatus();
@@ -129,11 +203,13 @@ class Filing {
 
   absl::Status Replace(sql::Transaction& transaction, const std::string& dataset_id, RowRange now,
                        tables::Job& job) const {
-    job.unfiled &= ~bit_;
     stored::FiledRows& filed = (*job.notes.mutable_filed())[task_];
     if (filed.rows() > 0) {
-      RETURN_IF_ERROR(
-          RemoveRows(transaction, filed.dataset_id(), {filed.first_row(), filed.rows()}));
+      ASSIGN_OR_RETURN(
+          const bool corrected,
+          RetireRows(transaction, filed.dataset_id(), {filed.first_row(), filed.rows()}, now.rows));
+      // Its successors will look here.
+      if (corrected && now.rows == 0) return absl::OkStatus();
     }
     filed.set_dataset_id(dataset_id);
     filed.set_first_row(now.first_row);
@@ -149,6 +225,9 @@ class Filing {
   std::string dataset_;
   bool only_rated_ = false;
   tables::Jobs jobs_;
+  std::vector<bool> held_;  // of each job: whether its rows stay as they are
+  int64_t removals_seen_ = 0;
+  bool overtaken_ = false;
   Table rows_;
   std::vector<RowRange> ranges_;  // of each job, in rows_
 };

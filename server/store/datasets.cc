@@ -3,6 +3,7 @@
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "server/store/digest.h"
+#include "server/store/followers.h"
 
 namespace furrow {
 namespace {
@@ -10,7 +11,8 @@ namespace {
 constexpr char kSelectDatasets[] =
     "SELECT name, id, task, sample, row_count, byte_count, create_ms, update_ms, "
     "sample_checksum, (SELECT first_row + row_count FROM furrow_segments WHERE dataset_id = id "
-    "ORDER BY first_row DESC LIMIT 1), removals, removed_rows FROM furrow_datasets %s";
+    "ORDER BY first_row DESC LIMIT 1), removals, removed_rows, upload_count "
+    "FROM furrow_datasets %s";
 
 // With the bound on rows, a page holds a few MiB of keys at most.
 constexpr size_t kSegmentsPerPage = 2000;
@@ -31,29 +33,50 @@ DatasetRecord ToDatasetRecord(const sql::Record& row) {
           row.Int(6),
           row.Int(7),
           row.Int(10),
-          static_cast<size_t>(row.Int(11))};
+          static_cast<size_t>(row.Int(11)),
+          row.Int(12)};
 }
 
-absl::StatusOr<std::string> EarlierDigestIn(sql::Session& session, const DatasetRecord& dataset,
-                                            const UploadRecord& upload) {
-  const bool named = !upload.request_id.empty();
-  ASSIGN_OR_RETURN(
-      const sql::Rows rows,
-      session.Query(
-          Format("SELECT digest FROM furrow_uploads WHERE dataset_id = $1 AND %s = $2 LIMIT 1",
-                 named ? "request_id" : "digest"),
-          {dataset.id, named ? upload.request_id : upload.digest}));
-  return rows.empty() ? "" : rows[0].Text(0);
-}
-
-absl::Status CheckUnchanged(sql::Session& session, const DatasetRecord& seen,
-                            const UploadRecord& upload) {
+absl::Status CheckUnchanged(sql::Session& session, const DatasetRecord& seen) {
   absl::StatusOr<DatasetRecord> now = GetDatasetIn(session, seen.name);
   if (absl::IsNotFound(now.status())) now = DatasetRecord();
   RETURN_IF_ERROR(now.status());
-  ASSIGN_OR_RETURN(const std::string digest, EarlierDigestIn(session, seen, upload));
-  if (now->id == seen.id && now->rows == seen.rows && digest.empty()) return absl::OkStatus();
+  if (now->id == seen.id && now->uploads == seen.uploads && now->removals == seen.removals) {
+    return absl::OkStatus();
+  }
   return absl::AbortedError(Format("dataset %s was changed by another call meanwhile", seen.name));
+}
+
+absl::Status AddRemoval(sql::Session& session, const Removal& removal, DatasetRecord& dataset) {
+  dataset.removed_rows += removal.rows.size();
+  return InsertRemoval(session, dataset.id, ++dataset.removals, removal);
+}
+
+absl::Status AddSegment(sql::Transaction& transaction, const StagedSegment& segment,
+                        DatasetRecord& dataset) {
+  RETURN_IF_ERROR(segment.table->Commit(transaction));
+  dataset.bytes += segment.table->size();
+  const size_t first_row = std::exchange(dataset.rows, dataset.rows + segment.rows);
+  return transaction.sql.Run(
+      "INSERT INTO furrow_segments VALUES ($1, $2, $3, $4, $5, $6)",
+      {dataset.id, first_row, segment.rows, segment.table->id(), sql::Bytes{segment.row_keys},
+       sql::Bytes{Checksum(segment.row_keys)}});
+}
+
+// Ends every write. Among `changed_rows`, one that took another's place counts once.
+absl::Status SaveDataset(sql::Transaction& transaction, size_t changed_rows,
+                         DatasetRecord& dataset) {
+  dataset.update_ms = transaction.now_ms;
+  RETURN_IF_ERROR(transaction.sql.Run(
+      "INSERT INTO furrow_datasets VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) "
+      "ON CONFLICT (name) DO UPDATE SET sample = $4, row_count = $5, byte_count = $6, "
+      "update_ms = $8, upload_count = $9, sample_checksum = $10, removals = $11, "
+      "removed_rows = $12",
+      {dataset.name, dataset.id, dataset.task, sql::Bytes{dataset.sample}, dataset.rows,
+       dataset.bytes, dataset.create_ms, dataset.update_ms, dataset.uploads,
+       sql::Bytes{Checksum(dataset.sample)}, dataset.removals, dataset.removed_rows}));
+  if (changed_rows == 0) return absl::OkStatus();
+  return NoteChangedRows(transaction, dataset.id, changed_rows);
 }
 
 // Why a part of `dataset` could not be read, where NOT_FOUND is for a part that is not there.
@@ -145,35 +168,50 @@ absl::StatusOr<std::string> DatasetStore::ReadTable(const DatasetRecord& dataset
   return Unreadable(database_, dataset, table.status());
 }
 
-absl::StatusOr<std::vector<bool>> DatasetStore::RemovedRows(const DatasetRecord& dataset) {
-  if (dataset.removals == 0) return std::vector<bool>();
-  ASSIGN_OR_RETURN(const sql::Rows ranges,
-                   database_.Query("SELECT first_row, row_count FROM furrow_removals "
-                                   "WHERE dataset_id = $1 AND removal <= $2",
-                                   {dataset.id, dataset.removals}));
-  std::vector<bool> removed(dataset.rows);
-  for (const sql::Record& range : ranges) {
-    const size_t end = std::min<size_t>(range.Int(0) + range.Int(1), dataset.rows);
-    for (size_t row = range.Int(0); row < end; ++row) removed[row] = true;
+absl::StatusOr<Segment> DatasetStore::SegmentOf(const DatasetRecord& dataset, size_t row) {
+  ASSIGN_OR_RETURN(const sql::Rows found,
+                   database_.Query("SELECT first_row, row_count, table_blob FROM furrow_segments "
+                                   "WHERE dataset_id = $1 AND first_row <= $2 "
+                                   "ORDER BY first_row DESC LIMIT 1",
+                                   {dataset.id, row}));
+  if (found.empty() || std::cmp_less_equal(found[0].Int(0) + found[0].Int(1), row)) {
+    return Unreadable(database_, dataset, absl::NotFoundError(""));
   }
-  if (std::cmp_equal(std::ranges::count(removed, true), dataset.removed_rows)) return removed;
+  return Segment{static_cast<size_t>(found[0].Int(0)), static_cast<size_t>(found[0].Int(1)),
+                 found[0].Text(2)};
+}
+
+absl::StatusOr<std::vector<RowState>> DatasetStore::RowStates(const DatasetRecord& dataset) {
+  ASSIGN_OR_RETURN(std::vector<RowState> states, RowStates(dataset, {0, dataset.rows}));
+  if (std::cmp_equal(std::ranges::count(states, RowState::kLive), dataset.LiveRows()))
+    return states;
   return Unreadable(database_, dataset, absl::NotFoundError(""));
 }
 
-absl::Status RemoveRows(sql::Transaction& transaction, const std::string& dataset_id,
-                        RowRange rows) {
-  RETURN_IF_ERROR(transaction.sql.Run(
-      "UPDATE furrow_datasets SET removals = removals + 1, removed_rows = removed_rows + $2, "
-      "update_ms = $3 WHERE id = $1",
-      {dataset_id, rows.rows, transaction.now_ms}));
-  return transaction.sql.Run(
-      "INSERT INTO furrow_removals SELECT id, $2, $3, removals FROM furrow_datasets WHERE id = $1",
-      {dataset_id, rows.first_row, rows.rows});
+absl::StatusOr<std::vector<RowState>> DatasetStore::RowStates(const DatasetRecord& dataset,
+                                                              RowRange range) {
+  return RowStatesIn(database_, dataset.id, dataset.removals, range);
 }
 
-absl::StatusOr<std::string> DatasetStore::EarlierDigest(const DatasetRecord& dataset,
-                                                        const UploadRecord& upload) {
-  return EarlierDigestIn(database_, dataset, upload);
+absl::StatusOr<bool> RetireRows(sql::Transaction& transaction, const std::string& dataset_id,
+                                RowRange range, size_t successors) {
+  sql::Session& sql = transaction.sql;
+  ASSIGN_OR_RETURN(const sql::Rows found,
+                   sql.Query(Format(kSelectDatasets, "WHERE id = $1"), {dataset_id}));
+  if (found.empty()) return false;
+  DatasetRecord dataset = ToDatasetRecord(found[0]);
+  if (!IsIntact(found[0])) return DatasetDamaged(dataset, "its record fails its check");
+  ASSIGN_OR_RETURN(const std::vector<RowState> states,
+                   RowStatesIn(sql, dataset_id, dataset.removals, range));
+  Removal removal{.cause = RowState::kRevised};
+  for (size_t i = 0; i < range.rows; ++i) {
+    if (states[i] == RowState::kLive) removal.rows.push_back(range.first_row + i);
+  }
+  if (const size_t rows = removal.rows.size(); rows > 0) {
+    RETURN_IF_ERROR(AddRemoval(sql, removal, dataset));
+    RETURN_IF_ERROR(SaveDataset(transaction, rows - std::min(rows, successors), dataset));
+  }
+  return std::ranges::any_of(states, IsCorrected);
 }
 
 absl::StatusOr<StagedSegment> DatasetStore::Stage(size_t rows, std::string row_keys,
@@ -183,45 +221,61 @@ absl::StatusOr<StagedSegment> DatasetStore::Stage(size_t rows, std::string row_k
   return staged;
 }
 
-absl::StatusOr<DatasetRecord> DatasetStore::Append(DatasetRecord dataset,
-                                                   const UploadRecord& upload,
+absl::StatusOr<DatasetRecord> DatasetStore::Append(DatasetRecord dataset, UploadRecord upload,
                                                    const std::vector<StagedSegment>& segments,
                                                    const Allowance& allowance,
-                                                   const AlongsideAppend& alongside) {
+                                                   const AlongsideAppend& alongside,
+                                                   const std::vector<size_t>& replaced) {
   RETURN_IF_ERROR(database_.Write([&](sql::Transaction& transaction) -> absl::Status {
     sql::Session& sql = transaction.sql;
-    RETURN_IF_ERROR(CheckUnchanged(sql, dataset, upload));
-    dataset.update_ms = transaction.now_ms;
+    RETURN_IF_ERROR(CheckUnchanged(sql, dataset));
     if (dataset.id.empty()) {
       dataset.id = RandomHex(32);
       dataset.create_ms = transaction.now_ms;
     }
-    int64_t added_bytes = kRecordBytes;
+    const size_t rows_before = dataset.rows;
+    const size_t bytes_before = dataset.bytes;
     for (const StagedSegment& segment : segments) {
-      RETURN_IF_ERROR(segment.table->Commit(transaction));
-      RETURN_IF_ERROR(
-          sql.Run("INSERT INTO furrow_segments VALUES ($1, $2, $3, $4, $5, $6)",
-                  {dataset.id, dataset.rows, segment.rows, segment.table->id(),
-                   sql::Bytes{segment.row_keys}, sql::Bytes{Checksum(segment.row_keys)}}));
-      dataset.rows += segment.rows;
-      dataset.bytes += segment.table->size();
-      added_bytes += static_cast<int64_t>(segment.table->size());
+      RETURN_IF_ERROR(AddSegment(transaction, segment, dataset));
     }
-    RETURN_IF_ERROR(AddStoredBytes(sql, OwnerOf(dataset.name), added_bytes));
-    // The space keeps a made-up id apart from every caller's.
-    const std::string id = upload.request_id.empty() ? "none " + upload.digest : upload.request_id;
+    const size_t added = dataset.rows - rows_before;
+    upload.number = ++dataset.uploads;
+    upload.added = RowRange{rows_before, added};
+    upload.replaced_rows = replaced.size();
+    upload.create_ms = transaction.now_ms;
+    RETURN_IF_ERROR(InsertUpload(sql, dataset.id, upload));
+    if (!replaced.empty()) {
+      RETURN_IF_ERROR(AddRemoval(sql, {RowState::kReplaced, replaced, upload.number}, dataset));
+    }
     RETURN_IF_ERROR(
-        sql.Run("INSERT INTO furrow_uploads VALUES ($1, $2, $3)", {dataset.id, id, upload.digest}));
-    RETURN_IF_ERROR(
-        sql.Run("INSERT INTO furrow_datasets VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 1, $9, 0, 0) "
-                "ON CONFLICT (name) "
-                "DO UPDATE SET sample = $4, row_count = $5, byte_count = $6, update_ms = $8, "
-                "sample_checksum = $9, upload_count = furrow_datasets.upload_count + 1",
-                {dataset.name, dataset.id, dataset.task, sql::Bytes{dataset.sample}, dataset.rows,
-                 dataset.bytes, dataset.create_ms, dataset.update_ms,
-                 sql::Bytes{Checksum(dataset.sample)}}));
+        AddStoredBytes(sql, OwnerOf(dataset.name),
+                       kRecordBytes + static_cast<int64_t>(dataset.bytes - bytes_before)));
+    RETURN_IF_ERROR(SaveDataset(transaction, std::max(added, replaced.size()), dataset));
     if (alongside) RETURN_IF_ERROR(alongside(transaction, dataset));
     return segments.empty() ? absl::OkStatus() : CheckAllowance(sql, allowance);
+  }));
+  return dataset;
+}
+
+absl::StatusOr<DatasetRecord> DatasetStore::Remove(DatasetRecord dataset, const Removal& removal) {
+  RETURN_IF_ERROR(database_.Write([&](sql::Transaction& transaction) -> absl::Status {
+    RETURN_IF_ERROR(CheckUnchanged(transaction.sql, dataset));
+    RETURN_IF_ERROR(AddRemoval(transaction.sql, removal, dataset));
+    return SaveDataset(transaction, removal.rows.size(), dataset);
+  }));
+  return dataset;
+}
+
+absl::StatusOr<DatasetRecord> DatasetStore::Undo(DatasetRecord dataset, const UploadRecord& upload,
+                                                 const Removal& removal) {
+  RETURN_IF_ERROR(database_.Write([&](sql::Transaction& transaction) -> absl::Status {
+    sql::Session& sql = transaction.sql;
+    RETURN_IF_ERROR(CheckUnchanged(sql, dataset));
+    RETURN_IF_ERROR(AddRemoval(sql, removal, dataset));
+    RETURN_IF_ERROR(RestoreReplaced(sql, dataset.id, dataset.removals, upload.number));
+    dataset.removed_rows -= upload.replaced_rows;
+    RETURN_IF_ERROR(MarkUndone(sql, dataset.id, upload.number));
+    return SaveDataset(transaction, std::max(removal.rows.size(), upload.replaced_rows), dataset);
   }));
   return dataset;
 }

@@ -6,6 +6,7 @@
 
 #include "server/store/blobs.h"
 #include "server/store/owners.h"
+#include "server/store/uploads.h"
 
 namespace furrow {
 
@@ -24,11 +25,7 @@ struct DatasetRecord {
   int64_t update_ms = 0;
   int64_t removals = 0;
   size_t removed_rows = 0;
-};
-
-struct RowRange {
-  size_t first_row = 0;
-  size_t rows = 0;
+  int64_t uploads = 0;
 };
 
 // Runs in the transaction of an append, and sees the dataset with its new rows.
@@ -48,12 +45,6 @@ struct StagedSegment {
   std::unique_ptr<StagedBlob> table;
 };
 
-// What identifies an upload, and what it held.
-struct UploadRecord {
-  std::string request_id;
-  std::string digest;
-};
-
 // Thread-safe.
 class DatasetStore {
  public:
@@ -69,22 +60,33 @@ class DatasetStore {
   absl::StatusOr<std::vector<Segment>> Segments(const DatasetRecord& dataset, size_t first_row);
   absl::StatusOr<std::string> ReadTable(const DatasetRecord& dataset, const Segment& segment);
 
-  // Whether each row has been removed. Empty if none has.
-  absl::StatusOr<std::vector<bool>> RemovedRows(const DatasetRecord& dataset);
+  // The one that holds `row`, without its keys.
+  absl::StatusOr<Segment> SegmentOf(const DatasetRecord& dataset, size_t row);
 
-  // The digest of the earlier upload that this one repeats: the one with its id, or if it has none,
-  // any with its digest. Empty if there is none.
-  absl::StatusOr<std::string> EarlierDigest(const DatasetRecord& dataset,
-                                            const UploadRecord& upload);
+  // Of every row, or of some.
+  absl::StatusOr<std::vector<RowState>> RowStates(const DatasetRecord& dataset);
+  absl::StatusOr<std::vector<RowState>> RowStates(const DatasetRecord& dataset, RowRange range);
+
+  // For what uploads.h and removals.h read.
+  sql::Session& session() { return database_; }
 
   absl::StatusOr<StagedSegment> Stage(size_t rows, std::string row_keys, std::string_view table);
 
-  // Adds the segments to `dataset`, making it if it has no id, and stores its `sample`. The caller
-  // has compared the new rows with the dataset's, so this is ABORTED if it has changed since.
-  absl::StatusOr<DatasetRecord> Append(DatasetRecord dataset, const UploadRecord& upload,
+  // These three store the `sample` of `dataset` too. The caller has worked the change out from the
+  // dataset's rows, so each is ABORTED if those have changed since. Lists of rows must rise.
+
+  // Adds the segments in place of the rows `replaced`, making the dataset if it has no id.
+  absl::StatusOr<DatasetRecord> Append(DatasetRecord dataset, UploadRecord upload,
                                        const std::vector<StagedSegment>& segments,
                                        const Allowance& allowance = {},
-                                       const AlongsideAppend& alongside = nullptr);
+                                       const AlongsideAppend& alongside = nullptr,
+                                       const std::vector<size_t>& replaced = {});
+
+  // Removed rows stay stored for earlier jobs, so these two change no owner's count of bytes.
+  absl::StatusOr<DatasetRecord> Remove(DatasetRecord dataset, const Removal& removal);
+  // Also brings back the rows that the upload replaced.
+  absl::StatusOr<DatasetRecord> Undo(DatasetRecord dataset, const UploadRecord& upload,
+                                     const Removal& removal);
 
   // FAILED_PRECONDITION while a job still needs it.
   absl::Status Delete(const std::string& name);
@@ -93,9 +95,10 @@ class DatasetStore {
   sql::Database& database_;
 };
 
-// For rows that have not been removed before. Does nothing if the dataset has been deleted.
-absl::Status RemoveRows(sql::Transaction& transaction, const std::string& dataset_id,
-                        RowRange rows);
+// Takes out what is left of a fleet's rows, for which it has added `successors` new ones. Says
+// whether a user had corrected any of them. Does nothing if the dataset has been deleted.
+absl::StatusOr<bool> RetireRows(sql::Transaction& transaction, const std::string& dataset_id,
+                                RowRange range, size_t successors);
 
 // DATA_LOSS, naming the dataset.
 absl::Status DatasetDamaged(const DatasetRecord& dataset, std::string_view cause);

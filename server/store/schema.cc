@@ -177,13 +177,35 @@ const std::vector<std::string> kVersion5 = {
            JOIN furrow_datasets ON furrow_datasets.id = dataset_id) AS sizes
        GROUP BY 1)",
 
-    // Rows stay where they are, and a dataset's removals are numbered from 1.
+    // As uploads.h has them. Nothing tells the order of earlier uploads, nor their rows (-1),
+    // unless a dataset has only one.
+    "ALTER TABLE furrow_uploads ADD COLUMN number BIGINT NOT NULL DEFAULT 0",
+    "ALTER TABLE furrow_uploads ADD COLUMN source BIGINT NOT NULL DEFAULT 0",
+    "ALTER TABLE furrow_uploads ADD COLUMN source_name {bytes} NOT NULL DEFAULT ''",
+    "ALTER TABLE furrow_uploads ADD COLUMN first_row BIGINT NOT NULL DEFAULT 0",
+    "ALTER TABLE furrow_uploads ADD COLUMN row_count BIGINT NOT NULL DEFAULT -1",
+    "ALTER TABLE furrow_uploads ADD COLUMN replaced_rows BIGINT NOT NULL DEFAULT 0",
+    "ALTER TABLE furrow_uploads ADD COLUMN undone BIGINT NOT NULL DEFAULT 0",
+    "ALTER TABLE furrow_uploads ADD COLUMN create_ms BIGINT NOT NULL DEFAULT 0",
+    R"(UPDATE furrow_uploads SET number = numbered.place FROM (
+         SELECT dataset_id AS dataset, request_id AS request,
+           ROW_NUMBER() OVER (PARTITION BY dataset_id ORDER BY request_id) AS place
+         FROM furrow_uploads) AS numbered
+       WHERE dataset_id = numbered.dataset AND request_id = numbered.request)",
+    R"(UPDATE furrow_uploads SET row_count = whole.row_count, create_ms = whole.create_ms
+       FROM furrow_datasets AS whole WHERE whole.id = dataset_id AND whole.upload_count = 1)",
+    "CREATE INDEX furrow_uploads_by_number ON furrow_uploads (dataset_id, number)",
+
+    // As removals.h has them. `restoral` is the number of the undo that took one back.
     R"(CREATE TABLE furrow_removals (
          dataset_id {name} NOT NULL,
          first_row BIGINT NOT NULL,
-         row_count BIGINT NOT NULL,
          removal BIGINT NOT NULL,
-         PRIMARY KEY (dataset_id, first_row)))",
+         mask {bytes} NOT NULL,
+         cause BIGINT NOT NULL,
+         upload BIGINT NOT NULL,
+         restoral BIGINT NOT NULL,
+         PRIMARY KEY (dataset_id, first_row, removal)))",
     "ALTER TABLE furrow_datasets ADD COLUMN removals BIGINT NOT NULL DEFAULT 0",
     "ALTER TABLE furrow_datasets ADD COLUMN removed_rows BIGINT NOT NULL DEFAULT 0",
     "ALTER TABLE furrow_jobs ADD COLUMN dataset_removals BIGINT NOT NULL DEFAULT 0",
@@ -208,25 +230,24 @@ const std::vector<std::string> kVersion5 = {
          truth BIGINT NOT NULL,
          PRIMARY KEY (name, truth)))",
 
-    // The models that follow a dataset. `seen_changes` is the dataset's rows plus its removed rows
-    // when the last job was made, and `due_changes` the sum at which the next is.
+    // The models that follow a dataset, as followers.h keeps them. Of an owner's that are due, the
+    // lowest `turn` is next: it is the position of the last job.
     R"(CREATE TABLE furrow_retraining (
          name {name} NOT NULL PRIMARY KEY,
          owner {name} NOT NULL,
          dataset {name} NOT NULL,
-         dataset_id {name} NOT NULL,
          every_rows BIGINT NOT NULL,
-         seen_changes BIGINT NOT NULL,
-         due_changes BIGINT NOT NULL,
-         due_ms BIGINT NOT NULL,
+         changed_rows BIGINT NOT NULL,
+         due BIGINT NOT NULL,
          spec {bytes} NOT NULL,
          creator {bytes} NOT NULL,
          allowance_owner TEXT NOT NULL,
          allowance_bytes BIGINT NOT NULL,
-         last_job_id TEXT NOT NULL,
-         error {bytes} NOT NULL))",
+         turn BIGINT NOT NULL DEFAULT 0,
+         last_job_id TEXT NOT NULL DEFAULT '',
+         error {bytes} NOT NULL DEFAULT ''))",
     "CREATE INDEX furrow_retraining_by_dataset ON furrow_retraining (dataset)",
-    "CREATE INDEX furrow_retraining_due ON furrow_retraining (due_ms) WHERE due_ms > 0",
+    "CREATE INDEX furrow_retraining_due ON furrow_retraining (due) WHERE due = 1",
 
     // The owners whose erasure has begun and not ended, with what it will have removed.
     R"(CREATE TABLE furrow_erasures (

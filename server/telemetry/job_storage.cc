@@ -39,6 +39,10 @@ bool IsSameJobByOtherRules(const Table& row, const Table& stored, size_t stored_
          same(q::kRatedPower.name);
 }
 
+std::string SourceNameOf(const v1::JobSummary& summary) {
+  return Format("job %s of machine %s", Quoted(summary.job_id()), Quoted(summary.machine_id()));
+}
+
 }  // namespace
 
 absl::Status CheckTrainable(const v1::JobSummary& summary, const Table& row) {
@@ -65,12 +69,24 @@ void MarkLeftOut(const std::string& dataset, const absl::Status& why, v1::JobSum
              summary);
 }
 
-Table WithoutAbsent(const Table& row) {
-  Table present(1);
-  for (const Column& column : row.columns()) {
-    if (column.Has(0)) present.Put(column);
-  }
-  return present;
+void MarkRemoved(const std::string& dataset, v1::JobSummary* summary) {
+  MarkLeftOut(dataset, absl::FailedPreconditionError("its row was removed from there."), summary);
+}
+
+void MarkCorrected(const std::string& dataset, v1::JobSummary* summary) {
+  summary->set_stored("already_there");
+  AddWarning({std::string(code::kNotStored), "stored",
+              Format("is already_there. Dataset %s keeps the job's corrected row.", dataset)},
+             summary);
+}
+
+void MarkPassesCorrected(const std::string& dataset, size_t kept, v1::JobSummary* summary) {
+  summary->set_traction_rows(kept);
+  AddWarning({std::string(code::kNotStored), "traction_rows",
+              Format("is %d. Rows of this job were removed from dataset %s or corrected there, and "
+                     "stay so.",
+                     kept, dataset)},
+             summary);
 }
 
 absl::Status FieldJobStorage::CheckFit(const std::string& dataset, const logs::JobFacts& facts) {
@@ -82,7 +98,7 @@ absl::Status FieldJobStorage::CheckFit(const std::string& dataset, const logs::J
   ASSIGN_OR_RETURN(const Table sample, SampleOf(*record));
   const Column* power = sample.Find(q::kRatedPower.name);
   const bool rated = power != nullptr && power->Has(0);
-  if (record->rows == 0 || rated == IsPresent(facts.rated_power_kw)) return absl::OkStatus();
+  if (record->LiveRows() == 0 || rated == IsPresent(facts.rated_power_kw)) return absl::OkStatus();
   return BadField(rated ? code::kMissingField : code::kInconsistent, q::kRatedPower.name,
                   Format("is %s, unlike in dataset %s; training needs it of every job or of none.",
                          rated ? "missing" : "given", dataset));
@@ -103,15 +119,20 @@ absl::Status FieldJobStorage::Store(const std::string& dataset, const Allowance&
   };
   const auto place_of = [&](size_t /*row*/) { return "job " + Quoted(summary->job_id()); };
   const std::lock_guard lock(appending_);
-  ASSIGN_OR_RETURN(const Appended appended, AppendRows(store_, {.dataset = dataset,
-                                                                .task = task_name::kFuel,
-                                                                .table = row,
-                                                                .place_of = place_of,
-                                                                .identity = &measured,
-                                                                .allowance = allowance,
-                                                                .key_cache = &keys_,
-                                                                .agrees = agrees}));
+  ASSIGN_OR_RETURN(const Appended appended,
+                   AppendRows(store_, {.dataset = dataset,
+                                       .task = task_name::kFuel,
+                                       .table = row,
+                                       .place_of = place_of,
+                                       .identity = &measured,
+                                       .allowance = allowance,
+                                       .key_cache = &keys_,
+                                       .agrees = agrees,
+                                       .source = RowSource::kLog,
+                                       .source_name = SourceNameOf(*summary)}));
   summary->set_stored(appended.added > 0 ? "added" : "already_there");
+  if (appended.removed_before > 0) MarkRemoved(dataset, summary);
+  if (appended.corrected_before > 0) MarkCorrected(dataset, summary);
   return absl::OkStatus();
 }
 
@@ -142,15 +163,24 @@ absl::Status FieldJobStorage::StorePasses(const std::string& dataset, const Allo
                                  summary->job_id(), summary->start_time().seconds());
   const auto place_of = [&](size_t /*row*/) { return "job " + Quoted(summary->job_id()); };
   const std::lock_guard lock(appending_);
-  absl::Status appended =
+  const absl::StatusOr<Appended> appended =
       AppendRows(store_, {.dataset = dataset,
                           .task = task_name::kTraction,
                           .request_id = summary->has_start_time() ? HexSha256(job) : "",
                           .table = *rows,
                           .place_of = place_of,
-                          .allowance = allowance})
-          .status();
-  if (!absl::IsAlreadyExists(appended)) return appended;
+                          .allowance = allowance,
+                          .source = RowSource::kLog,
+                          .source_name = SourceNameOf(*summary)});
+  if (!appended.ok() && !absl::IsAlreadyExists(appended.status())) return appended.status();
+  if (appended.ok()) {
+    const size_t gone = appended->removed_before;
+    if (gone > 0) MarkPassesCorrected(dataset, rows->size() - gone, summary);
+    // An earlier release did not record which rows were the job's.
+    const bool unknown =
+        appended->earlier && !appended->earlier->added && appended->dataset.removed_rows > 0;
+    if (!unknown) return absl::OkStatus();
+  }
   summary->clear_traction_rows();
   AddWarning({std::string(code::kNotStored), "traction_rows",
               Format("is unknown. Dataset %s keeps the rows that this job gave before.", dataset)},

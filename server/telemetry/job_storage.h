@@ -15,8 +15,11 @@ namespace furrow {
 absl::Status CheckTrainable(const v1::JobSummary& summary, const Table& row);
 void MarkLeftOut(const std::string& dataset, const absl::Status& why, v1::JobSummary* summary);
 
-// A row without its empty columns, as it is stored.
-Table WithoutAbsent(const Table& row);
+// For a job whose row a user has removed from the dataset, or has corrected there.
+void MarkRemoved(const std::string& dataset, v1::JobSummary* summary);
+void MarkCorrected(const std::string& dataset, v1::JobSummary* summary);
+// Likewise for some of its steady passes, of which `kept` are still as it gave them.
+void MarkPassesCorrected(const std::string& dataset, size_t kept, v1::JobSummary* summary);
 
 // Puts finished jobs into datasets. Thread-safe.
 class FieldJobStorage {
@@ -26,8 +29,8 @@ class FieldJobStorage {
   // Refuses at a job's start what would otherwise fail at its end, or spoil the dataset.
   absl::Status CheckFit(const std::string& dataset, const logs::JobFacts& facts);
 
-  // Appends the job unless it is there or unfit for training, and says which in `stored`.
-  // ALREADY_EXISTS if the dataset has this job with other measurements.
+  // Appends the job unless it is there, was removed or is unfit for training, and says which in
+  // `stored`. ALREADY_EXISTS if the dataset has it with other measurements that no user put there.
   absl::Status Store(const std::string& dataset, const Allowance& allowance,
                      v1::JobSummary* summary);
 

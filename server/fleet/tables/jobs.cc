@@ -169,6 +169,11 @@ absl::StatusOr<std::vector<std::string>> SuccessorsOf(sql::Session& session, con
   return sql::Convert(rows, [](const sql::Record& row) { return row.Text(0); });
 }
 
+absl::StatusOr<Jobs> ForerunnersOf(sql::Session& session, const Job& job) {
+  return JobsWhere(session, "machine_key = $1 AND superseded = 1 AND start_ms < $3 AND end_ms > $2",
+                   {job.machine_key, job.start_ms, job.end_ms});
+}
+
 absl::StatusOr<Jobs> JobsDueBy(sql::Session& session, const Fleet& fleet, int64_t time_ms,
                                size_t count) {
   return JobsWhere(

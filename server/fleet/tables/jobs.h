@@ -47,6 +47,9 @@ absl::StatusOr<std::optional<Job>> AnchorAfter(sql::Session& session, int64_t ma
 // The jobs that have some of this one's time.
 absl::StatusOr<std::vector<std::string>> SuccessorsOf(sql::Session& session, const Job& job);
 
+// The superseded jobs that had some of this one's time.
+absl::StatusOr<Jobs> ForerunnersOf(sql::Session& session, const Job& job);
+
 // The earliest due first.
 absl::StatusOr<Jobs> JobsDueBy(sql::Session& session, const Fleet& fleet, int64_t time_ms,
                                size_t count);

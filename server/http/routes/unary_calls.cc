@@ -11,6 +11,8 @@ namespace {
 // No log and no GeoJSON begins with the name of one of a request's fields.
 bool HoldsFiles(const RoutedCall& call) {
   if (call.route.takes != Takes::kRequestOrFiles) return call.route.takes == Takes::kFiles;
+  // The URL alone can say what to remove.
+  if (call.body.empty() && call.http.request().verb == "DELETE") return false;
   static const RE2 kFirstKey(R"re(^\s*\{\s*"(\w+)")re");
   std::string key;
   if (call.http.request().MediaType() != kJsonType ||

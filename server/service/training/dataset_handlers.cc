@@ -3,6 +3,7 @@
 #include "server/datasets/append.h"
 #include "server/datasets/scan.h"
 #include "server/datasets/training_files.h"
+#include "server/datasets/undo.h"
 #include "server/service/messages/fields.h"
 #include "server/service/transfer/upload_header.h"
 
@@ -18,13 +19,6 @@ void Identify(const DatasetRecord& dataset, v1::Dataset* message) {
   *message->mutable_update_time() = ToTimestamp(dataset.update_ms);
 }
 
-absl::Status Describe(const DatasetRecord& dataset, v1::Dataset* message) {
-  Identify(dataset, message);
-  ASSIGN_OR_RETURN(const Table sample, SampleOf(dataset));
-  for (const Column& column : sample.columns()) message->add_columns(column.name);
-  return absl::OkStatus();
-}
-
 absl::StatusOr<FileTable> ReadUpload(const Task& task, const v1::UploadHeader& header,
                                      std::vector<std::string> bytes, const ReadOptions& options) {
   std::vector<NamedBytes> files;
@@ -32,6 +26,60 @@ absl::StatusOr<FileTable> ReadUpload(const Task& task, const v1::UploadHeader& h
     files.push_back({file.name(), std::move(bytes[files.size()])});
   }
   return ReadTrainingFiles(task, files, options);
+}
+
+// Quoted cuts a long name short, as an upload's record counts for a fixed size.
+std::string NamesOfFiles(const v1::UploadHeader& header) {
+  constexpr size_t kMostBytes = 120;
+  const std::string& first = header.files(0).name();
+  std::string names = first.size() > kMostBytes ? Quoted(first) : first;
+  for (int i = 1; i < header.files_size(); ++i) {
+    const std::string& name = header.files(i).name();
+    if (names.size() + name.size() > kMostBytes) {
+      return Format("%s and %d more", names, header.files_size() - i);
+    }
+    names.append(", ").append(name);
+  }
+  return names;
+}
+
+// A row is replaced whole, which someone who sends only the wrong column may not expect.
+absl::Status NoteLackingColumns(const DatasetRecord& before, const Table& rows,
+                                v1::UploadDatasetResponse& reply) {
+  constexpr size_t kMostNamed = 8;
+  ASSIGN_OR_RETURN(const Table sample, SampleOf(before));
+  std::vector<std::string> lacking;
+  for (const Column& column : sample.columns()) {
+    if (column.Has(0) && rows.Find(column.name) == nullptr && lacking.size() < kMostNamed) {
+      lacking.push_back(Quoted(column.name));
+    }
+  }
+  if (lacking.empty()) return absl::OkStatus();
+  reply.add_notes(
+      Format("Rows are replaced whole, so the new ones have no value in columns such as %s. "
+             "Undoing upload %s brings the old ones back.",
+             Listed(lacking), reply.upload()));
+  return absl::OkStatus();
+}
+
+void NoteOutcome(const v1::UploadHeader& header, const Appended& appended,
+                 v1::UploadDatasetResponse& reply) {
+  const bool corrects = header.replace() || !header.replace_rows().empty();
+  if (!corrects && appended.keyless > 0 && appended.dataset.LiveRows() > appended.added) {
+    reply.add_notes(
+        Format("%d rows have no key, so any of them that the dataset had are now in it twice.",
+               appended.keyless));
+  }
+  if (reply.rows_removed_before() == 0) return;
+  const char* remedy =
+      "upload them with --replace, or if they have no key or id, under a new "
+      "--request-id";
+  if (appended.earlier && !header.request_id().empty()) {
+    remedy = "upload them under a new --request-id, and with --replace if they have a key";
+  }
+  reply.add_notes(Format(
+      "%d rows were left out, as they were removed or replaced before. To put them back, %s.",
+      reply.rows_removed_before(), remedy));
 }
 
 absl::StatusOr<DatasetRecord> RowsToExport(Store& store, const Call& call,
@@ -47,6 +95,13 @@ absl::StatusOr<DatasetRecord> RowsToExport(Store& store, const Call& call,
 
 }  // namespace
 
+absl::Status DescribeDataset(const DatasetRecord& dataset, v1::Dataset* message) {
+  Identify(dataset, message);
+  ASSIGN_OR_RETURN(const Table sample, SampleOf(dataset));
+  for (const Column& column : sample.columns()) message->add_columns(column.name);
+  return absl::OkStatus();
+}
+
 absl::Status UploadDataset(ServiceContext& service, Call& call, Stream& stream) {
   ASSIGN_OR_RETURN(const auto first, ReadOpening<v1::UploadDatasetRequest>(stream));
   const v1::UploadHeader& header = first.header();
@@ -54,6 +109,10 @@ absl::Status UploadDataset(ServiceContext& service, Call& call, Stream& stream) 
   // All that can be refused is refused before the bytes are sent.
   RETURN_IF_ERROR(AboutField("dataset", CheckDatasetName(header.dataset(), call.owner())));
   RETURN_IF_ERROR(CheckId("request_id", header.request_id()));
+  // A device's token may add rows, but not take any away.
+  if (header.replace() || !header.replace_rows().empty()) {
+    RETURN_IF_ERROR(call.grant->Check(scope::kTrain, "replacing rows"));
+  }
   ASSIGN_OR_RETURN(const std::vector<size_t> sizes, FileSizes(header.files()));
   ASSIGN_OR_RETURN(const DatasetRecord dataset,
                    DatasetToAppendTo(store, header.dataset(), header.task()));
@@ -70,24 +129,29 @@ absl::Status UploadDataset(ServiceContext& service, Call& call, Stream& stream) 
     return Format("%s line %d", header.files(static_cast<int>(origin.file)).name(), origin.line);
   };
   RETURN_IF_ERROR(call.CheckWanted());
-  ASSIGN_OR_RETURN(const Appended appended,
-                   AppendRows(store, {.dataset = dataset.name,
-                                      .task = dataset.task,
-                                      .request_id = header.request_id(),
-                                      .table = read.table,
-                                      .place_of = place_of,
-                                      .allowance = call.grant->allowance()}));
+  ASSIGN_OR_RETURN(
+      const Appended appended,
+      AppendRows(store, {.dataset = dataset.name,
+                         .task = dataset.task,
+                         .request_id = header.request_id(),
+                         .table = read.table,
+                         .place_of = place_of,
+                         .allowance = call.grant->allowance(),
+                         .source_name = NamesOfFiles(header),
+                         .replace = header.replace(),
+                         .replace_rows = {header.replace_rows().data(),
+                                          static_cast<size_t>(header.replace_rows_size())}}));
   call.record.rows = appended.added;
   v1::UploadDatasetResponse reply;
-  RETURN_IF_ERROR(Describe(appended.dataset, reply.mutable_dataset()));
+  RETURN_IF_ERROR(DescribeDataset(appended.dataset, reply.mutable_dataset()));
   reply.set_rows_added(appended.added);
-  reply.set_rows_repeated(read.table.size() - appended.added);
+  reply.set_rows_replaced(appended.replaced);
+  reply.set_rows_removed_before(appended.removed_before + appended.corrected_before);
+  reply.set_rows_repeated(read.table.size() - appended.added - reply.rows_removed_before());
+  if (appended.upload > 0) reply.set_upload(UploadId(appended.dataset, appended.upload));
   reply.mutable_notes()->Assign(read.notes.begin(), read.notes.end());
-  if (appended.keyless > 0 && appended.dataset.LiveRows() > appended.added) {
-    reply.add_notes(
-        Format("%d rows have no key, so any of them that the dataset had are now in it twice.",
-               appended.keyless));
-  }
+  NoteOutcome(header, appended, reply);
+  if (appended.replaced > 0) RETURN_IF_ERROR(NoteLackingColumns(dataset, read.table, reply));
   return stream.Write(reply);
 }
 
@@ -95,7 +159,7 @@ absl::Status GetDataset(ServiceContext& service, Call& call, const v1::GetDatase
                         v1::Dataset* response) {
   RETURN_IF_ERROR(CheckDatasetName(request.dataset(), call.owner()));
   ASSIGN_OR_RETURN(const DatasetRecord dataset, service.store.datasets.Get(request.dataset()));
-  return Describe(dataset, response);
+  return DescribeDataset(dataset, response);
 }
 
 absl::Status ListDatasets(ServiceContext& service, Call& call,

@@ -7,6 +7,8 @@
 
 namespace furrow {
 
+absl::Status DescribeDataset(const DatasetRecord& dataset, v1::Dataset* message);
+
 absl::Status UploadDataset(ServiceContext& service, Call& call, Stream& stream);
 
 absl::Status GetDataset(ServiceContext& service, Call& call, const v1::GetDatasetRequest& request,

@@ -21,7 +21,7 @@ INSERT INTO furrow_segments
 UPDATE furrow_segments SET keys_checksum = substr(sha256(row_keys), 1, 8);
 INSERT INTO furrow_blobs SELECT table_blob, 0, bytes, checksum
   FROM furrow_segments, (SELECT * FROM furrow_blobs LIMIT 1) AS one WHERE first_row > 0;
-INSERT INTO furrow_uploads
+INSERT INTO furrow_uploads (dataset_id, request_id, digest)
   SELECT dataset_id, 'none ' || table_blob || table_blob, table_blob || table_blob
   FROM furrow_segments WHERE first_row > 0;
 UPDATE furrow_datasets

@@ -1,0 +1,23 @@
+"""Correcting a dataset's rows over HTTP."""
+
+from calls import JSON, call
+
+CSV = {"Content-Type": "text/csv"}
+ROWS = "/v1/datasets/corrected/rows"
+
+
+def test_rows_are_removed_by_a_file_by_json_and_by_the_url_alone(server):
+    samples = b"id,ph\na,6\nb,6\nc,6\nd,66\n"
+    assert call(server, "POST", ROWS + "?task=soil-properties", samples, CSV).status == 200
+    upload = call(server, "POST", ROWS + "?replace=true", b"id,ph\nd,6.6\n", CSV).json["upload"]
+
+    assert call(server, "DELETE", ROWS, b"id\na\n", CSV).status == 200
+    assert call(server, "DELETE", ROWS, b'{"row_numbers": [2]}', JSON).status == 200
+    assert call(server, "DELETE", ROWS + "?row_numbers=3").status == 200
+    table = call(server, "GET", "/v1/datasets/corrected/table").json
+    assert [row["cells"] for row in table["rows"]] == [["d", "6.6"]]
+
+    assert call(server, "DELETE", f"{ROWS}?upload={upload}").status == 200
+    assert "has none" in call(server, "DELETE", ROWS).message
+    table = call(server, "GET", "/v1/datasets/corrected/table").json
+    assert [row["cells"] for row in table["rows"]] == [["d", "66"]]
