@@ -1,7 +1,7 @@
 #pragma once
 
+#include "../fleet_service/fleet_fixture.h"
 #include "furrow/v1/training_service.grpc.pb.h"
-#include "tests/fleet_service/fleet_fixture.h"
 
 namespace furrow {
 
