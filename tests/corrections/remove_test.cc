@@ -38,14 +38,14 @@ TEST_P(SqliteCorrectionsTest, DaysAreRemovedBySiteAndDate) {
 }
 
 TEST_P(SqliteCorrectionsTest, AnIdRemovesASampleUnlessSeveralHaveIt) {
-  Must(soil_.Upload("id,top_cm,ph\n007,0,6\n7,0,7\ncore,0,5\ncore,10,5.5\n"));
+  Must(soil_.Upload("id,top_cm,ph_h2o\n007,0,6\n7,0,7\ncore,0,5\ncore,10,5.5\n"));
 
   EXPECT_THAT(soil_.RemoveFile("id\n007\ncore\n"), IsBlocked("such as the numbers 3, 4"));
   EXPECT_EQ(Must(soil_.RemoveFile("id\n007\n")).rows_removed(), 1);
   EXPECT_EQ(Must(soil_.RemoveFile("id,top_cm\ncore,0\n")).rows_removed(), 1);
   // A retry must not take the core's other layer, which is now alone with its id.
   EXPECT_EQ(Must(soil_.RemoveFile("id,top_cm\ncore,0\n")).rows_not_found(), 1);
-  EXPECT_EQ(soil_.Export(), "id,top_cm,ph\n7,0,7\ncore,10,5.5\n");
+  EXPECT_EQ(soil_.Export(), "id,top_cm,ph_h2o\n7,0,7\ncore,10,5.5\n");
   EXPECT_THAT(soil_.RemoveFile("name,lab\n7,x\n"), IsRefused("none of these columns"));
 }
 
@@ -70,14 +70,15 @@ TEST_P(SqliteCorrectionsTest, ARequestNamesItsRowsInExactlyOneWay) {
 }
 
 TEST_P(SqliteCorrectionsTest, AColumnGoesWithItsLastValueAndMayReturnAsAnotherType) {
-  Must(soil_.Upload("id,ph,lab\na,6,\nb,7,12\n"));
+  Must(soil_.Upload("id,ph_h2o,lab\na,6,\nb,7,12\n"));
 
-  EXPECT_THAT(Must(soil_.Remove("row_numbers: 2")).dataset().columns(), ElementsAre("id", "ph"));
-  EXPECT_EQ(soil_.Export(), "id,ph\na,6\n");
+  EXPECT_THAT(Must(soil_.Remove("row_numbers: 2")).dataset().columns(),
+              ElementsAre("id", "ph_h2o"));
+  EXPECT_EQ(soil_.Export(), "id,ph_h2o\na,6\n");
   EXPECT_EQ(Must(ReadDataset(store_.datasets, Must(store_.datasets.Get("soil")))).Find("lab"),
             nullptr);
-  Must(soil_.Upload("id,ph,lab\nc,7,north\n"));
-  EXPECT_EQ(soil_.Export(), "id,ph,lab\na,6,\nc,7,north\n");
+  Must(soil_.Upload("id,ph_h2o,lab\nc,7,north\n"));
+  EXPECT_EQ(soil_.Export(), "id,ph_h2o,lab\na,6,\nc,7,north\n");
 }
 
 TEST_P(CorrectionsTest, PagesSkipWhatWasRemovedAcrossSegmentsAndMaskBlocks) {
@@ -112,8 +113,8 @@ TEST_P(SqliteCorrectionsTest, APageOfLongRowsEndsBeforeItsReplyIsTooLarge) {
 
 TEST_P(CorrectionsTest, AnOwnerOverItsAllowanceCanRemoveAndUndoButNotReplace) {
   DatasetClient soil(*server_, "north.soil", "soil-properties");
-  Must(soil.Upload("id,ph\na,6\nb,7\n"));
-  const std::string upload = Must(soil.Replace("id,ph\na,5\n")).upload();
+  Must(soil.Upload("id,ph_h2o\na,6\nb,7\n"));
+  const std::string upload = Must(soil.Replace("id,ph_h2o\na,5\n")).upload();
   const auto stored_bytes = [&] {
     return Must(store_.database.Query("SELECT stored_bytes FROM furrow_owners", {})).at(0).Int(0);
   };
@@ -121,12 +122,13 @@ TEST_P(CorrectionsTest, AnOwnerOverItsAllowanceCanRemoveAndUndoButNotReplace) {
   Table row(1);
   row.Edit<std::string>("id")[0] = "b";
 
-  EXPECT_THAT(
-      AppendRows(
-          store_.datasets,
-          {.dataset = "north.soil", .table = row, .allowance = {"north", 1}, .replace = true}),
-      StatusIs(absl::StatusCode::kResourceExhausted, testing::_));
-  EXPECT_EQ(soil.Export(), "id,ph\nb,7\na,5\n");
+  EXPECT_THAT(AppendRows(store_.datasets, {.dataset = "north.soil",
+                                           .task = "soil-properties",
+                                           .table = row,
+                                           .allowance = {"north", 1},
+                                           .replace = true}),
+              StatusIs(absl::StatusCode::kResourceExhausted, testing::_));
+  EXPECT_EQ(soil.Export(), "id,ph_h2o\nb,7\na,5\n");
   Must(soil.Undo(upload));
   Must(soil.Remove("row_numbers: 2"));
   EXPECT_EQ(stored_bytes(), before);

@@ -18,18 +18,18 @@ TEST_P(SqliteCorrectionsTest, AGrownFileLeavesOutWhatWasRemovedOrReplacedAndSays
 }
 
 TEST_P(SqliteCorrectionsTest, SamplesAreReplacedByIdWhereThatIsClear) {
-  Must(soil_.Upload("Sample ID,top_cm,ph\na,0,6\ncore,0,5\ncore,10,55\n"));
+  Must(soil_.Upload("Sample ID,top_cm,ph_h2o\na,0,6\ncore,0,5\ncore,10,55\n"));
 
-  EXPECT_THAT(soil_.Replace("Sample ID,top_cm,ph\na,0,7\ncore,10,5.5\n"),
+  EXPECT_THAT(soil_.Replace("Sample ID,top_cm,ph_h2o\na,0,7\ncore,10,5.5\n"),
               IsBlocked("line 3: Sample ID \"core\" is on 1 rows here and on 2"));
-  EXPECT_THAT(soil_.Replace("top_cm,ph\n10,5.5\n"), IsRefused("neither a whole key nor an id"));
-  const std::string right = "Sample ID,top_cm,ph\ncore,0,5\na,0,7\ncore,10,5.5\nb,0,8\n";
+  EXPECT_THAT(soil_.Replace("top_cm,ph_h2o\n10,5.5\n"), IsRefused("neither a whole key nor an id"));
+  const std::string right = "Sample ID,top_cm,ph_h2o\ncore,0,5\na,0,7\ncore,10,5.5\nb,0,8\n";
   const auto reply = Must(soil_.Replace(right));
   EXPECT_EQ(reply.rows_replaced(), 2);
   EXPECT_EQ(reply.rows_repeated(), 1);
   EXPECT_EQ(Must(soil_.Replace(right)).upload(), "");
   EXPECT_EQ(soil_.Export(), right);
-  EXPECT_THAT(Must(soil_.Replace("Sample ID,ph\na,7\n")).notes(), HasNote("\"top_cm\""));
+  EXPECT_THAT(Must(soil_.Replace("Sample ID,ph_h2o\na,7\n")).notes(), HasNote("\"top_cm\""));
 }
 
 TEST_P(SqliteCorrectionsTest, AnIdAloneDoesNotReplaceARowThatHasAKey) {
@@ -53,7 +53,7 @@ TEST_P(CorrectionsTest, AnEditByNumberIsSafeToRetryAndRefusedOnceTheRowHasGone) 
 }
 
 TEST_P(CorrectionsTest, AnUndoneFileCanComeAgainButALateRetryDoesNotBringItBack) {
-  const std::string file = "id,ph\na,6\nb,7\n";
+  const std::string file = "id,ph_h2o\na,6\nb,7\n";
   const std::string upload = Must(soil_.Upload(file, "request_id: 'monday'")).upload();
   EXPECT_EQ(Must(soil_.Upload(file, "request_id: 'monday'")).upload(), upload);
   EXPECT_EQ(Must(soil_.Undo(upload)).rows_removed(), 2);
@@ -83,7 +83,7 @@ TEST_P(SqliteCorrectionsTest, AnUndoNamesTheLaterChangeThatIsInItsWay) {
   EXPECT_THAT(jobs_.Undo(second), IsBlocked("row 1, whose key the later row 3 has"));
 
   Must(soil_.Upload("id,lab\na,12\n"));
-  const std::string dropped = Must(soil_.Replace("id,ph\na,6\n")).upload();
+  const std::string dropped = Must(soil_.Replace("id,ph_h2o\na,6\n")).upload();
   Must(soil_.Upload("id,lab\nb,north\n"));
   EXPECT_THAT(soil_.Undo(dropped), IsBlocked("numbers or text"));
 }
@@ -104,7 +104,7 @@ TEST_P(CorrectionsTest, AnEarlierReleasesUploadIsUndoneIfItIsAloneAndElseRefused
   EXPECT_EQ(Must(days.Undo(days.Uploads().uploads(0).id())).dataset().rows(), 0);
   Must(days.Upload(Contents(folder / "days.csv")));
   EXPECT_EQ(days.Export(), Contents(folder / "days.csv"));
-  ASSERT_EQ(jobs.Uploads().uploads_size(), 3);
+  ASSERT_EQ(jobs.Uploads().uploads_size(), 2);
   EXPECT_THAT(jobs.Undo(jobs.Uploads().uploads(0).id()), IsBlocked("an earlier release"));
   EXPECT_EQ(Must(jobs.RemoveFile(Contents(folder / "jobs.csv"))).dataset().rows(), 0);
 }

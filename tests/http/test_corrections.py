@@ -21,3 +21,17 @@ def test_rows_are_removed_by_a_file_by_json_and_by_the_url_alone(server):
     assert "has none" in call(server, "DELETE", ROWS).message
     table = call(server, "GET", "/v1/datasets/corrected/table").json
     assert [row["cells"] for row in table["rows"]] == [["d", "66"]]
+
+
+def test_a_token_that_may_only_ingest_adds_rows_and_replaces_none(start_server, cli, tmp_path):
+    tokens = tmp_path / "tokens"
+    secret = cli("token", "new", "probe", "--tokens", tokens, "--scope", "ingest").strip()
+    headers = CSV | {"Authorization": f"Bearer {secret}"}
+    server = start_server("--tokens", tokens)
+
+    path = ROWS + "?task=soil-properties"
+    assert call(server, "POST", path, b"id,ph\na,6\n", headers).status == 200
+    for query in "&replace", "&replace_rows=1":
+        reply = call(server, "POST", path + query, b"id,ph\na,7\n", headers)
+        assert reply.status == 403
+        assert "scope train" in reply.message
