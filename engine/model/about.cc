@@ -9,6 +9,9 @@
 namespace furrow {
 namespace {
 
+constexpr char kHoldsRowsLimit[] =
+    "Its file holds the inputs of training rows. Share it only with those who may read them.";
+
 // Such as "auto, which chose a blend of gp 60%, forest 40%".
 std::string DescribeLearner(const LearnerChoice& learner, const artifact::Parameters& parameters) {
   constexpr size_t kMostTold = 8;
@@ -38,25 +41,33 @@ artifact::About MakeAbout(const TrainingSpec& spec, const artifact::Parameters& 
   about.mutable_credits()->Assign(spec.credits.begin(), spec.credits.end());
   about.set_license(spec.license);
   about.set_learner(DescribeLearner(spec.learner, parameters));
-  if (std::ranges::any_of(parameters.stages(), HoldsRows)) {
-    about.add_limits(
-        "Its file holds the inputs of training rows. Share it only with those who may read them.");
-  }
+  if (std::ranges::any_of(parameters.stages(), HoldsRows)) about.add_limits(kHoldsRowsLimit);
   if (base == nullptr) return about;
 
-  if (spec.description.empty())
-    about.set_description(Format("The built-in %s model, adapted.", spec.task));
+  const std::string start =
+      spec.StartsFromBuiltin() ? "the built-in" : "the model " + spec.start_from;
+  if (spec.description.empty()) {
+    about.set_description(spec.StartsFromBuiltin()
+                              ? Format("The built-in %s model, adapted.", spec.task)
+                              : Format("The model %s, adapted.", spec.start_from));
+  }
   for (const std::string& limit : base->limits())
-    about.add_limits("Of the built-in that it starts from: " + limit);
+    about.add_limits(Format("Of %s that it starts from: %s", start, limit));
   for (const std::string& credit : base->credits()) {
     if (std::ranges::count(spec.credits, credit) == 0) about.add_credits(credit);
   }
   if (spec.license.empty()) about.set_license(base->license());
   if (!base->license().empty() && about.license() != base->license()) {
     about.set_license(
-        Format("%s; what it holds of the built-in is under %s", spec.license, base->license()));
+        Format("%s; what it holds of %s is under %s", spec.license, start, base->license()));
   }
   return about;
+}
+
+// A model that embeds such a one has the limit too, at the end of a longer sentence.
+bool HoldsTrainingRows(const artifact::About& about) {
+  return std::ranges::any_of(
+      about.limits(), [](const std::string& limit) { return limit.ends_with(kHoldsRowsLimit); });
 }
 
 }  // namespace furrow

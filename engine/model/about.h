@@ -14,4 +14,7 @@ class Parameters;
 artifact::About MakeAbout(const TrainingSpec& spec, const artifact::Parameters& parameters,
                           const artifact::About* base);
 
+// Whether its file holds the inputs of training rows, as a kernel learner's does.
+bool HoldsTrainingRows(const artifact::About& about);
+
 }  // namespace furrow

@@ -172,6 +172,12 @@ absl::StatusOr<std::vector<Comparison>> Comparer::AgainstServing(
   ASSIGN_OR_RETURN(const LinePredictions fresh,
                    PredictLines(**model, plan_.rows(), unseen, Shown::kAllColumns, control));
   Scatter(fresh, recalled.predicted);
+  // A row that the new model's start has learned is no fair test of it.
+  for (auto& predicted : recalled.predicted) {
+    for (size_t line = 0; line < predicted.size(); ++line) {
+      if (plan_.StartHasSeen(line)) predicted[line] = kAbsent;
+    }
+  }
 
   std::vector<Comparison> comparisons =
       Compare(predicted_.size() - 1, kServingRival, recalled.predicted);

@@ -192,6 +192,17 @@ void UseFoldColumn(const Table& table, TrainingSpec& spec) {
   }
 }
 
+absl::Status CheckStartIsUsed(const Task& task, const TrainingSpec& spec) {
+  if (spec.start_from.empty()) return absl::OkStatus();
+  if (task.start == Start::kScratch) {
+    return absl::InvalidArgumentError(Format(
+        "start_from is of no use here: this training is %s, which learns from its rows alone",
+        task.feature_set));
+  }
+  if (!spec.from_scratch) return absl::OkStatus();
+  return absl::InvalidArgumentError("choose one of start_from and from_scratch");
+}
+
 // A task's option for one trainer, say, is no fault of a user who chooses another.
 void AddOptionsThatApply(const Options& usual, LearnerChoice& choice) {
   for (const auto& option : usual) {
@@ -234,6 +245,7 @@ absl::StatusOr<Recipe> MakeRecipe(TrainingSpec spec, const Table& table) {
   if (newest->row_kind == RowKind::kFieldJob)
     RETURN_IF_ERROR(ChooseJobTarget(table, spec.ignore, spec.targets));
   ASSIGN_OR_RETURN(recipe.task, ChooseTask(spec, columns));
+  RETURN_IF_ERROR(CheckStartIsUsed(*recipe.task, spec));
   UseFoldColumn(columns, spec);
   RETURN_IF_ERROR(CheckNamedColumns(spec, table));
   RETURN_IF_ERROR(SettleTargets(*recipe.task, table, columns, spec));

@@ -9,6 +9,7 @@
 #include "engine/model/artifact_file.h"
 #include "engine/model/evaluation.h"
 #include "engine/model/examples.h"
+#include "engine/model/held_out_record.h"
 
 namespace furrow {
 namespace {
@@ -47,10 +48,42 @@ void MoveRemarks(artifact::Parameters& parameters, artifact::Evaluation& evaluat
   }
 }
 
+absl::StatusOr<artifact::Artifact> DecodeBuiltin(std::string_view file, const Task& task) {
+  artifact::Artifact stored;
+  RETURN_IF_ERROR(DecodeArtifact(file, &stored));
+  if (stored.task() != task.name || stored.has_base()) {
+    return absl::InvalidArgumentError(
+        Format("the model to start from is no built-in of %s", task.name));
+  }
+  // A width that is a guess is no use to fall back on.
+  auto& widths = *stored.mutable_calibrations();
+  widths.erase(
+      std::remove_if(widths.begin(), widths.end(), [](const auto& one) { return one.nominal(); }),
+      widths.end());
+  return stored;
+}
+
+absl::StatusOr<artifact::Artifact> DecodeStart(std::string_view file, const Recipe& recipe,
+                                               const artifact::Artifact& builtin) {
+  if (file.empty()) {
+    return absl::InvalidArgumentError(
+        Format("start_from is %s, and only a service knows its models by name; train with --name "
+               "in place of --output, and export the version",
+               Quoted(recipe.spec.start_from)));
+  }
+  artifact::Artifact stored;
+  RETURN_IF_ERROR(DecodeArtifact(file, &stored));
+  ASSIGN_OR_RETURN(const auto model, Model::Wire(stored));
+  RETURN_IF_ERROR(CheckStart(recipe, *model));
+  ReduceToBase(builtin, stored);
+  return stored;
+}
+
 }  // namespace
 
 absl::StatusOr<TrainingPlan> TrainingPlan::Make(TrainingSpec spec, Table table,
-                                                std::string_view builtin_file) {
+                                                std::string_view builtin_file,
+                                                StartingModel start) {
   if (table.size() == 0) return absl::InvalidArgumentError("the table has no rows");
   TrainingPlan plan;
   spec.from_scratch |= builtin_file.empty();
@@ -63,7 +96,7 @@ absl::StatusOr<TrainingPlan> TrainingPlan::Make(TrainingSpec spec, Table table,
   plan.rows_ = shared;
   RETURN_IF_ERROR(plan.MarkOutliers(*shared));
   plan.SetSplits(std::move(splits));
-  if (!builtin_file.empty()) RETURN_IF_ERROR(plan.LoadBuiltin(builtin_file));
+  if (!builtin_file.empty()) RETURN_IF_ERROR(plan.LoadBase(builtin_file, start));
   return plan;
 }
 
@@ -89,24 +122,32 @@ void TrainingPlan::SetSplits(std::vector<Split> splits) {
   }
 }
 
-absl::Status TrainingPlan::LoadBuiltin(std::string_view file) {
-  artifact::Artifact stored;
-  RETURN_IF_ERROR(DecodeArtifact(file, &stored));
-  if (stored.task() != recipe_.task->name || stored.has_base()) {
-    return absl::InvalidArgumentError(
-        Format("the model to start from is no built-in of %s", recipe_.task->name));
-  }
-  // A width that is a guess is no use to fall back on.
-  auto& widths = *stored.mutable_calibrations();
-  widths.erase(
-      std::remove_if(widths.begin(), widths.end(), [](const auto& one) { return one.nominal(); }),
-      widths.end());
+absl::Status TrainingPlan::LoadBase(std::string_view builtin_file, StartingModel start) {
+  ASSIGN_OR_RETURN(artifact::Artifact stored, DecodeBuiltin(builtin_file, task()));
   ASSIGN_OR_RETURN(builtin_, Model::Wire(stored));
+  base_ = builtin_;
+  if (!spec().StartsFromBuiltin()) {
+    ASSIGN_OR_RETURN(stored, DecodeStart(start.file, recipe_, stored));
+    // Its stages are now a base's, which are those of a model that was trained from scratch.
+    stored.set_feature_set(builtin_->summary().feature_set());
+    ASSIGN_OR_RETURN(base_, Model::Wire(stored));
+    seen_by_start_ = RecallHeldOut(start.held_out, *rows_).seen;
+  }
   auto base = std::make_shared<artifact::Base>();
   base->mutable_parameters()->Swap(stored.mutable_parameters());
-  base->mutable_calibrations()->Swap(&widths);
+  base->mutable_calibrations()->Swap(stored.mutable_calibrations());
   stored_base_ = std::move(base);
   return absl::OkStatus();
+}
+
+void TrainingPlan::DescribeStart(artifact::Evaluation& evaluation) const {
+  if (spec().StartsFromBuiltin()) return;
+  evaluation.add_notes(Format("it starts from %s, in place of the built-in", spec().start_from));
+  const size_t seen = std::ranges::count(seen_by_start_, true);
+  if (seen == 0) return;
+  evaluation.add_warnings(
+      Format("%s was itself trained on %d of these %d rows, so the held-out errors may be too low",
+             spec().start_from, seen, rows_->table.size()));
 }
 
 size_t TrainingPlan::MostFitsAtOnce() const {
@@ -274,7 +315,7 @@ absl::StatusOr<artifact::Artifact> TrainingPlan::Assemble(
     const FitResult& fit, std::span<const Trials* const> trials) const {
   artifact::Artifact stored = Uncalibrated(fit.parameters);
   *stored.mutable_about() = MakeAbout(recipe_.spec, fit.parameters,
-                                      recipe_.adapts() ? &builtin_->summary().about() : nullptr);
+                                      recipe_.adapts() ? &base_->summary().about() : nullptr);
 
   artifact::Evaluation& evaluation = *stored.mutable_evaluation();
   std::string method = split().method;
@@ -285,6 +326,7 @@ absl::StatusOr<artifact::Artifact> TrainingPlan::Assemble(
   evaluation.mutable_notes()->Assign(rows_->notes.begin(), rows_->notes.end());
   evaluation.mutable_notes()->Add(fit.findings.notes.begin(), fit.findings.notes.end());
   evaluation.mutable_warnings()->Add(fit.findings.warnings.begin(), fit.findings.warnings.end());
+  DescribeStart(evaluation);
   MoveRemarks(*stored.mutable_parameters(), evaluation);
   AddCalibrations(trials, base(), &stored);
   AddScores(trials, base(), &stored);

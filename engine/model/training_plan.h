@@ -9,6 +9,7 @@
 #include "engine/model/predictions.h"
 #include "engine/model/recipe.h"
 #include "engine/model/split.h"
+#include "engine/model/starting_model.h"
 #include "furrow/artifact/artifact.pb.h"
 
 namespace furrow {
@@ -35,9 +36,9 @@ class TrainingPlan {
  public:
   // Checks the spec and the rows, and splits them. `table` is flat: a line for each row, or for
   // each day of a series. `builtin_file` is the task's built-in model, to start from and to compare
-  // with; it is empty for `table`.
+  // with; it is empty for `table`. `start` is for a spec whose `start_from` is another model.
   static absl::StatusOr<TrainingPlan> Make(TrainingSpec spec, Table table,
-                                           std::string_view builtin_file);
+                                           std::string_view builtin_file, StartingModel start = {});
 
   // The same rows and folds, for another learner.
   absl::StatusOr<TrainingPlan> WithLearner(LearnerChoice choice) const;
@@ -58,6 +59,9 @@ class TrainingPlan {
 
   // Null if there is none, or if it was itself fitted to these rows.
   const Model* rival_builtin() const;
+
+  // Whether the model to start from is known to have been trained on the line.
+  bool StartHasSeen(size_t line) const { return !seen_by_start_.empty() && seen_by_start_[line]; }
 
   // Learn, and then Test.
   absl::StatusOr<FitResult> Fit(size_t index, const FitControl::Listener& progress = nullptr) const;
@@ -84,10 +88,11 @@ class TrainingPlan {
   TrainingPlan() = default;
 
   void SetSplits(std::vector<Split> splits);
-  absl::Status LoadBuiltin(std::string_view file);
+  absl::Status LoadBase(std::string_view builtin_file, StartingModel start);
+  void DescribeStart(artifact::Evaluation& evaluation) const;
 
-  // Null unless the model adapts the built-in.
-  const Fitted* base() const { return recipe_.adapts() ? &builtin_->fitted() : nullptr; }
+  // Null unless the model adapts another.
+  const Fitted* base() const { return recipe_.adapts() ? &base_->fitted() : nullptr; }
 
   // A series keeps all its weather, and loses only the measured values of the unwanted lines.
   absl::StatusOr<Gathered> Gather(const WantsLine& wanted) const;
@@ -105,6 +110,8 @@ class TrainingPlan {
   std::vector<Split> splits_;
   std::vector<Fold> folds_;
   std::shared_ptr<const Model> builtin_;
+  std::shared_ptr<const Model> base_;  // the built-in, unless the spec names another
+  std::vector<bool> seen_by_start_;
   std::shared_ptr<const artifact::Base> stored_base_;
 };
 

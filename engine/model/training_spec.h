@@ -26,6 +26,8 @@ struct TrainingSpec {
   LearnerChoice learner = {"auto"};
   uint64_t seed = 1;
   bool from_scratch = false;  // true not to start from the task's built-in
+  // Names the model to start from in its place, as NAME[@WHICH]. The plan is given its file.
+  std::string start_from;
   bool keep_outliers = false;
   bool direct = false;  // true for the task's plain regression
 
@@ -40,6 +42,9 @@ struct TrainingSpec {
   std::string license;
 
   std::string SplitColumn() const { return group + time + folds; }
+  bool StartsFromBuiltin() const {
+    return start_from.empty() || start_from.substr(0, start_from.find('@')) == task;
+  }
 };
 
 }  // namespace furrow

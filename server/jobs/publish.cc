@@ -42,6 +42,7 @@ absl::Status Publish(Store& store, Registry& registry, const TrainingJob& job,
   ASSIGN_OR_RETURN(Version candidate, NewVersion(job.model, trained.file()));
   candidate.record.against_serving = trained.against_serving().SerializeAsString();
   candidate.record.job_id = job.id;
+  candidate.record.request_id = trained.rows_digest();
   candidate.record.creator = job.creator;
   ASSIGN_OR_RETURN(
       const StagedVersion staged,

@@ -50,7 +50,8 @@ class EventWriter {
 
 absl::StatusOr<TrainingPlan> Plan(JobInputs& inputs) {
   const std::string_view builtin = BuiltinFileOf(inputs.spec.task);
-  return TrainingPlan::Make(std::move(inputs.spec), std::move(inputs.rows), builtin);
+  return TrainingPlan::Make(std::move(inputs.spec), std::move(inputs.rows), builtin,
+                            {inputs.start_file, inputs.start_held_out});
 }
 
 void WriteTrained(Reported reported, uint32_t serving_number, job_process::Trained* result) {
@@ -66,6 +67,10 @@ void WriteTrained(Reported reported, uint32_t serving_number, job_process::Train
 
 absl::Status RunJob(JobInputs inputs, size_t threads, EventWriter& events,
                     job_process::Event* last) {
+  if (inputs.unchanged_since != 0) {
+    last->set_unchanged(inputs.unchanged_since);
+    return absl::OkStatus();
+  }
   events.Report({"checking the rows"});
   ASSIGN_OR_RETURN(TrainingPlan plan, Plan(inputs));
   const Serving earlier{inputs.serving_file, inputs.serving_held_out};
@@ -88,6 +93,7 @@ absl::Status RunJob(JobInputs inputs, size_t threads, EventWriter& events,
   }
   events.Report({"publishing", 1});
   WriteTrained(std::move(reported), inputs.serving_number, last->mutable_trained());
+  last->mutable_trained()->set_rows_digest(inputs.rows_digest);
   return absl::OkStatus();
 }
 

@@ -77,6 +77,7 @@ TrainingSpec ToEngineSpec(const std::string& task, const v1::TrainingSpec& messa
                     .targets = {message.targets().begin(), message.targets().end()},
                     .ignore = {message.ignore().begin(), message.ignore().end()},
                     .from_scratch = message.from_scratch(),
+                    .start_from = message.start_from(),
                     .keep_outliers = message.keep_outliers(),
                     .direct = message.direct(),
                     .group = message.group(),

@@ -8,6 +8,7 @@
 #include "engine/data/text.h"
 #include "server/jobs/attempt.h"
 #include "server/jobs/publish.h"
+#include "server/jobs/retraining.h"
 #include "server/threads/periodic.h"
 
 namespace furrow {
@@ -32,12 +33,14 @@ class Worker {
         term_(std::chrono::seconds(options.limits.lease_seconds)),
         stop_(std::move(stop)) {}
 
-  // Jobs and fits take turns, so that neither a long study nor a long queue holds up the other.
+  // Jobs, followers and fits take turns, so that no number of one kind holds up the others.
   void Run() {
     std::chrono::milliseconds pause = kMostClaimPause;
     while (!stop_.stop_requested()) {
-      const bool ran_job = RunNextJob();
-      if ((!stop_.stop_requested() && RunNextFit()) || ran_job) {
+      bool worked = RunNextJob(options_.only_job);
+      worked |= !stop_.stop_requested() && RunNextRetraining();
+      worked |= !stop_.stop_requested() && RunNextFit();
+      if (worked) {
         pause = kLeastClaimPause;
         continue;
       }
@@ -48,9 +51,17 @@ class Worker {
   }
 
  private:
-  bool RunNextJob() {
+  bool RunNextRetraining() {
+    if (!options_.only_job.empty()) return false;
+    const std::optional<std::string> id =
+        QueueNextRetraining(store_, registry_).value_or(std::nullopt);
+    if (id && !id->empty()) RunNextJob(*id);
+    return id.has_value();
+  }
+
+  bool RunNextJob(const std::string& only_id) {
     const std::optional<TrainingJob> job =
-        store_.leases.Claim(term_, options_.only_job).value_or(std::nullopt);
+        store_.leases.Claim(term_, only_id).value_or(std::nullopt);
     if (!job) return false;
     // The limit on memory is for one process.
     fitter_.reset();
@@ -83,6 +94,10 @@ class Worker {
     const job_process::Round& round = event.round();
     const std::vector<std::string> orders(round.orders().begin(), round.orders().end());
     RETURN_IF_ERROR(attempt.Persist([&] {
+      if (event.has_unchanged()) {
+        return store_.leases.Skip(
+            job, Format("the rows are those that version %d was trained on", event.unchanged()));
+      }
       return event.has_round() ? store_.leases.AwaitFits(job, orders, round.fits_planned())
                                : Publish(store_, registry_, job, event.trained());
     }));

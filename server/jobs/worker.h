@@ -18,9 +18,9 @@ struct WorkerOptions {
   std::string only_job;  // empty to take any
 };
 
-// A thread that claims jobs and studies' fits from the store, and runs them one at a time in a
-// process of their own. When it is destroyed it hands back what it has. The arguments must outlive
-// it.
+// A thread that claims jobs, due followers and studies' fits from the store, and runs them one at
+// a time in a process of their own. When it is destroyed it hands back what it has. The arguments
+// must outlive it.
 [[nodiscard]] std::jthread StartWorker(Store& store, Registry& registry, Metrics& metrics,
                                        WorkerOptions options);
 

@@ -45,6 +45,14 @@ absl::Status CheckFleetName(std::string_view name, std::string_view owner) {
   return CheckName("fleet", name, owner);
 }
 
+std::string QualifyName(std::string_view name, std::string_view owner) {
+  if (owner == kAnyOwner || !IsPart(name)) return std::string(name);
+  std::string full;
+  full.reserve(owner.size() + 1 + name.size());
+  full.append(owner).append(".").append(name);
+  return full;
+}
+
 absl::Status CheckAlias(std::string_view alias) { return CheckNamePart("an alias", alias); }
 
 absl::Status CheckNamePart(std::string_view what, std::string_view part) {

@@ -33,6 +33,9 @@ absl::Status CheckDatasetName(std::string_view name, std::string_view owner = kA
 absl::Status CheckFleetName(std::string_view name, std::string_view owner = kAnyOwner);
 absl::Status CheckAlias(std::string_view alias);
 
+// OWNER.NAME for a valid NAME that has no owner; anything else as it is.
+std::string QualifyName(std::string_view name, std::string_view owner);
+
 // `what` has its article, as in "an owner".
 absl::Status CheckNamePart(std::string_view what, std::string_view part);
 

@@ -88,14 +88,15 @@ absl::Status Registry::Add(Version version) {
   return absl::OkStatus();
 }
 
-absl::Status Registry::NoSuchName(const std::string& name) const {
+absl::Status Registry::NoSuchName(const std::string& name, std::string_view owner) const {
   // Only built-in names are suggested: the others may be another farm's.
   const std::shared_lock lock(mutex_);
   std::vector<std::string_view> builtins;
   for (const auto& [known, versions] : fixed_) {
     if (IsBuiltin(versions)) builtins.push_back(known);
   }
-  const std::string_view nearest = Nearest(name, builtins);
+  const std::string_view nearest =
+      Nearest(owner == kAnyOwner ? name : name.substr(name.find('.') + 1), builtins);
   return absl::NotFoundError(Format("there is no model %s%s", name,
                                     nearest.empty() ? "" : Format("; did you mean %s?", nearest)));
 }
@@ -115,19 +116,30 @@ absl::StatusOr<VersionPtr> Registry::ResolveFixed(const ModelRef& ref) const {
   return ref.version ? versions.at(*ref.version) : DefaultOf(versions);
 }
 
-absl::Status Registry::CheckVisible(const std::string& name, std::string_view owner) const {
-  if (!Owns(owner, name)) {
-    const std::shared_lock lock(mutex_);
-    const auto named = fixed_.find(name);
-    if (named != fixed_.end() && IsBuiltin(named->second)) return absl::OkStatus();
-  }
-  return CheckModelName(name, owner);
+bool Registry::IsBuiltinName(const std::string& name) const {
+  const std::shared_lock lock(mutex_);
+  const auto named = fixed_.find(name);
+  return named != fixed_.end() && IsBuiltin(named->second);
+}
+
+std::string Registry::Qualify(std::string_view ref, std::string_view owner) const {
+  const std::string name(ref.substr(0, ref.find('@')));
+  if (IsBuiltinName(name)) return std::string(ref);
+  return QualifyName(name, owner).append(ref.substr(name.size()));
+}
+
+absl::StatusOr<ModelRef> Registry::ParseVisible(std::string_view ref,
+                                                std::string_view owner) const {
+  absl::StatusOr<ModelRef> parsed = ParseModelRef(ref);
+  if (!parsed.ok() || Owns(owner, parsed->name) || IsSharedWith(owner, parsed->name)) return parsed;
+  if (!OwnerOf(parsed->name).empty()) return CheckModelName(parsed->name, owner);
+  if (!IsBuiltinName(parsed->name)) parsed->name = QualifyName(parsed->name, owner);
+  return parsed;
 }
 
 absl::StatusOr<VersionPtr> Registry::ResolveInMemory(std::string_view ref,
                                                      std::string_view owner) const {
-  ASSIGN_OR_RETURN(const ModelRef parsed, ParseModelRef(ref));
-  RETURN_IF_ERROR(CheckVisible(parsed.name, owner));
+  ASSIGN_OR_RETURN(const ModelRef parsed, ParseVisible(ref, owner));
   ASSIGN_OR_RETURN(VersionPtr version, ResolveFixed(parsed));
   if (version == nullptr) version = stored_.cache().Find(parsed);
   if (version != nullptr) RETURN_IF_ERROR(version->model.status());
@@ -137,9 +149,9 @@ absl::StatusOr<VersionPtr> Registry::ResolveInMemory(std::string_view ref,
 absl::StatusOr<VersionPtr> Registry::Resolve(std::string_view ref, std::string_view owner) const {
   ASSIGN_OR_RETURN(VersionPtr version, ResolveInMemory(ref, owner));
   if (version != nullptr) return version;
-  ASSIGN_OR_RETURN(const ModelRef parsed, ParseModelRef(ref));
+  ASSIGN_OR_RETURN(const ModelRef parsed, ParseVisible(ref, owner));
   ASSIGN_OR_RETURN(version, stored_.Resolve(parsed));
-  if (version == nullptr) return NoSuchName(parsed.name);
+  if (version == nullptr) return NoSuchName(parsed.name, owner);
   RETURN_IF_ERROR(version->model.status());
   return version;
 }
@@ -159,7 +171,14 @@ absl::StatusOr<VersionPtr> Registry::ResolveFor(std::string_view task, std::stri
 }
 
 absl::Status Registry::CheckWritable(const std::string& name, std::string_view owner) const {
-  RETURN_IF_ERROR(CheckVisible(name, owner));
+  RETURN_IF_ERROR(CheckModelName(name));
+  if (IsSharedWith(owner, name)) {
+    return absl::PermissionDeniedError(
+        Format("model %s is shared, and only its owner can change it; train one of your own, "
+               "which can start from it",
+               name));
+  }
+  if (!IsBuiltinName(name)) RETURN_IF_ERROR(CheckModelName(name, owner));
   const std::shared_lock lock(mutex_);
   const auto named = fixed_.find(name);
   if (named == fixed_.end() && std::ranges::count(kReservedNames, name) == 0) {
@@ -204,6 +223,11 @@ absl::StatusOr<std::vector<Listing>> Registry::List(const std::string& after_nam
                                                     uint32_t after_number, size_t count,
                                                     std::string_view owner) const {
   ASSIGN_OR_RETURN(std::vector<Listing> page, ListStored(after_name, after_number, count, owner));
+  if (!shared_owner_.empty() && owner != kAnyOwner && owner != shared_owner_) {
+    ASSIGN_OR_RETURN(std::vector<Listing> shared,
+                     ListStored(after_name, after_number, count, shared_owner_));
+    std::ranges::move(shared, std::back_inserter(page));
+  }
   const size_t most = page.size() + count;
   const std::shared_lock lock(mutex_);
   // A replica without this one's folder can store a name that is mounted here.
@@ -213,7 +237,9 @@ absl::StatusOr<std::vector<Listing>> Registry::List(const std::string& after_nam
   }
   for (auto named = fixed_.lower_bound(after_name); named != fixed_.end() && page.size() < most;
        ++named) {
-    if (!IsBuiltin(named->second) && !Owns(owner, named->first)) continue;
+    if (!IsBuiltin(named->second) && !Owns(owner, named->first) &&
+        !IsSharedWith(owner, named->first))
+      continue;
     for (const auto& [number, version] : named->second) {
       if (named->first == after_name && number <= after_number) continue;
       page.push_back(ListingOf(*version, FixedAliases(named->second)));

@@ -63,7 +63,7 @@ Server::Server(ServerOptions options, std::unique_ptr<Access> access, std::uniqu
       access_(std::move(access)),
       metrics_(options_.listed_models),
       store_(std::move(store)),
-      registry_(*store_, options_.model_cache_mib << 20),
+      registry_(*store_, options_.model_cache_mib << 20, options_.shared_owner),
       gate_(*access_, *store_, registry_, metrics_, options_.limits, options_.logs),
       service_(std::make_unique<GateService>(gate_)),
       health_(std::make_unique<Health>(service_->names())) {

@@ -115,6 +115,13 @@ absl::StatusOr<TrainingJob> GetJobIn(sql::Session& session, const std::string& i
   return ToJobRecord(rows[0]);
 }
 
+absl::StatusOr<TrainingJob> AddJobIn(sql::Transaction& transaction, const TrainingJob& asked) {
+  const std::string id = "job-" + RandomHex(16);
+  RETURN_IF_ERROR(Insert(transaction, id, asked));
+  RETURN_IF_ERROR(CheckAllowance(transaction.sql, asked.allowance));
+  return GetJobIn(transaction.sql, id);
+}
+
 absl::StatusOr<std::optional<TrainingJob>> TrainingJobStore::FindRequest(const TrainingJob& asked) {
   return FindRequestIn(database_, asked);
 }
@@ -124,11 +131,9 @@ absl::StatusOr<TrainingJob> TrainingJobStore::Create(const TrainingJob& asked, s
   RETURN_IF_ERROR(database_.Write([&](sql::Transaction& transaction) -> absl::Status {
     ASSIGN_OR_RETURN(job, FindRequestIn(transaction.sql, asked));
     if (job) return absl::OkStatus();
-    const std::string id = "job-" + RandomHex(16);
     RETURN_IF_ERROR(CheckQueue(transaction.sql, OwnerOf(asked.model), most_queued));
-    RETURN_IF_ERROR(Insert(transaction, id, asked));
-    ASSIGN_OR_RETURN(job, GetJobIn(transaction.sql, id));
-    return CheckAllowance(transaction.sql, asked.allowance);
+    ASSIGN_OR_RETURN(job, AddJobIn(transaction, asked));
+    return absl::OkStatus();
   }));
   return *std::move(job);
 }

@@ -62,6 +62,9 @@ inline constexpr size_t kMaxQueuedJobs = 10000;
 
 absl::StatusOr<TrainingJob> GetJobIn(sql::Session& session, const std::string& id);
 
+// Queues a job, however many are queued. RESOURCE_EXHAUSTED if it would pass its allowance.
+absl::StatusOr<TrainingJob> AddJobIn(sql::Transaction& transaction, const TrainingJob& asked);
+
 // Jobs as their callers see them; workers use Leases. A job shows both its model and its rows, so
 // it is an owner's only if both are. Thread-safe.
 class TrainingJobStore {

@@ -138,6 +138,16 @@ absl::Status Leases::AwaitFits(const TrainingJob& job, std::span<const std::stri
   });
 }
 
+absl::Status Leases::Skip(const TrainingJob& job, const std::string& reason) {
+  return WriteIfHeld(job, [&](sql::Transaction& transaction) -> absl::Status {
+    RETURN_IF_ERROR(DropFitsIn(transaction, job.id));
+    return transaction.sql.Run(
+        "UPDATE furrow_jobs SET state = 'cancelled', lease = '', remark = $2, end_ms = $3 "
+        "WHERE id = $1",
+        {job.id, sql::Bytes{reason}, transaction.now_ms});
+  });
+}
+
 absl::Status Leases::Fail(const TrainingJob& job, const absl::Status& cause) {
   return WriteIfHeld(
       job, [&](sql::Transaction& transaction) { return FailIn(transaction, job, cause); });

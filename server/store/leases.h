@@ -43,6 +43,9 @@ class Leases {
   absl::Status AwaitFits(const TrainingJob& job, std::span<const std::string> orders,
                          int64_t fits_planned);
 
+  // Ends the job as cancelled, since it has nothing to do.
+  absl::Status Skip(const TrainingJob& job, const std::string& reason);
+
   absl::Status Fail(const TrainingJob& job, const absl::Status& cause);
 
   // Queues the job again, or fails it if this was its last attempt.

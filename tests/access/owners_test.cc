@@ -44,9 +44,9 @@ TEST_P(OwnersTest, BuiltInsAreReadableAndNamesWithoutAnOwnerAreNot) {
   EXPECT_THAT(Command(north_, {"datasets", "list"}).Column("name"),
               testing::ElementsAre("north.d"));
   EXPECT_THAT(Queue(north_, "fuel", "north.d"), StatusIs(StatusCode::kFailedPrecondition, _));
-  EXPECT_THAT(Queue(north_, "mine", "north.d"),
-              StatusIs(StatusCode::kNotFound, HasSubstr("north.mine")));
-  EXPECT_THAT(Queue(north_, "north.m", "plain"), StatusIs(StatusCode::kNotFound, _));
+  EXPECT_THAT(Queue(north_, "mine", "d"), IsOk());
+  EXPECT_THAT(Queue(north_, "north.m", "plain"),
+              StatusIs(StatusCode::kNotFound, "there is no dataset north.plain"));
   EXPECT_THAT(Queue(north_, "north.m", "nor.d"), StatusIs(StatusCode::kNotFound, _));
 }
 

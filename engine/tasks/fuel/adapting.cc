@@ -7,6 +7,7 @@
 #include "engine/learn/stage_algebra.h"
 #include "engine/physics/diesel.h"
 #include "engine/stats/shrinkage.h"
+#include "engine/tasks/fuel/as_base.h"
 #include "engine/tasks/fuel/measured_jobs.h"
 #include "engine/tasks/fuel/stages.h"
 #include "engine/tasks/fuel/usual_engines.h"
@@ -371,6 +372,16 @@ absl::Status AdaptFuel(const Fitting& fitting) {
     RETURN_IF_ERROR(AddFactors(fitting, model, operations));
   }
   return absl::OkStatus();
+}
+
+void ForgetMachines(artifact::Parameters& parameters) {
+  parameters.clear_lookups();
+  auto& derived = *parameters.mutable_derived();
+  derived.erase(std::remove_if(derived.begin(), derived.end(),
+                               [](const auto& range) { return range.name() == kFleetRange; }),
+                derived.end());
+  // With a fleet of none, every machine gets the interval of another fleet's.
+  parameters.add_derived()->set_name(std::string(kFleetRange));
 }
 
 Outliers EnergyOutliers(const Screening& screening) {

@@ -87,7 +87,8 @@ absl::Status UpdateFleet(ServiceContext& service, Call& call, const v1::UpdateFl
   sql::Database& database = service.store.database;
   ASSIGN_OR_RETURN(const tables::Fleet fleet, tables::GetOrMakeFleet(database, request.fleet()));
   const auto set = [&](tables::FleetWrite& write) {
-    if (request.has_model()) write.fleet.model = request.model();
+    if (request.has_model())
+      write.fleet.model = service.registry.Qualify(request.model(), fleet.owner);
     if (request.has_keep_days()) write.fleet.keep_days = request.keep_days();
     write.fleet.Interrupt();
     return absl::OkStatus();

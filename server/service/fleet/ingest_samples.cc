@@ -67,7 +67,7 @@ absl::StatusOr<std::string> IngestSamples(ServiceContext& service, Call& call,
       split = {parsed.fleet(), BatchOf(parsed)};
     }
   }
-  const std::string name(split->fleet);
+  const std::string name = QualifyName(split->fleet, call.owner());
   RETURN_IF_ERROR(CheckFleetToWrite(call, name));
   sql::Database& database = service.store.database;
   // A batch with nothing to keep makes no fleet.

@@ -5,22 +5,26 @@
 #include <spdlog/spdlog.h>
 
 #include "server/logging/call_ids.h"
+#include "server/service/gate/bare_names.h"
 #include "server/service/gate/request_scan.h"
 #include "server/threads/cores.h"
 
 namespace furrow {
 namespace {
 
-absl::StatusOr<std::string> RunHandler(const Method& method, Call& call, std::string_view bytes,
-                                       google::protobuf::Arena& arena) {
+absl::StatusOr<std::string> RunHandler(const Registry& registry, const Method& method, Call& call,
+                                       std::string_view bytes, google::protobuf::Arena& arena) {
   if (method.wire_handler) return method.wire_handler(call, bytes);
   google::protobuf::Message* request = method.request_prototype->New(&arena);
   RETURN_IF_ERROR(ParseRequest(bytes, request));
+  // A prediction names only its model, which the registry qualifies at less cost.
+  if (!Predicts(method.work) && method.work != Work::kProbe)
+    QualifyNames(registry, call.owner(), *request);
   return method.handler(call, *request);
 }
 
-absl::StatusOr<std::string> Handle(const Method& method, Call& call, std::string_view bytes,
-                                   const Codec* codec) {
+absl::StatusOr<std::string> Handle(const Registry& registry, const Method& method, Call& call,
+                                   std::string_view bytes, const Codec* codec) {
   // Holds the messages of a small call.
   alignas(8) std::array<char, 4096> first_block;
   google::protobuf::Arena arena(first_block.data(), first_block.size());
@@ -29,7 +33,7 @@ absl::StatusOr<std::string> Handle(const Method& method, Call& call, std::string
     ASSIGN_OR_RETURN(decoded, codec->decode(bytes));
     bytes = decoded;
   }
-  ASSIGN_OR_RETURN(std::string reply, RunHandler(method, call, bytes, arena));
+  ASSIGN_OR_RETURN(std::string reply, RunHandler(registry, method, call, bytes, arena));
   if (reply.size() > kMaxReplyBytes) {
     return absl::InvalidArgumentError(Format(
         "the reply would take %d bytes, and may take %d; split the request into several calls",
@@ -60,19 +64,20 @@ auto Guarded(const Method& method, const Serve& serve) -> decltype(serve()) {
   }
 }
 
-absl::StatusOr<std::string> HandleInTurn(const Method& method, Call& call, std::string_view request,
-                                         const Codec* codec) {
+absl::StatusOr<std::string> HandleInTurn(const Registry& registry, const Method& method, Call& call,
+                                         std::string_view request, const Codec* codec) {
   if (call.turn.resource() != nullptr) {
     RETURN_IF_ERROR(call.turn.AwaitTurn(call.deadline));
     RETURN_IF_ERROR(call.CheckWanted());
   }
   if (std::chrono::system_clock::now() > call.deadline) return DeadlinePassed();
-  return Guarded(method, [&] { return Handle(method, call, request, codec); });
+  return Guarded(method, [&] { return Handle(registry, method, call, request, codec); });
 }
 
-absl::StatusOr<std::string> HandleProbe(const Method& method, Call& call, size_t request_bytes,
-                                        std::string_view request, const Codec* codec) {
-  if (request_bytes <= kQuickRequestBytes) return Handle(method, call, request, codec);
+absl::StatusOr<std::string> HandleProbe(const Registry& registry, const Method& method, Call& call,
+                                        size_t request_bytes, std::string_view request,
+                                        const Codec* codec) {
+  if (request_bytes <= kQuickRequestBytes) return Handle(registry, method, call, request, codec);
   return absl::InvalidArgumentError("a probe's request is empty");
 }
 
@@ -181,7 +186,7 @@ std::optional<absl::StatusOr<std::string>> Gate::ServeAtOnce(const Method& metho
                                                              size_t request_bytes,
                                                              std::string_view request) {
   if (method.work == Work::kProbe)
-    return HandleProbe(method, call, request_bytes, request, nullptr);
+    return HandleProbe(service_.registry, method, call, request_bytes, request, nullptr);
   absl::Status admitted = Begin(method, call);
   if (admitted.ok()) admitted = TakeTickets(method, call, request_bytes);
   if (!admitted.ok()) {
@@ -191,7 +196,8 @@ std::optional<absl::StatusOr<std::string>> Gate::ServeAtOnce(const Method& metho
   if (method.work != Work::kPrediction || request_bytes > kQuickRequestBytes) return std::nullopt;
 
   call.waiting = Call::Waiting::kForbidden;
-  absl::StatusOr<std::string> reply = HandleInTurn(method, call, request, nullptr);
+  absl::StatusOr<std::string> reply =
+      HandleInTurn(service_.registry, method, call, request, nullptr);
   if (std::exchange(call.waiting, Call::Waiting::kAllowed) == Call::Waiting::kNeeded) {
     call.record = {};
     return std::nullopt;
@@ -202,13 +208,14 @@ std::optional<absl::StatusOr<std::string>> Gate::ServeAtOnce(const Method& metho
 
 absl::StatusOr<std::string> Gate::Serve(const Method& method, Call& call, std::string_view request,
                                         const Codec* codec) {
-  if (method.work == Work::kProbe) return HandleProbe(method, call, request.size(), request, codec);
+  if (method.work == Work::kProbe)
+    return HandleProbe(service_.registry, method, call, request.size(), request, codec);
   const auto serve = [&]() -> absl::StatusOr<std::string> {
     if (call.place.resource() == nullptr) {
       RETURN_IF_ERROR(Begin(method, call));
       RETURN_IF_ERROR(TakeTickets(method, call, request.size()));
     }
-    return HandleInTurn(method, call, request, codec);
+    return HandleInTurn(service_.registry, method, call, request, codec);
   };
   absl::StatusOr<std::string> reply = serve();
   End(method, call, reply.status());
@@ -256,6 +263,8 @@ absl::Status Gate::AdmitStream(const Method& method, Call& call) {
 absl::Status Gate::RunStream(const Method& method, Call& call, Channel& channel) {
   const std::unique_ptr<Stream> stream =
       StreamsOf(method).Open(channel, call.owner(), [&] { return CheckStillGranted(call); });
+  stream->EditRequestsWith(
+      std::bind_front(QualifyNames, std::cref(service_.registry), call.owner()));
   const absl::Status served = method.stream_handler(call, *stream);
   // glibc would keep what a large upload took, once for each thread that has read one.
   if (method.work == Work::kStream && stream->bytes_read() > kMaxRequestBytes) malloc_trim(0);

@@ -31,6 +31,7 @@ absl::StatusOr<bool> Stream::Read(google::protobuf::Message* message) {
   std::string bytes;
   if (!ReadUnparsed(&bytes)) return false;
   RETURN_IF_ERROR(ParseRequest(bytes, message));
+  if (edit_) edit_(*message);
   return true;
 }
 

@@ -34,6 +34,8 @@ class Channel {
 
 class OpenStreams;
 
+using RequestEdit = std::function<void(google::protobuf::Message&)>;
+
 // A streaming call, as its handler sees it.
 class Stream {
  public:
@@ -45,6 +47,10 @@ class Stream {
   // its input needs to be told how much there is.
   absl::StatusOr<bool> Read(google::protobuf::Message* message);
 
+  // Read applies it to each message.
+  void EditRequestsWith(RequestEdit edit) { edit_ = std::move(edit); }
+
+  // The caller must parse them with ParseRequest, and then use QualifyNames.
   bool ReadUnparsed(std::string* bytes);
 
   size_t bytes_read() const { return bytes_read_; }
@@ -78,6 +84,7 @@ class Stream {
   Channel& channel_;
   std::string owner_;
   std::function<absl::Status()> check_;
+  RequestEdit edit_;
   absl::Status broken_by_;  // guarded by the mutex of all_
   size_t bytes_read_ = 0;
   std::atomic<Clock::time_point> blocked_since_ = Clock::time_point::max();

@@ -25,6 +25,22 @@ void Identify(const Listing& listing, v1::Model* message) {
   *message->mutable_create_time() = ToTimestamp(record.create_ms);
 }
 
+// What is left out tells of the shared owner's people and rows, and not of the model.
+void HideOrigin(v1::Model* message) {
+  message->clear_job();
+  message->clear_creator();
+  if (message->has_evaluation()) message->mutable_evaluation()->clear_notes();
+}
+
+// A report, and a file too, may hold training rows and the names of machines.
+absl::StatusOr<VersionPtr> ResolveUnshared(ServiceContext& service, Call& call,
+                                           const std::string& ref, std::string_view what) {
+  ASSIGN_OR_RETURN(VersionPtr version, service.models.Resolve(ref, call));
+  if (!service.registry.IsSharedWith(call.owner(), version->name)) return version;
+  return absl::PermissionDeniedError(
+      Format("model %s is shared for use, and its %s is for its owner alone", version->name, what));
+}
+
 void DescribeChange(const Change& change, v1::Change* message) {
   *message->mutable_create_time() = ToTimestamp(change.time_ms);
   message->set_actor(change.actor);
@@ -62,7 +78,11 @@ absl::Status ListModels(ServiceContext& service, Call& call, const v1::ListModel
   response->set_next_page_token(EndPage(page, size, [](const Listing& last) {
     return Format("%s@%d", last.record.name, last.record.number);
   }));
-  for (const Listing& listing : page) Identify(listing, response->add_models());
+  for (const Listing& listing : page) {
+    v1::Model* message = response->add_models();
+    Identify(listing, message);
+    if (service.registry.IsSharedWith(call.owner(), message->name())) HideOrigin(message);
+  }
   return absl::OkStatus();
 }
 
@@ -71,12 +91,13 @@ absl::Status GetModel(ServiceContext& service, Call& call, const v1::GetModelReq
   ASSIGN_OR_RETURN(call.record.model, service.models.Resolve(request.model(), call));
   const Version& version = *call.record.model;
   DescribeVersion(version, service.registry.Describe(version), response);
+  if (service.registry.IsSharedWith(call.owner(), version.name)) HideOrigin(response);
   return absl::OkStatus();
 }
 
 absl::Status GetReport(ServiceContext& service, Call& call, const v1::GetReportRequest& request,
                        v1::Report* response) {
-  ASSIGN_OR_RETURN(call.record.model, service.models.Resolve(request.model(), call));
+  ASSIGN_OR_RETURN(call.record.model, ResolveUnshared(service, call, request.model(), "report"));
   const Version& version = *call.record.model;
   if (version.record.report_blob.empty()) {
     return absl::FailedPreconditionError(
@@ -91,7 +112,7 @@ absl::Status GetReport(ServiceContext& service, Call& call, const v1::GetReportR
 
 absl::Status ExportModel(ServiceContext& service, Call& call, const v1::ExportModelRequest& request,
                          Stream& stream) {
-  ASSIGN_OR_RETURN(call.record.model, service.models.Resolve(request.model(), call));
+  ASSIGN_OR_RETURN(call.record.model, ResolveUnshared(service, call, request.model(), "file"));
   ASSIGN_OR_RETURN(const std::string file, call.record.model->read_file());
   return WriteChunks(stream, file);
 }

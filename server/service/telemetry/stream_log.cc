@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "server/service/gate/admission.h"
+#include "server/service/gate/bare_names.h"
 #include "server/service/gate/request_scan.h"
 #include "server/service/messages/limits.h"
 #include "server/service/telemetry/sample_wire.h"
@@ -47,9 +48,10 @@ class LogReceiver {
   absl::StatusOr<v1::StreamLogResponse> Compute(std::string bytes) {
     const size_t size = bytes.size();
     ASSIGN_OR_RETURN(Ticket turn, call_.TakeTurn(call_.admission->log_chunks, size));
-    ASSIGN_OR_RETURN(const Chunk chunk, Parse(std::exchange(bytes, {})));
+    ASSIGN_OR_RETURN(Chunk chunk, Parse(std::exchange(bytes, {})));
     if (chunk.opening) {
       turn = {};  // a slow store must not hold up the other streams
+      QualifyNames(service_.registry, call_.owner(), *chunk.opening);
       ASSIGN_OR_RETURN(job_,
                        OpenFieldJob::Open(service_.jobs, {"StreamLog", call_.grant->allowance()},
                                           *chunk.opening));

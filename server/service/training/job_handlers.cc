@@ -5,8 +5,7 @@
 #include "absl/time/clock.h"
 #include "engine/study/study.h"
 #include "furrow/server/store.pb.h"
-#include "server/datasets/append.h"
-#include "server/jobs/spec.h"
+#include "server/jobs/settle_spec.h"
 #include "server/service/messages/fields.h"
 #include "server/service/messages/limits.h"
 #include "server/store/digest.h"
@@ -78,16 +77,13 @@ absl::StatusOr<TrainingJob> ToRecord(const ServiceContext& service, const Call& 
       AboutField("model", service.registry.CheckWritable(request.model(), call.owner())));
   RETURN_IF_ERROR(AboutField("dataset", CheckDatasetName(request.dataset(), call.owner())));
   RETURN_IF_ERROR(CheckId("request_id", request.request_id()));
-  if (request.spec().ByteSizeLong() > kMaxSpecBytes) {
-    return absl::InvalidArgumentError(Format("the spec is over %d KiB", kMaxSpecBytes >> 10));
-  }
+  RETURN_IF_ERROR(CheckSpecSize(request.spec()));
   // The text format sorts a map's entries, which the wire format leaves in any order.
   std::string text;
   google::protobuf::TextFormat::PrintToString(request, &text);
   return TrainingJob{.request_id = StoredRequestId(request.request_id(), call.owner()),
                      .request_digest = HexSha256(text),
                      .model = request.model(),
-                     .spec = request.spec().SerializeAsString(),
                      .promote_if_better = request.promote_if_better(),
                      .creator = call.Actor(),
                      .allowance = call.grant->allowance()};
@@ -100,6 +96,11 @@ absl::StatusOr<TrainingJob> Find(Store& store, const Call& call, const std::stri
 
 }  // namespace
 
+absl::Status CheckSpecSize(const v1::TrainingSpec& spec) {
+  if (spec.ByteSizeLong() <= kMaxSpecBytes) return absl::OkStatus();
+  return absl::InvalidArgumentError(Format("the spec is over %d KiB", kMaxSpecBytes >> 10));
+}
+
 absl::Status CreateJob(ServiceContext& service, Call& call, const v1::CreateJobRequest& request,
                        v1::Job* response) {
   Store& store = service.store;
@@ -108,13 +109,10 @@ absl::Status CreateJob(ServiceContext& service, Call& call, const v1::CreateJobR
   ASSIGN_OR_RETURN(std::optional<TrainingJob> job, store.jobs.FindRequest(asked));
   if (!job) {
     ASSIGN_OR_RETURN(asked.dataset, store.datasets.Get(request.dataset()));
-    ASSIGN_OR_RETURN(Table columns, SampleOf(asked.dataset));
-    columns.Resize(0);
-    const TrainingSpec spec = ToEngineSpec(asked.dataset.task, request.spec());
-    const absl::StatusOr<std::optional<StudySpec>> study = ToStudySpec(request.spec());
-    RETURN_IF_ERROR(AboutField("spec", study.status()));
-    RETURN_IF_ERROR(
-        AboutField("spec", *study ? CheckStudy(spec, **study, columns) : CheckSpec(spec, columns)));
+    const absl::StatusOr<v1::TrainingSpec> spec =
+        SettleSpec(service.registry, call.owner(), asked.dataset, request.spec());
+    RETURN_IF_ERROR(AboutField("spec", spec.status()));
+    asked.spec = spec->SerializeAsString();
     ASSIGN_OR_RETURN(job, store.jobs.Create(asked, service.max_queued_jobs));
   }
   Describe(*job, response);

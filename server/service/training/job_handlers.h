@@ -5,6 +5,8 @@
 
 namespace furrow {
 
+absl::Status CheckSpecSize(const v1::TrainingSpec& spec);
+
 absl::Status CreateJob(ServiceContext& service, Call& call, const v1::CreateJobRequest& request,
                        v1::Job* response);
 
