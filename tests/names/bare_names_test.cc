@@ -42,7 +42,9 @@ void WalkTexts(Message& message, bool fill, const std::string& value, std::set<s
     if (field->type() != FieldDescriptor::TYPE_STRING) continue;
     const std::string path = type.name() + "." + field->name();
     if (SoundsLikeAName(*field)) named.insert(path);
-    if (field->is_repeated()) continue;
+    // Setting one of a oneof would clear its name.
+    if (field->is_repeated() || (field->real_containing_oneof() && !SoundsLikeAName(*field)))
+      continue;
     if (fill) reflection.SetString(&message, field, "x");
     if (reflection.GetString(message, field) == value) found.insert(path);
   }
@@ -61,7 +63,7 @@ TEST_P(BareNamesTest, EveryNameInEveryRequestIsQualifiedAndNothingElse) {
     WalkTexts(*request, /*fill=*/false, "north.x", qualified, expected);
   }
   for (const char* other :
-       {"Candidate.name", "Field.name", "InferInputTensor.name", "InferRequestedOutputTensor.name",
+       {"Candidate.name", "InferInputTensor.name", "InferRequestedOutputTensor.name",
         "InputFile.name", "ModelInferRequest.model_version", "TableColumn.name", "UploadFile.name"})
     EXPECT_EQ(expected.erase(other), 1) << other;
 

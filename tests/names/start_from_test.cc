@@ -36,7 +36,7 @@ Trained TrainedOn(const TrainingSpec& spec, const std::vector<Line>& lines) {
 // differ by up to 10% either way, and so do a farm's jobs.
 std::vector<Line> RegionalJobs(int farm, size_t count) {
   const std::pair<const char*, double> operations[] = {
-      {"plowing", 1.4}, {"mowing", 0.8}, {"seeding", 1.2}};
+      {"plowing", 1.4}, {"mowing", 0.8}, {"sowing", 1.2}};
   Random random(farm + 1);
   const double level = random.Uniform(0.9, 1.1);
   const double power_kw = random.Uniform(90, 200);
@@ -130,7 +130,7 @@ TEST(StartFromTest, AFieldStartsFromAnotherSurvey) {
               {"longitude", random.Uniform(13, 14)},
               {"top_cm", 0.0},
               {"bottom_cm", 30.0},
-              {"ph_h2o", random.Uniform(8.3, 8.5)}};
+              {"bulk_density_g_per_cm3", random.Uniform(0.88, 0.92)}};
     }
     return lines;
   };
@@ -138,7 +138,10 @@ TEST(StartFromTest, AFieldStartsFromAnotherSurvey) {
   const Trained survey = TrainedOn(
       {.task = "soil-properties", .learner = {"linear"}, .from_scratch = true}, samples(60));
   const auto error = [&](const Model& model) {
-    return std::abs(Ask(model, With(samples(1)[0], {{"ph_h2o", kAbsent}}))["ph_h2o"].value - 8.4);
+    return std::abs(Ask(model, With(samples(1)[0], {{"bulk_density_g_per_cm3",
+                                                     kAbsent}}))["bulk_density_g_per_cm3"]
+                        .value -
+                    0.9);
   };
 
   EXPECT_LT(error(*ModelFrom(survey, spec, samples(2))), error(*ModelOf(spec, samples(2))) / 2);

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "engine/data/text.h"
+#include "furrow/v1/training_spec.pb.h"
 #include "server/datasets/append.h"
 #include "server/jobs/retraining.h"
 #include "server/jobs/worker.h"
