@@ -151,7 +151,8 @@ class Appender {
         std::string entries;
         for (const size_t row : run) entries += keys_.Entry(row);
         ASSIGN_OR_RETURN(staged_.emplace_back(),
-                         store_.Stage(run.size(), entries, EncodeTable(rows_.table.Select(run))));
+                         store_.Stage(run.size(), entries, EncodeTable(rows_.table.Select(run)),
+                                      OwnerOf(dataset.name)));
       }
       bytes += staged_[next++].table->size();
       if (bytes > kMaxDatasetBytes) {

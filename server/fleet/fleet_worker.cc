@@ -85,6 +85,11 @@ absl::StatusOr<FleetModel> ModelOfFleet(const Registry& registry, const tables::
 }  // namespace
 
 bool FleetWorker::RunRound(const std::stop_token& stop) {
+  if (const uint64_t now = services_.registry.stored().erasures();
+      std::exchange(erasures_, now) != now) {
+    fields_ = FieldCache();
+    keys_ = KeyCache();
+  }
   // The thread that follows the store reports its faults.
   std::optional<FleetLease> claim =
       FleetLease::Claim(services_.store.database, services_.lease_term, services_.spare)

@@ -35,6 +35,7 @@ class FleetWorker {
   FleetServices services_;
   FieldCache fields_;
   KeyCache keys_;
+  uint64_t erasures_ = 0;  // that the replica had seen when those were last emptied
 };
 
 // A thread that runs rounds until it is destroyed.

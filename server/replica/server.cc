@@ -188,6 +188,10 @@ void Server::Open() {
     followers_.push_back(rollouts_.StartComparing());
     followers_.push_back(Periodically(kJobCountPause, [this] { FollowJobs(); }));
     followers_.push_back(Periodically(kReloadPause, [this] { FollowAccess(); }));
+    followers_.push_back(Periodically(kReloadPause, [this, seen = uint64_t{0}]() mutable {
+      const uint64_t erasures = registry_.stored().erasures();
+      if (std::exchange(seen, erasures) != erasures) gate_.ForgetRowKeys();
+    }));
     followers_.push_back(StartTending(*store_, options_.keep_history_days));
   }
   gate_.Open();

@@ -3,6 +3,7 @@
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "server/store/digest.h"
+#include "server/store/erasures.h"
 #include "server/store/followers.h"
 
 namespace furrow {
@@ -66,6 +67,7 @@ absl::Status AddSegment(sql::Transaction& transaction, const StagedSegment& segm
 // Ends every write. Among `changed_rows`, one that took another's place counts once.
 absl::Status SaveDataset(sql::Transaction& transaction, size_t changed_rows,
                          DatasetRecord& dataset) {
+  RETURN_IF_ERROR(CheckNotErased(transaction.sql, OwnerOf(dataset.name)));
   dataset.update_ms = transaction.now_ms;
   RETURN_IF_ERROR(transaction.sql.Run(
       "INSERT INTO furrow_datasets VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) "
@@ -215,9 +217,9 @@ absl::StatusOr<bool> RetireRows(sql::Transaction& transaction, const std::string
 }
 
 absl::StatusOr<StagedSegment> DatasetStore::Stage(size_t rows, std::string row_keys,
-                                                  std::string_view table) {
+                                                  std::string_view table, std::string_view owner) {
   StagedSegment staged{rows, std::move(row_keys)};
-  ASSIGN_OR_RETURN(staged.table, StagedBlob::Write(database_, table));
+  ASSIGN_OR_RETURN(staged.table, StagedBlob::Write(database_, table, owner));
   return staged;
 }
 

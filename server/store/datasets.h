@@ -70,7 +70,8 @@ class DatasetStore {
   // For what uploads.h and removals.h read.
   sql::Session& session() { return database_; }
 
-  absl::StatusOr<StagedSegment> Stage(size_t rows, std::string row_keys, std::string_view table);
+  absl::StatusOr<StagedSegment> Stage(size_t rows, std::string row_keys, std::string_view table,
+                                      std::string_view owner = "");
 
   // These three store the `sample` of `dataset` too. The caller has worked the change out from the
   // dataset's rows, so each is ABORTED if those have changed since. Lists of rows must rise.

@@ -80,7 +80,8 @@ absl::Status Insert(sql::Transaction& transaction, const std::string& id,
       "allowance_bytes, owner, dataset_removals, dataset_removed_rows) "
       "SELECT $1, COALESCE(MAX(position), 0) + 1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, "
       "$13, $14, $15, $16, $17 "
-      "FROM furrow_jobs",
+      "FROM (SELECT MAX(position) AS position FROM furrow_jobs UNION ALL "
+      "SELECT last_number FROM furrow_models WHERE name = 'last job') AS used",
       {id, asked.request_id, asked.request_digest, asked.model, dataset.task, dataset.name,
        dataset.id, dataset.rows, sql::Bytes{asked.spec}, asked.promote_if_better,
        sql::Bytes{asked.creator}, transaction.now_ms, asked.allowance.owner,

@@ -106,10 +106,11 @@ absl::StatusOr<StagedVersion> VersionStore::Stage(VersionRecord record, std::str
                                                   std::string_view report) {
   StagedVersion staged{std::move(record)};
   staged.record.file_sha256 = HexSha256(file);
-  ASSIGN_OR_RETURN(staged.file, StagedBlob::Write(database_, file));
-  ASSIGN_OR_RETURN(staged.held_out, StagedBlob::Write(database_, held_out));
+  const std::string_view owner = OwnerOf(staged.record.name);
+  ASSIGN_OR_RETURN(staged.file, StagedBlob::Write(database_, file, owner));
+  ASSIGN_OR_RETURN(staged.held_out, StagedBlob::Write(database_, held_out, owner));
   if (!report.empty()) {
-    ASSIGN_OR_RETURN(staged.report, StagedBlob::Write(database_, report));
+    ASSIGN_OR_RETURN(staged.report, StagedBlob::Write(database_, report, owner));
   }
   return staged;
 }

@@ -40,6 +40,12 @@ class FieldJobStorage {
   absl::Status StorePasses(const std::string& dataset, const Allowance& allowance,
                            const absl::StatusOr<Table>& rows, v1::JobSummary* summary);
 
+  // After an erasure.
+  void ForgetKeys() {
+    const std::lock_guard lock(appending_);
+    keys_ = KeyCache();
+  }
+
  private:
   DatasetStore& store_;
   // A fleet's jobs end together, and would each have to try again for every other.

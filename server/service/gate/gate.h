@@ -63,6 +63,8 @@ class Gate {
   // Ends the streams whose token has been revoked or changed.
   void RecheckStreams();
 
+  void ForgetRowKeys() { service_.jobs.storage.ForgetKeys(); }
+
   Admission& admission() { return admission_; }
   Occupancy occupancy() const;
 
