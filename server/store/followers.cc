@@ -90,6 +90,8 @@ absl::Status PutFollower(sql::Session& session, const Follower& asked, int64_t c
        asked.allowance.owner, most_bytes ? static_cast<int64_t>(*most_bytes) : -1});
 }
 
+int64_t CountedBytes(const Follower& follower) { return kRecordBytes + std::ssize(follower.spec); }
+
 // The model's owner can read the history, and may not know of another's dataset.
 std::string NoteOf(const Follower& follower) {
   const bool own = Owns(OwnerOf(follower.name), follower.dataset);
@@ -123,11 +125,13 @@ absl::StatusOr<Follower> FollowerStore::Set(const Follower& asked) {
     sql::Session& sql = transaction.sql;
     ASSIGN_OR_RETURN(const DatasetRecord dataset, GetDatasetIn(sql, asked.dataset));
     RETURN_IF_ERROR(CheckSameTask(sql, asked.name, dataset.task));
-    RETURN_IF_ERROR(CheckAllowance(sql, asked.allowance));
     ASSIGN_OR_RETURN(stored, FindFollower(sql, asked.name));
     ASSIGN_OR_RETURN(int64_t changed_rows, RowsSinceLastJob(sql, asked.name, dataset));
     if (stored && stored->dataset == asked.dataset) changed_rows = stored->changed_rows;
     RETURN_IF_ERROR(PutFollower(sql, asked, changed_rows));
+    RETURN_IF_ERROR(AddStoredBytes(sql, OwnerOf(asked.name),
+                                   CountedBytes(asked) - (stored ? CountedBytes(*stored) : 0)));
+    RETURN_IF_ERROR(CheckAllowance(sql, asked.allowance));
     ASSIGN_OR_RETURN(stored, FindFollower(sql, asked.name));
     return RecordChange(
         transaction,
@@ -144,10 +148,11 @@ absl::StatusOr<Follower> FollowerStore::Get(const std::string& name, std::string
 
 absl::Status FollowerStore::Stop(const std::string& name, const std::string& actor) {
   return database_.Write([&](sql::Transaction& transaction) -> absl::Status {
-    ASSIGN_OR_RETURN(const sql::Rows stopped,
-                     transaction.sql.Query(
-                         "DELETE FROM furrow_retraining WHERE name = $1 RETURNING name", {name}));
-    if (stopped.empty()) return FollowsNothing(name);
+    sql::Session& sql = transaction.sql;
+    ASSIGN_OR_RETURN(const std::optional<Follower> follower, FindFollower(sql, name));
+    if (!follower) return FollowsNothing(name);
+    RETURN_IF_ERROR(sql.Run("DELETE FROM furrow_retraining WHERE name = $1", {name}));
+    RETURN_IF_ERROR(AddStoredBytes(sql, OwnerOf(name), -CountedBytes(*follower)));
     return RecordChange(transaction, {.name = name, .action = "unfollow", .actor = actor});
   });
 }

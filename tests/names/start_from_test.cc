@@ -36,7 +36,7 @@ Trained TrainedOn(const TrainingSpec& spec, const std::vector<Line>& lines) {
 // differ by up to 10% either way, and so do a farm's jobs.
 std::vector<Line> RegionalJobs(int farm, size_t count) {
   const std::pair<const char*, double> operations[] = {
-      {"plowing", 1.4}, {"mowing", 0.8}, {"sowing", 1.2}};
+      {"plowing", 1.4}, {"mowing", 0.8}, {"planting", 1.2}};
   Random random(farm + 1);
   const double level = random.Uniform(0.9, 1.1);
   const double power_kw = random.Uniform(90, 200);
@@ -109,8 +109,14 @@ TEST(StartFromTest, AStartsNarrowIntervalsAreNotPassedOn) {
     return estimate.high / estimate.low;
   };
 
-  EXPECT_GE(spread(*ModelFrom(region, {.task = "fuel"}, few)),
-            0.95 * spread(*ModelOf({.task = "fuel"}, few)));
+  // Jobs that the built-in gets right add nothing to the width that they inherit from it.
+  std::vector<Line> usual = few;
+  for (Line& job : usual)
+    job["fuel_l"] = Ask(Builtin("fuel"), With(job, {{"fuel_l", kAbsent}}))["fuel_l"].value;
+  const double inherited = spread(*ModelOf({.task = "fuel"}, usual));
+
+  EXPECT_LT(spread(*Must(Model::Load(region.file))), 0.9 * inherited);
+  EXPECT_GE(spread(*ModelFrom(region, {.task = "fuel"}, few)), inherited - 1e-9);
 }
 
 TEST(StartFromTest, RowsThatTheStartLearnedAreNoEvidenceAgainstTheServingVersion) {

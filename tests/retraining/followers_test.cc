@@ -176,6 +176,18 @@ TEST_P(FollowersTest, PastItsAllowanceItSaysSoAndWaitsForTheNextChange) {
   EXPECT_EQ(Begin().value().allowance.most_bytes, 5000);
 }
 
+TEST_P(FollowersTest, ItsOwnSpecCountsAgainstTheAllowanceOnceAndUntilItStops) {
+  Add("north.d", 1);
+  const auto set = [&](const std::string& name) {
+    return followers_.Set({name, "north.d", 9, std::string(3000, 'x'), "ann", {"north", 5000}});
+  };
+
+  for (int i = 0; i < 2; ++i) EXPECT_THAT(set("north.a"), IsOk());
+  EXPECT_THAT(set("north.b"), StatusIs(StatusCode::kResourceExhausted, testing::_));
+  ASSERT_THAT(followers_.Stop("north.a", "ann"), IsOk());
+  EXPECT_THAT(set("north.b"), IsOk());
+}
+
 TEST_P(FollowersTest, OneOfTwoOwnersNamesIsNeithers) {
   Follow("north.m", "south.d", 1);
 
@@ -241,6 +253,42 @@ TEST_P(FollowersTest, AWorkerAlternatesBetweenFollowersAndOtherJobs) {
   EXPECT_LE(CountRows(*store_, Format("furrow_jobs WHERE create_ms < %d", end_ms)), 3);
 }
 
+// Has the database explain each statement on the followers, in place of running it.
+class ExplainingConnection : public sql::Connection {
+ public:
+  ExplainingConnection(std::unique_ptr<sql::Connection> real, std::string explain,
+                       std::string& plan)
+      : real_(std::move(real)), explain_(std::move(explain)), plan_(plan) {}
+
+  absl::StatusOr<sql::Rows> QueryUntil(sql::Clock::time_point deadline,
+                                       const std::string& statement,
+                                       sql::Parameters parameters) override {
+    if (statement.find("furrow_retraining") == std::string::npos)
+      return real_->QueryUntil(deadline, statement, parameters);
+    for (const sql::Record& row :
+         Must(real_->QueryUntil(deadline, explain_ + statement, parameters)))
+      plan_ += row.cells.back().text + "\n";
+    return sql::Rows();
+  }
+
+ private:
+  std::unique_ptr<sql::Connection> real_;
+  std::string explain_;
+  std::string& plan_;
+};
+
+std::string PlanOfALook(const Store& store, const std::string& explain) {
+  std::string plan;
+  sql::Backend backend = store.database.backend();
+  backend.connect = [&]() -> absl::StatusOr<std::unique_ptr<sql::Connection>> {
+    return std::make_unique<ExplainingConnection>(Must(store.database.backend().connect()), explain,
+                                                  plan);
+  };
+  Store explaining(store.location, std::move(backend));
+  Must(FollowerStore(explaining.database).NextDue());
+  return plan;
+}
+
 // The times are for docs/retraining.md. What is checked is that no follower's row is read.
 TEST_P(FollowersTest, ThousandsCostAnIdleWorkerNothingMore) {
   int reads = 0;
@@ -267,13 +315,9 @@ TEST_P(FollowersTest, ThousandsCostAnIdleWorkerNothingMore) {
     EXPECT_EQ(reads, 200);
     EXPECT_EQ(writes, 0);
   }
-  const std::string explain =
-      GetParam() == std::string("sqlite") ? "EXPLAIN QUERY PLAN" : "EXPLAIN";
-  std::string plan;
-  for (const sql::Record& row : Must(store_->database.Query(
-           explain + " SELECT name FROM furrow_retraining WHERE due = 1", {})))
-    plan += row.cells.back().text;
-  EXPECT_THAT(plan, HasSubstr("furrow_retraining_due"));
+  EXPECT_THAT(PlanOfALook(*store_,
+                          GetParam() == std::string("sqlite") ? "EXPLAIN QUERY PLAN " : "EXPLAIN "),
+              HasSubstr("furrow_retraining_due"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Stores, FollowersTest, kBothStores, StoreKind);
