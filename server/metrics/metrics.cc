@@ -81,7 +81,7 @@ struct Metrics::State : Families {
   Gauges& fleet_lag = Gauge("furrow_fleet_lag_seconds", "Since the oldest pending sample arrived.");
 
   Gauges& reload_ok =
-      Gauge("furrow_reload_ok", "0 while the last good credentials stand in for bad files.");
+      Gauge("furrow_reload_ok", "0 while the last good credentials stand in for bad ones.");
   Gauges& expiry = Gauge("furrow_tls_certificate_expiry_timestamp_seconds",
                          "When the certificate in use expires.");
 };

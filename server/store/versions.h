@@ -17,7 +17,7 @@ struct VersionRecord {
   std::string description;
   std::string against_serving;  // a store.AgainstServing; left out of lists
   std::string job_id;           // empty if it was imported
-  std::string request_id;       // of an import
+  std::string request_id;       // of an import; of a trained version, the digest of its rows
   std::string creator;
 
   // Set by the store.

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "inference/inference.pb.h"
 #include "rollout_fixture.h"
 
 namespace furrow {
@@ -64,6 +65,21 @@ TEST_P(SqliteRolloutTest, ACallThatNamesAVersionOrAnotherAliasTakesNoPart) {
   EXPECT_EQ(one_.VersionFor("t1", "farm@stable"), 1);
   EXPECT_EQ(one_.VersionFor("t1", "farm@default"), 2);
   EXPECT_EQ(one_.Rollout().serving().answered_calls(), 0);
+}
+
+TEST_P(SqliteRolloutTest, TheOpenInferenceProtocolNamesTheCanary) {
+  PublishPair(1);
+  Must(Start("model: 'farm@2' percent: 100"));
+  Gate& gate = one_.server->gate();
+  const Method& infer = *std::ranges::find(
+      gate.methods(), "ModelInfer", [](const Method& method) { return method.descriptor->name(); });
+  const auto request = Parse<inference::ModelInferRequest>(R"(
+    model_name: "farm"
+    inputs { name: "total_time_s" datatype: "FP64" shape: 1 contents { fp64_contents: 900 } })");
+  Call call;
+  inference::ModelInferResponse reply;
+  ASSERT_TRUE(reply.ParseFromString(Must(gate.Serve(infer, call, request.SerializeAsString()))));
+  EXPECT_EQ(reply.model_version(), "2");
 }
 
 TEST_P(RolloutTest, AShadowAnswersNobodyAndShowsHowFarItDiffers) {
