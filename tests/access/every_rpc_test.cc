@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "furrow/v1/fleet_service.pb.h"
+#include "furrow/v1/owner_service.grpc.pb.h"
 #include "grpc/health/v1/health.pb.h"
 #include "guarded_service.h"
 #include "inference/inference.pb.h"
@@ -71,6 +72,9 @@ std::vector<Case> Cases() {
       {"ModelService.GetModel", any, "model: 'north.m'"},
       {"ModelService.PromoteModel", {}, "model: 'north.m@1' alias: 'next'"},
       {"ModelService.RollBackModel", {}, "name: 'north.m'"},
+      {"ModelService.StartRollout", {}, "model: 'north.m@2' percent: 10"},
+      {"ModelService.GetRollout", train, "name: 'north.m'"},
+      {"ModelService.StopRollout", {}, "name: 'north.m'"},
       {"ModelService.GetReport", train, "model: 'north.m'"},
       {"ModelService.ExportModel", train, "model: 'north.m'"},
       {"ModelService.ImportModel", {}, "header { name: 'north.m' size_bytes: 1 }"},
@@ -81,16 +85,27 @@ std::vector<Case> Cases() {
       {"TrainingService.ListDatasets", rows, ""},
       {"TrainingService.ExportDataset", train, "dataset: 'north.d'"},
       {"TrainingService.ExportDataset", train, "job: '$JOB'"},
+      {"TrainingService.ListRows", train, "dataset: 'north.d'"},
+      {"TrainingService.ListUploads", rows, "dataset: 'north.d'"},
+      {"TrainingService.RemoveRows", train, "dataset: 'north.d' row_numbers: 1"},
+      {"TrainingService.UploadDataset", train, "header { dataset: 'north.d' replace: true" + file},
+      {"TrainingService.UploadDataset", train,
+       "header { dataset: 'north.d' replace_rows: 2" + file},
+      {"TrainingService.SetRetraining", {}, "name: 'north.m' dataset: 'north.d' every_rows: 999"},
+      {"TrainingService.GetRetraining", train, "name: 'north.m'"},
+      {"TrainingService.StopRetraining", {}, "name: 'north.m'"},
       {"TrainingService.CreateJob", train, "model: 'north.m' dataset: 'north.d'"},
       {"TrainingService.GetJob", train, "id: '$JOB'"},
       {"TrainingService.ListJobs", train, ""},
       {"TrainingService.ListJobs", train, "model: 'north.m'"},
       {"TrainingService.CancelJob", train, "id: '$JOB'"},
       {"TrainingService.WatchJob", train, "id: '$JOB'"},
+      {"OwnerService.GetCaller", any, ""},
       {"FleetService.DeleteFleet", {}, fleet},
       {"ModelService.DeleteAlias", {}, "name: 'north.m' alias: 'default'"},
       {"ModelService.DeleteModel", {}, "model: 'north.m@1'"},
       {"TrainingService.DeleteDataset", {}, "dataset: 'north.d'"},
+      {"OwnerService.EraseOwner", {}, "owner: 'north' confirm: 'north'"},
   };
 }
 
@@ -101,6 +116,8 @@ class EveryRpcTest : public testing::TestWithParam<const char*>, public GuardedS
     const std::string request =
         Format("model: 'north.m' dataset: 'north.d' spec { %s }", kQuickSpec);
     job_ = replica_.Finish(Must(replica_.Call(&TrainingStub::CreateJob, request)).id()).id();
+    // A candidate for a rollout.
+    replica_.Finish(Must(replica_.Call(&TrainingStub::CreateJob, request)).id());
     AddFieldJob();
   }
 
@@ -224,6 +241,8 @@ TEST_P(EveryRpcTest, FindsNothingOfAnotherOwner) {
         << ours.status;
     if (one.method.ends_with("GetVocabulary")) {
       EXPECT_EQ(ours.bytes, theirs.bytes);
+    } else if (one.method.ends_with("GetCaller")) {
+      EXPECT_THAT(ours.bytes, HasSubstr("north-all"));
     } else if (one.request.empty()) {
       EXPECT_THAT(ours.bytes, HasSubstr("north."));
     }
@@ -242,6 +261,10 @@ TEST_P(EveryRpcTest, AnswersAnotherOwnerTheSameOnceTheThingIsGone) {
   Must(replica_.Call(&ModelStub::DeleteAlias, "name: 'north.m' alias: 'default'"));
   Must(replica_.Call(&ModelStub::DeleteModel, "model: 'north.m@1'"));
   Must(replica_.Call(&TrainingStub::DeleteDataset, "dataset: 'north.d'"));
+
+  EXPECT_EQ(answers(), before);
+
+  Must(replica_.Call(&v1::OwnerService::Stub::EraseOwner, "owner: 'north' confirm: 'north'"));
 
   EXPECT_EQ(answers(), before);
 }

@@ -379,6 +379,27 @@ TEST_F(BrokerAccessTest, NeedsOnlyATokenToIngest) {
   Await("the message", [&] { return bridge.Messages("stored") == 1; });
 }
 
+TEST_F(BrokerAccessTest, WaitsForANewTokenInItsFileAndLosesNothing) {
+  const std::string file = folder_.Write("secret", keys_.NewToken("first", "ingest"));
+  const std::string second = keys_.NewToken("second", "ingest");
+  const Replica guarded(folder_.path() / "guarded.db", keys_.ServeFlags(), keys_.Client(second));
+  const BridgeProcess bridge("farm", guarded.address(), broker_.Flags(),
+                             {"--server-ca", keys_.ca(), "--token-file", file});
+  bridge.AwaitSubscription();
+
+  ASSERT_EQ(RunFurrow({"token", "revoke", "first", "--tokens", keys_.Path("tokens")}).exit_code, 0);
+  Await("the revocation", [&] {
+    return RunFurrow({"whoami", "--server", guarded.address(), "--server-ca", keys_.ca(),
+                      "--token-file", file})
+               .exit_code != 0;
+  });
+  broker_.Publish(Pings("m", 3));
+  bridge.AwaitLog("trying again");
+  folder_.Write("secret", second);
+
+  Await("the messages", [&] { return bridge.Messages("stored") == 3; });
+}
+
 TEST_F(BrokerAccessTest, RefusesFlagsThatWouldExposeOrLose) {
   EXPECT_THAT(Refusal({"--mqtt", "mqtt://ann:s3cret@" + broker_.address(), "--topic", "t"}),
               HasSubstr("takes no user or password"));

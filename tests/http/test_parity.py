@@ -20,6 +20,8 @@ PROTOS = Path(__file__).parents[2] / "proto"
 HTTP_STATUS = {"INVALID_ARGUMENT": 400, "FAILED_PRECONDITION": 400, "NOT_FOUND": 404}
 # These differ from one run to the next.
 VARYING = re.compile(r"_time$|_seconds$|^training_time_s$|^(creator|actor|job|cursor)$")
+# Of a job, and of an upload.
+RANDOM_ID = re.compile(r"\b([0-9a-f]{16}|\d+-[0-9a-f]{6})\b")
 # A worker may have begun before these reply.
 RACING = ("CreateJob", "FinishJobs")
 PATIENCE_S = 120
@@ -202,6 +204,45 @@ def fleet_results(ask, farm):
     assert ask("DeleteFleet", farm) == {}
 
 
+def retraining(ask, rows):
+    name = {"name": "mine"}
+    assert ask("SetRetraining", name | rows | {"every_rows": 500})["every_rows"] == "500"
+    assert ask("GetRetraining", name)["spec"]["seed"] == "3"
+    assert ask("StopRetraining", name) == {}
+    assert ask("GetRetraining", name)["status"] == "NOT_FOUND"
+
+
+def corrections(ask, rows):
+    page = ask("ListRows", rows | {"page_size": 2})
+    first, second = page["rows"]
+    lines = [page["columns"], [*first["cells"][:-1], "50"]]
+    fixed = ("fixed.csv", "\n".join(map(",".join, lines)).encode())
+    replaced = ask("UploadDataset", rows | {"replace": True}, fixed)
+    assert replaced["rows_replaced"] == "1"
+    assert ask("ListUploads", rows)["uploads"][0]["id"] == replaced["upload"]
+    assert ask("RemoveRows", rows | {"upload": replaced["upload"]})["rows_restored"] == "1"
+    assert ask("RemoveRows", rows | {"row_numbers": [second["number"]]})["rows_removed"] == "1"
+    assert ask("RemoveRows", rows, ("keys.csv", b"id\nsimulated-3\n"))["rows_removed"] == "1"
+    assert ask("RemoveRows", rows)["status"] == "INVALID_ARGUMENT"
+
+
+def rollouts(ask):
+    name = {"name": "copy"}
+    assert ask("GetRollout", name)["status"] == "NOT_FOUND"
+    assert ask("StartRollout", {"model": "copy@2", "percent": 101})["status"] == "INVALID_ARGUMENT"
+    assert ask("StartRollout", {"model": "copy@2"})["mode"] == "shadow"
+    assert ask("StartRollout", {"model": "copy@2", "percent": 12.5})["mode"] == "canary"
+    assert ask("GetRollout", name)["candidate"]["version"] == 2
+    assert ask("StopRollout", name)["state"] == "stopped"
+
+
+def owners(ask, example):
+    assert "admin" in ask("GetCaller", {})["scopes"]
+    ask("UploadDataset", {"dataset": "north.jobs", "task": "fuel"}, example("fuel-jobs.csv"))
+    assert ask("EraseOwner", {"owner": "north"})["status"] == "INVALID_ARGUMENT"
+    assert ask("EraseOwner", {"owner": "north", "confirm": "north"})["dataset_rows"] == "24"
+
+
 def training(ask, example):
     rows = {"dataset": "jobs"}
     assert ask("UploadDataset", rows | {"task": "fuel"}, example("fuel-jobs.csv"))["rows_added"]
@@ -215,6 +256,8 @@ def training(ask, example):
     ask("ListJobs", {"model": "mine"})
     assert ask("ExportDataset", {"job": job["id"]}).startswith(b"id,")
     assert ask("GetReport", {"model": "mine"})["targets"]
+    retraining(ask, rows)
+    corrections(ask, rows)
     assert ask("DeleteDataset", rows) == {}
     assert ask("ExportDataset", rows)["status"] == "NOT_FOUND"
 
@@ -223,6 +266,7 @@ def versions(ask):
     file = ask("ExportModel", {"model": "fuel"})
     for version in 1, 2:
         assert ask("ImportModel", {"name": "copy"}, ("m.furrow", file))["version"] == version
+    rollouts(ask)
     for alias in "default", "trial":
         assert (
             ask("PromoteModel", {"model": "copy@2", "alias": alias, "force": True})["version"] == 2
@@ -243,7 +287,7 @@ def steady(value):
         return {key: steady(item) for key, item in value.items() if not VARYING.search(key)}
     if isinstance(value, list):
         return [steady(item) for item in value]
-    return re.sub(r"\b[0-9a-f]{16}\b", "id", value) if isinstance(value, str) else value
+    return RANDOM_ID.sub("id", value) if isinstance(value, str) else value
 
 
 def story(client, examples):
@@ -257,7 +301,7 @@ def story(client, examples):
     def example(name):
         return name, (examples / name).read_bytes()
 
-    for part in predictions, logs, training:
+    for part in predictions, logs, training, owners:
         part(ask, example)
     versions(ask)
     farm = {"fleet": "farm"}

@@ -101,6 +101,9 @@ def test_a_conflict_in_a_log_comes_with_the_jobs_that_were_stored(server, exampl
         ("POST", FUEL + "?set=a=1", JOB, 400, "how to read files"),
         ("POST", "/v1/datasets/a/rows?task=fuel", JOB, 415, "expected a file"),
         ("DELETE", "/v1/datasets//a", None, 404, "empty part"),
+        ("DELETE", "/v1/owners/north", None, 400, "confirm"),
+        ("DELETE", "/v1/owners/north?confirm=south", None, 400, "confirm"),
+        ("POST", "/v1/models/a@2/rollout", {"percnt": 5}, 400, "the nearest is percent"),
         ("GET", FUEL, None, 405, "takes POST"),
         ("GET", "/v1/models?page_size=many", None, 400, "expected a whole number"),
         ("GET", "/v1/models?page_size=1&page_size=2", None, 400, "given twice"),
@@ -189,7 +192,7 @@ def test_head_is_answered_wherever_get_is(start_server):
     job = call(server, "POST", "/v1/jobs", {"model": "m", "dataset": "d", "spec": endless}).json
     names = {"model": "fuel-asabe", "dataset": "d", "id": job["id"], "job": job["id"]}
     assert call(server, "POST", "/v1/fleets/farm", {"keep_days": 1}).status == 200
-    names |= {"fleet": "farm", "job_id": "none"}
+    names |= {"fleet": "farm", "job_id": "none", "name": "m"}
     listed = call(server, "GET", "/openapi.json").json["paths"]
     paths = [path.format(**names) for path, verbs in listed.items() if "get" in verbs]
     assert len(paths) > 10

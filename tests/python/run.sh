@@ -18,7 +18,7 @@ pip() {
 case $1 in
   wheel)
     (cd "$package" && python -m hatchling build --target wheel --directory "$work" >/dev/null)
-    pip install "$work"/furrow-*.whl
+    pip install "$work"/furrow_client-*.whl
     chosen=("$tests")
     ;;
   git)

@@ -46,6 +46,47 @@ def test_tls_and_tokens(start_server, connect, cli, job, tmp_path, monkeypatch):
         connect(token="wrong").models.list()
 
 
+def test_each_call_has_the_latest_token_of_a_function_or_a_file(
+    start_server, connect, cli, tmp_path
+):
+    tokens, file = tmp_path / "tokens", tmp_path / "secret"
+    old, new = (cli("token", "new", n, "--scope", "train", "--tokens", tokens) for n in "ab")
+    server = start_server("--tokens", tokens)
+
+    by_function = connect(server.grpc, token=iter([old, new, None]).__next__)
+    assert [by_function.whoami().name for _ in range(2)] == ["a", "b"]
+    with pytest.raises(furrow.InvalidArgumentError, match="NoneType; expected a str"):
+        by_function.whoami()
+
+    file.write_text(old)
+    by_file = connect(server.grpc, token_file=file)
+    file.write_text("")
+    assert by_file.whoami().name == "a"
+    file.write_text(new)
+    assert by_file.whoami().name == "b"
+
+
+def test_a_watch_outlasts_its_token_only_if_that_can_be_renewed(
+    start_server, connect, cli, examples, tmp_path
+):
+    tokens = tmp_path / "tokens"
+    old, new = (cli("token", "new", n, "--scope", "train", "--tokens", tokens) for n in "ab")
+    server = start_server("--tokens", tokens, "--workers", "0")
+    latest = [old]
+    client = connect(server.grpc, token=lambda: latest[-1])
+    client.datasets.upload("jobs", examples / "fuel-jobs.csv", task="fuel")
+    job = client.jobs.create("mine", dataset="jobs")
+    renewed, fixed = client.jobs.watch(job), connect(server.grpc, token=old).jobs.watch(job)
+    assert next(renewed).state == next(fixed).state == "queued"
+
+    latest.append(new)
+    cli("token", "revoke", "a", "--tokens", tokens)
+
+    with pytest.raises(furrow.UnauthenticatedError):
+        next(fixed)
+    assert next(renewed).state == "queued"
+
+
 def test_mutual_tls(start_server, connect, tmp_path):
     ca, key = certify(tmp_path, "server")
     own, own_key = certify(tmp_path, "client")

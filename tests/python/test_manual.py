@@ -40,7 +40,8 @@ def test_is_installed_with_its_types_and_the_programs_version(cli):
     assert "site-packages" in folder.parts
     assert (folder / "py.typed").exists()
     assert (folder / "v1/fuel_pb2.pyi").exists()
-    assert importlib.metadata.version("furrow") == furrow.__version__ == cli("--version").strip()
+    installed = importlib.metadata.version("furrow-client")
+    assert installed == furrow.__version__ == cli("--version").strip()
 
 
 def test_the_readme_runs_without_pandas_or_numpy(run):

@@ -72,7 +72,8 @@ class Bridge {
  private:
   using Clock = std::chrono::steady_clock;
 
-  // For as long as the service is away or full. Meanwhile the broker keeps what comes.
+  // For as long as the service is away or full, or a token that has worked is refused and its file
+  // may get a new one. Meanwhile the broker keeps what comes.
   absl::StatusOr<v1::IngestSamplesResponse> Ingest(v1::IngestSamplesRequest request) {
     request.set_fleet(fleet_);
     v1::IngestSamplesResponse reply;
@@ -80,11 +81,14 @@ class Bridge {
       absl::Status status = connection_.Call(&FleetStub::IngestSamples, request, &reply);
       counts_.service_up = status.ok();
       if (status.ok() && tries > 0) spdlog::info("the service takes samples again");
+      admitted_ = admitted_ || status.ok();
       if (status.ok()) return reply;
+      const bool awaits_token =
+          absl::IsUnauthenticated(status) && admitted_ && connection_.has_renewable_token();
       const bool passing = MayPass(status) || absl::IsDeadlineExceeded(status) ||
                            absl::IsAborted(status) || absl::IsInternal(status) ||
                            absl::IsUnknown(status);
-      if (!passing) return status;
+      if (!passing && !awaits_token) return status;
       if (tries % kMostReconnects == 0)
         spdlog::warn("{}; trying again", std::string(status.message()));
       PauseToReconnect(connection_);
@@ -164,6 +168,7 @@ class Bridge {
   BridgeCounts& counts_;
   Clock::time_point next_counts_ = Clock::now() + kCountsPause;
   std::string logged_counts_;
+  bool admitted_ = false;
   bool told_of_fault_ = false;
   bool told_of_drop_ = false;
 };

@@ -78,6 +78,8 @@ struct UploadFlags {
   std::vector<std::string> files;
   std::string request_id;
   std::vector<std::string> mixed;
+  bool replace = false;
+  std::vector<uint64_t> replace_rows;
   ReadOptions read;
 };
 
@@ -90,6 +92,8 @@ struct LogFlags {
   std::optional<double> alert_level_pct;
   size_t chunk_samples = 2000;
   bool no_cleaning = false;
+  // Compares every job with the version that the first got. A rollout then sees only that job.
+  bool one_version = false;
   UnitSystem units = UnitSystem::kMetric;
   ReadOptions read;
 };
@@ -108,6 +112,7 @@ struct TrainFlags {
   std::string time;
   std::string folds;
   std::optional<uint64_t> seed;
+  std::string start_from;
   bool from_scratch = false;
   bool keep_outliers = false;
   bool direct = false;
@@ -148,8 +153,8 @@ absl::Status RunPredict(const PredictFlags& flags, const ServiceFlags& service,
 
 absl::Status RunInspect(const PredictFlags& flags, bool for_training, const ManageFlags& common);
 
-// With --output: in this process, and with no store.
-absl::Status RunTrainToFile(const TrainFlags& flags, OutputFormat format);
+// With --output: in this process. It needs the service only for a model to start from.
+absl::Status RunTrainToFile(const TrainFlags& flags, const ServiceFlags& service, OutputFormat format);
 // With --name.
 absl::Status RunTrainAsJob(const TrainFlags& flags, const ServiceFlags& service,
                            OutputFormat format);

@@ -7,7 +7,6 @@
 #include "clients/cli/remote/fleet_connection.h"
 #include "clients/cli/remote/upload.h"
 #include "clients/cli/reports/message_sheet.h"
-#include "engine/data/files/text/utf8.h"
 #include "engine/data/text.h"
 #include "engine/fields/read.h"
 #include "server/service/messages/limits.h"
@@ -15,27 +14,10 @@
 namespace furrow {
 namespace {
 
-// Leaves room for the rest of a request.
-constexpr size_t kMostSetupBytes = kMaxRequestBytes - (size_t{256} << 10);
-
-size_t BytesIn(const std::vector<NamedBytes>& files) {
-  size_t bytes = 0;
-  for (const NamedBytes& file : files) bytes += file.name.size() + file.bytes.size();
-  return bytes;
-}
-
-void AttachFiles(std::vector<NamedBytes> files, auto& request) {
-  for (NamedBytes& file : files) {
-    v1::InputFile& attached = *request.add_files();
-    attached.set_name(EscapedUnlessUtf8(file.name));
-    attached.set_data(std::move(file.bytes));
-  }
-}
-
 absl::Status SendMachines(const Connection& connection, const std::string& fleet,
                           const FleetFlags& flags) {
   ASSIGN_OR_RETURN(std::vector<NamedBytes> files, LoadFiles(flags.files));
-  if (BytesIn(files) > kMostSetupBytes) {
+  if (BytesIn(files) > kMostAttachedBytes) {
     return absl::InvalidArgumentError(
         Format("the files pass the limit of %d MiB; give fewer machines at a time",
                kMaxRequestBytes >> 20));
@@ -61,7 +43,7 @@ absl::StatusOr<std::vector<NamedBytes>> AsGeoJsonParts(const std::vector<NamedBy
   size_t bytes = 0;
   for (const fields::Boundary& field : set.fields) {
     std::string feature = FieldFeature(field.id, field.name, fields::GeoJsonOf(field.parts));
-    if (bytes + feature.size() > kMostSetupBytes) {
+    if (bytes + feature.size() > kMostAttachedBytes) {
       parts.emplace_back();
       bytes = 0;
     }
@@ -93,7 +75,7 @@ absl::Status StoreFields(const Connection& connection, const std::string& fleet,
   request.set_fleet(fleet);
   request.set_replace_all(flags.replace);
   request.set_id_property(flags.id_property);
-  if (BytesIn(files) <= kMostSetupBytes) return SendFields(connection, request, std::move(files));
+  if (BytesIn(files) <= kMostAttachedBytes) return SendFields(connection, request, std::move(files));
 
   ASSIGN_OR_RETURN(std::vector<NamedBytes> parts, AsGeoJsonParts(files, flags.id_property));
   request.set_id_property("field_id");

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iostream>
 
 #include "clients/cli/io/output.h"
@@ -51,7 +52,7 @@ absl::StatusOr<v1::JobSummary> SendJob(const Connection& connection, const LogFl
 }
 
 // A job that conflicts with a stored one does not hold back the others.
-absl::Status SendJobs(const Connection& connection, const LogFlags& flags, const logs::LogSet& set,
+absl::Status SendJobs(const Connection& connection, LogFlags flags, const logs::LogSet& set,
                       v1::JobSummaries& summaries) {
   size_t conflicts = 0;
   for (const logs::JobLog& log : set.jobs) {
@@ -60,6 +61,7 @@ absl::Status SendJobs(const Connection& connection, const LogFlags& flags, const
       Tell("error", std::string(summary.status().message()));
       ++conflicts;
     } else if (summary.ok()) {
+      if (flags.one_version && summary->has_model()) flags.model = VersionRef(summary->model());
       for (const Problem& warning : set.warnings) AddWarning(warning, &*summary);
       *summaries.add_jobs() = *std::move(summary);
     } else {
@@ -70,6 +72,18 @@ absl::Status SendJobs(const Connection& connection, const LogFlags& flags, const
   if (conflicts == 0) return absl::OkStatus();
   return absl::AlreadyExistsError(
       Format("%d of %d jobs were not stored", conflicts, set.jobs.size()));
+}
+
+// As under a canary, which takes some machines' jobs.
+void TellOfSeveralVersions(const v1::JobSummaries& summaries) {
+  std::vector<std::string> versions;
+  for (const v1::JobSummary& job : summaries.jobs()) {
+    const std::string version = VersionRef(job.model());
+    if (job.has_model() && std::ranges::count(versions, version) == 0) versions.push_back(version);
+  }
+  if (versions.size() < 2) return;
+  Tell("note", Format("the jobs were compared with different versions: %s; CSV and JSON name each "
+                      "job's model", Listed(versions)));
 }
 
 }  // namespace
@@ -89,6 +103,7 @@ absl::Status RunLogs(const LogFlags& given, const ManageFlags& common) {
   v1::JobSummaries summaries;
   const absl::Status sent = SendJobs(connection, flags, set, summaries);
   if (!summaries.jobs().empty()) WriteLogReport(summaries, common.format, flags.units, std::cout);
+  TellOfSeveralVersions(summaries);
   RETURN_IF_ERROR(sent);
   if (flags.geojson.empty()) return absl::OkStatus();
   return WriteWhole(flags.geojson, std::bind_front(WriteTracks, std::cref(set), flags.no_cleaning));

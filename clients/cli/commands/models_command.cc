@@ -79,7 +79,7 @@ absl::Status RunModelsReport(const ManageFlags& flags) {
   ASSIGN_OR_RETURN(const v1::Model model, connection.GetModel(flags.subject));
   // By its number, as an alias may move between the two calls.
   ASSIGN_OR_RETURN(const v1::Report report,
-                   connection.GetReport(Format("%s@%d", model.name(), model.version())));
+                   connection.GetReport(VersionRef(model)));
   return WriteWhole(flags.file, [&](std::ostream& out) {
     html ? WriteHtmlReport(model, report, out) : WriteFullReport(report, flags.format, out);
     return absl::OkStatus();
@@ -124,7 +124,7 @@ absl::Status RunModelsImport(const ManageFlags& flags) {
   opening.mutable_header()->set_size_bytes(bytes->size());
   ASSIGN_OR_RETURN(const v1::Model model, connection.Send(&ModelStub::ImportModel, opening,
                                                           {{flags.file, *std::move(bytes)}}));
-  WriteLineOrJson(Format("%s@%d is %s", name, model.version(),
+  WriteLineOrJson(Format("%s is %s", VersionRef(model),
                          model.aliases().empty() ? "stored, and not serving" : "now serving"),
                   model, flags.format, std::cout);
   return absl::OkStatus();

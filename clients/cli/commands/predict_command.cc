@@ -49,13 +49,12 @@ absl::Status RunPredict(const PredictFlags& flags, const ServiceFlags& service,
   std::string ref = flags.model.empty() ? json->requested_model() : flags.model;
   ASSIGN_OR_RETURN(const Connection connection, Connection::Open(service, ref));
   ASSIGN_OR_RETURN(const v1::Model model, ModelOfTask(connection, *task, ref));
-  // By its number, so that every call gets the same version.
-  const std::string version = Format("%s@%d", model.name(), model.version());
+  OneVersion version(connection, ref.empty() ? VersionRef(model) : ref, model);
 
-  AnswerOutput output(model, format, flags.units,
+  AnswerOutput output(version.model(), format, flags.units,
                       flags.read.allow_partial || json->allows_partial());
   if (tables.empty()) {
-    RETURN_IF_ERROR(json->Run(connection, version));
+    RETURN_IF_ERROR(json->Run(version));
     RETURN_IF_ERROR(output.Add(*json, RowPlaces()));
     return output.Finish(std::cout);
   }
@@ -63,7 +62,7 @@ absl::Status RunPredict(const PredictFlags& flags, const ServiceFlags& service,
   const absl::Status read = reading.Stream(tables, [&](FileRows rows) -> absl::Status {
     const std::unique_ptr<Exchange> exchange = ExchangeFor(question);
     exchange->SetRows(rows);
-    RETURN_IF_ERROR(exchange->Run(connection, version));
+    RETURN_IF_ERROR(exchange->Run(version));
     AddFileProblems(rows.warnings, rows.errors, &exchange->response());
     return output.Add(*exchange, rows.places);
   });

@@ -8,6 +8,7 @@
 #include "clients/cli/remote/upload.h"
 #include "clients/cli/reports/job_report.h"
 #include "engine/data/text.h"
+#include "engine/model/artifact_file.h"
 #include "server/store/digest.h"
 #include "server/threads/periodic.h"
 
@@ -65,6 +66,11 @@ absl::StatusOr<TrainingDataset> UploadRows(const Connection& connection, const T
 absl::StatusOr<v1::Job> StartJob(const Connection& connection, const TrainFlags& flags) {
   v1::CreateJobRequest request;
   ASSIGN_OR_RETURN(*request.mutable_spec(), ReadSpec(flags));
+  if (request.spec().start_from().ends_with(kArtifactExtension)) {
+    return absl::InvalidArgumentError(
+        "a job cannot start from a file; import the model and give its name, or train with "
+        "--output");
+  }
   ASSIGN_OR_RETURN(const TrainingDataset dataset,
                    flags.files.empty() ? CheckDataset(connection, flags)
                                        : UploadRows(connection, flags, request.spec()));

@@ -36,7 +36,14 @@ absl::StatusOr<v1::TrainingSpec> ReadSpec(const TrainFlags& flags) {
   if (!flags.time.empty()) spec.set_time(flags.time);
   if (!flags.folds.empty()) spec.set_folds(flags.folds);
   if (flags.seed) spec.set_seed(*flags.seed);
-  if (flags.from_scratch) spec.set_from_scratch(true);
+  if (flags.from_scratch) {
+    spec.set_from_scratch(true);
+    spec.clear_start_from();
+  }
+  if (!flags.start_from.empty()) {
+    spec.set_start_from(flags.start_from);
+    spec.clear_from_scratch();
+  }
   if (flags.keep_outliers) spec.set_keep_outliers(true);
   if (flags.direct) spec.set_direct(true);
   return spec;
@@ -48,7 +55,7 @@ absl::StatusOr<TrainingPlan> PlanTraining(const TrainFlags& flags) {
 }
 
 absl::StatusOr<TrainingPlan> PlanTraining(const TrainFlags& flags,
-                                          const v1::TrainingSpec& message) {
+                                          const v1::TrainingSpec& message, std::string_view start_file) {
   TrainingSpec spec = ToEngineSpec(flags.task, message);
   ASSIGN_OR_RETURN(const Task* task, FindTask(spec.task, spec.feature_set));
   ReadOptions options = flags.read;
@@ -57,7 +64,7 @@ absl::StatusOr<TrainingPlan> PlanTraining(const TrainFlags& flags,
   ASSIGN_OR_RETURN(FileTable read, ReadTrainingFiles(*task, files, std::move(options)));
   files.clear();
   for (const std::string& note : read.notes) Tell("note", note);
-  return TrainingPlan::Make(std::move(spec), std::move(read.table), BuiltinFileOf(task->name));
+  return TrainingPlan::Make(std::move(spec), std::move(read.table), start_file.empty() ? BuiltinFileOf(task->name) : start_file);
 }
 
 }  // namespace furrow

@@ -14,6 +14,11 @@ using Action = std::function<absl::Status()>;
 // A report is no table, so it stays readable in a pipe unless a format is asked for.
 enum class Output { kRows, kReport, kFile };
 
+// Adds a command with the flags of every client.
+using ClientAction = std::function<absl::Status(const ManageFlags&)>;
+using ClientAdder = std::function<CLI::App&(const std::string& name, const std::string& help,
+                                            Output output, const ClientAction& run)>;
+
 // Adds a command that, if the arguments name it, leaves `run` in `chosen`. With any other kind of
 // callback CLI11 reads the environment for every command, named or not, and a variable could then
 // overwrite a flag.
@@ -37,6 +42,26 @@ inline CLI::Option* AddRepeated(CLI::App& command, const std::string& flag,
                                 std::vector<std::string>& values, const std::string& form,
                                 const std::string& help) {
   return command.add_option(flag, values, help)->allow_extra_args(false)->type_name(form);
+}
+
+// CLI11 alone would read -1 as a huge number, and 010 as 8.
+inline CLI::Validator WholeFromOne() {
+  const auto complaint = [](const std::string& text) {
+    constexpr size_t kMostDigits = 18;
+    const bool whole = !text.empty() && text.size() <= kMostDigits && text[0] != '0' &&
+                       text.find_first_not_of("0123456789") == std::string::npos;
+    return whole ? "" : "expected a whole number from 1, not " + text;
+  };
+  return {complaint, ""};
+}
+
+inline CLI::Option* AddRowNumbers(CLI::App& command, const std::string& flag,
+                                  std::vector<uint64_t>& numbers, const std::string& help) {
+  return command.add_option(flag, numbers, help)
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->type_name("N,...")
+      ->check(WholeFromOne());
 }
 
 // A flag that can also come from the environment: --job-threads from FURROW_JOB_THREADS.
@@ -71,7 +96,7 @@ inline void AddServiceFlags(CLI::App& command, ServiceFlags& flags) {
   if (const char* token = std::getenv("FURROW_TOKEN")) flags.token = token;
   for (CLI::Option* option :
        {AddSetting(command, "--token-file", flags.token_file, "FILE",
-                   "Holds a token's secret; default: FURROW_TOKEN is one"),
+                   "Holds a token, and is read for each call; default: FURROW_TOKEN is one"),
         AddSetting(command, "--server-ca", flags.server_ca, "FILE",
                    "Use TLS, and trust this CA in place of the system's"),
         AddSetting(command, "--client-cert", flags.client_cert, "FILE", "For mutual TLS"),

@@ -2,7 +2,7 @@
 
 namespace furrow {
 
-void FleetCommandLine::AddTo(AddClient add_client) {
+void FleetCommandLine::AddTo(ClientAdder add_client) {
   add_client_ = std::move(add_client);
   AddIngest();
   AddSetup();

@@ -8,12 +8,7 @@ namespace furrow {
 // Declares the commands under `fleet`, and holds their flags.
 class FleetCommandLine {
  public:
-  // Adds a command with the flags of every client.
-  using AddClient =
-      std::function<CLI::App&(const std::string& name, const std::string& help, Output output,
-                              const std::function<absl::Status(const ManageFlags&)>& run)>;
-
-  void AddTo(AddClient add_client);
+  void AddTo(ClientAdder add_client);
 
  private:
   using Run = absl::Status(const FleetFlags&, const ManageFlags&);
@@ -28,7 +23,7 @@ class FleetCommandLine {
   void AddResults();
   void AddUpkeep();
 
-  AddClient add_client_;
+  ClientAdder add_client_;
   std::string fleet_;
   FleetFlags flags_;
 };

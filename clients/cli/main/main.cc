@@ -7,6 +7,7 @@
 #include "clients/cli/main/flags.h"
 #include "clients/cli/main/fleet_command_line.h"
 #include "clients/cli/main/operator_commands.h"
+#include "clients/cli/main/upkeep_command_line.h"
 #include "server/jobs/run_job.h"
 #include "server/service/messages/limits.h"
 
@@ -39,7 +40,10 @@ class CommandLine {
     AddDatasets(*app_.add_subcommand("datasets", "Keep rows to train on"));
     AddLogs(*app_.add_subcommand("logs", "Turn machine logs into jobs"));
     CLI::App& fleet = *app_.add_subcommand("fleet", "Keep a fleet's samples, and find its jobs");
-    fleet_commands_.AddTo(std::bind_front(&CommandLine::AddClient, this, std::ref(fleet)));
+    fleet_commands_.AddTo(Under(fleet));
+    upkeep_commands_.AddErasure(Under(*app_.add_subcommand("owners", "Erase an owner's data")));
+    AddClient(app_, "whoami", "Show the token's name, owner, scopes and expiry", Output::kReport,
+              RunWhoami);
     AddJobProcess(kRunJobCommand, RunJobProcess);
     AddJobProcess(kRunFitsCommand, RunFitsProcess);
   }
@@ -59,7 +63,7 @@ class CommandLine {
   }
 
   CLI::App& AddClient(CLI::App& parent, const std::string& name, const std::string& help,
-                      Output output, const std::function<absl::Status(const ManageFlags&)>& run) {
+                      Output output, const ClientAction& run) {
     using enum OutputFormat;
     CLI::App& command = Add(parent, name, help, [this, output, run] {
       const bool csv = output == Output::kRows && isatty(STDOUT_FILENO) == 0;
@@ -72,6 +76,10 @@ class CommandLine {
         command, "--format", format_, {{"table", kTable}, {"csv", kCsv}, {"json", kJson}},
         output == Output::kRows ? "Default: table on a terminal, else csv" : "Default: table");
     return command;
+  }
+
+  ClientAdder Under(CLI::App& parent) {
+    return std::bind_front(&CommandLine::AddClient, this, std::ref(parent));
   }
 
   CLI::App& About(CLI::App& command, const std::string& what, const std::string& help) {
@@ -128,7 +136,7 @@ class CommandLine {
     if (train_.files.empty() && train_.dataset.empty()) {
       return absl::InvalidArgumentError("give the files to train on, or a stored --dataset");
     }
-    return train_.name.empty() ? RunTrainToFile(train_, common.format)
+    return train_.name.empty() ? RunTrainToFile(train_, common.service, common.format)
                                : RunTrainAsJob(train_, common.service, common.format);
   }
 
@@ -166,6 +174,9 @@ class CommandLine {
                        "cnn-lstm, transformer-cnn or none");
     AddRepeated(command, "--option", train_.options, "KEY=VALUE", "An option of the learner");
     command.add_flag("--from-scratch", train_.from_scratch, "Do not start from the built-in model");
+    command.add_option("--start-from", train_.start_from, "Start from this model, not the built-in")
+        ->type_name("REF")
+        ->excludes("--from-scratch");
     command.add_flag("--keep-outliers", train_.keep_outliers, "Train on gross outliers too");
     command.add_flag("--direct", train_.direct, "A plain regression, with no physics or history");
     CLI::Option* group =
@@ -231,6 +242,8 @@ class CommandLine {
           "ref", "NAME@VERSION");
     AddClient(models, "history", "List who changed what", kRows, RunModelsHistory)
         .add_option("name", common_.subject, "Only this model's changes");
+    upkeep_commands_.AddRollouts(Under(models));
+    upkeep_commands_.AddRetraining(Under(models));
   }
 
   void AddJobs(CLI::App& jobs) {
@@ -260,7 +273,11 @@ class CommandLine {
     upload.add_option("--request-id", upload_.request_id,
                       "Tells a retry from new rows that happen to be the same");
     AddRepeated(upload, "--mixed", upload_.mixed, "COL", "A column of codes, most of them numbers");
+    upload.add_flag("--replace", upload_.replace, "A row takes the place of the one with its key");
+    AddRowNumbers(upload, "--replace-row", upload_.replace_rows,
+                  "Remove this row in the same step, to correct one that has no key");
     AddTableFlags(upload, upload_.read);
+    upkeep_commands_.AddCorrections(Under(datasets));
     About(AddClient(datasets, "export", "Write a dataset as CSV", kFile, RunDatasetsExport), "name",
           name)
         .add_option("file", common_.file, kCsvFileHelp);
@@ -270,7 +287,10 @@ class CommandLine {
 
   CLI::App& AddLogCommand(CLI::App& logs, const std::string& name, const std::string& help) {
     CLI::App& command =
-        AddClient(logs, name, help, Output::kRows, std::bind_front(RunLogs, std::cref(logs_)));
+        AddClient(logs, name, help, Output::kRows, [this, name](const ManageFlags& common) {
+          logs_.one_version = name == "summarize";
+          return RunLogs(logs_, common);
+        });
     command
         .add_option("files", logs_.files,
                     "ISOXML, tables, JSON, CAN logs, MCAP bags, GPX or NMEA; - for standard input")
@@ -318,6 +338,7 @@ class CommandLine {
   ManageFlags common_;
   OperatorCommands operator_commands_;
   FleetCommandLine fleet_commands_;
+  UpkeepCommandLine upkeep_commands_;
   PredictFlags predict_;
   bool for_training_ = false;
   TrainFlags train_;

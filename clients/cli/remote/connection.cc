@@ -77,7 +77,7 @@ absl::StatusOr<Connection> Connection::Open(const ServiceFlags& flags) {
   SendLibraryLogsToDebug();
   Connection connection;
   connection.address_ = flags.server;
-  ASSIGN_OR_RETURN(connection.token_, TokenOf(flags));
+  ASSIGN_OR_RETURN(connection.token_, TokenSource::Of(flags));
   ASSIGN_OR_RETURN(connection.channel_, RemoteChannel(flags));
   return connection;
 }
@@ -108,7 +108,8 @@ std::unique_ptr<grpc::ClientContext> Connection::NewContext() const {
   static const std::string login_name = LoginName();
   auto context = std::make_unique<grpc::ClientContext>();
   context->AddMetadata(kActorHeader, login_name);
-  if (!token_.empty()) context->AddMetadata(kAuthorizationHeader, "Bearer " + token_);
+  const std::string token = token_ == nullptr ? "" : token_->Latest();
+  if (!token.empty()) context->AddMetadata(kAuthorizationHeader, "Bearer " + token);
   return context;
 }
 
@@ -132,11 +133,19 @@ absl::Status Connection::ToStatus(const grpc::Status& status) const {
                "--client-cert if that is mutual, and --plaintext if it has none",
                address_, status.error_message()));
   }
-  if (status.error_code() == grpc::UNAUTHENTICATED && token_.empty()) {
+  if (status.error_code() == grpc::UNAUTHENTICATED && token_ != nullptr && token_->Latest().empty()) {
     return absl::UnauthenticatedError(
         "the service needs a token; give it in FURROW_TOKEN, or with --token-file");
   }
   return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
+}
+
+// A stream that has outlived its token is opened again like one whose replica stopped.
+absl::Status Connection::EndOfStream(const grpc::Status& status, bool answered) const {
+  if (answered && status.error_code() == grpc::UNAUTHENTICATED && has_renewable_token()) {
+    return absl::UnavailableError(status.error_message());
+  }
+  return ToStatus(status);
 }
 
 }  // namespace furrow

@@ -7,7 +7,9 @@
 #include <string>
 
 #include "clients/cli/commands/commands.h"
+#include "clients/cli/remote/token_source.h"
 #include "engine/data/status_macros.h"
+#include "engine/data/text.h"
 #include "furrow/v1/model_service.grpc.pb.h"
 #include "furrow/v1/prediction_service.grpc.pb.h"
 #include "furrow/v1/telemetry_service.grpc.pb.h"
@@ -20,6 +22,15 @@ using ModelStub = v1::ModelService::Stub;
 using TelemetryStub = v1::TelemetryService::Stub;
 using TrainingStub = v1::TrainingService::Stub;
 
+// How long a call may take. The usual limit is far beyond the longest call but an erasure; it only
+// keeps a dead server from hanging a script.
+using CallLimit = std::optional<std::chrono::seconds>;
+inline constexpr CallLimit kUsualLimit = std::chrono::seconds(60);
+inline constexpr CallLimit kNoLimit;
+
+// NAME@VERSION, of a Model or a ModelVersion.
+std::string VersionRef(const auto& model) { return Format("%s@%d", model.name(), model.version()); }
+
 // Stubs to a running service, or to one in this process. A command cannot tell the two apart.
 class Connection {
  public:
@@ -31,11 +42,14 @@ class Connection {
   // Null for a service that runs elsewhere.
   Server* own_server() const { return server_.get(); }
 
+  // Whether a call that was refused for its token may pass later, with the one then in its file.
+  bool has_renewable_token() const { return token_ != nullptr && token_->renewable(); }
+
   template <typename Stub, typename Request, typename Response>
   absl::Status Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
-                    const Request& request, Response* response) const {
+                    const Request& request, Response* response, CallLimit limit = kUsualLimit) const {
     const auto context = NewContext();
-    context->set_deadline(std::chrono::system_clock::now() + kDeadline);
+    if (limit) context->set_deadline(std::chrono::system_clock::now() + *limit);
     Stub stub(channel_, grpc::StubOptions());
     return ToStatus((stub.*method)(context.get(), request, response));
   }
@@ -65,11 +79,12 @@ class Connection {
     Stub stub(channel_, grpc::StubOptions());
     const auto reader = (stub.*method)(context.get(), request);
     absl::Status status;
-    for (Reply reply; reader->Read(&reply);) {
+    bool answered = false;
+    for (Reply reply; reader->Read(&reply); answered = true) {
       if (status.ok()) status = take(reply);
       if (!status.ok()) context->TryCancel();
     }
-    status.Update(ToStatus(reader->Finish()));
+    status.Update(EndOfStream(reader->Finish(), answered));
     return status;
   }
 
@@ -106,9 +121,12 @@ class Connection {
     const auto stream = (stub.*method)(context.get());
     Reply reply;
     std::optional<Request> request = first;
-    while (request && stream->Write(*request) && stream->Read(&reply)) request = answer(reply);
+    bool answered = false;
+    for (; request && stream->Write(*request) && stream->Read(&reply); answered = true) {
+      request = answer(reply);
+    }
     stream->WritesDone();
-    return ToStatus(stream->Finish());
+    return EndOfStream(stream->Finish(), answered);
   }
 
   // For a call that the above do not cover.
@@ -119,15 +137,13 @@ class Connection {
   absl::StatusOr<v1::Report> GetReport(const std::string& ref) const;
 
  private:
-  // Far beyond the longest call; it only keeps a dead server from hanging a script.
-  static constexpr std::chrono::seconds kDeadline{60};
-
   static absl::StatusOr<Connection> InProcess(const std::string& store,
                                               const std::function<absl::Status(Registry&)>& fill);
   absl::Status ToStatus(const grpc::Status& status) const;
+  absl::Status EndOfStream(const grpc::Status& status, bool answered) const;
 
   std::string address_;
-  std::string token_;
+  std::unique_ptr<TokenSource> token_;  // null for a service in this process
   std::unique_ptr<Server> server_;
   std::shared_ptr<grpc::Channel> channel_;
 };

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "clients/cli/remote/connection.h"
+#include "clients/cli/remote/one_version.h"
 #include "clients/cli/reports/answers.h"
 #include "server/service/messages/file_rows.h"
 #include "server/telemetry/problem_codec.h"
@@ -24,7 +24,7 @@ class Exchange {
   virtual void SetRows(FileRows& read) = 0;
 
   // Every call is partial, so that a bad row comes back with its number, whichever call held it.
-  virtual absl::Status Run(const Connection& connection, const std::string& ref) = 0;
+  virtual absl::Status Run(OneVersion& version) = 0;
 
   virtual google::protobuf::Message& response() = 0;
   virtual absl::StatusOr<Answers> ToAnswers(const v1::Model& model) const = 0;

@@ -45,9 +45,7 @@ bool IsLongSite(const v1::SoilTemperatureRow& site) {
   return std::cmp_greater(site.days_size(), kMaxResultDays);
 }
 
-absl::StatusOr<v1::PredictSoilTemperatureResponse> PredictLongSite(const Connection& connection,
-                                                                   const std::string& ref,
-                                                                   v1::SoilTemperatureRow site) {
+absl::StatusOr<v1::PredictSoilTemperatureResponse> PredictLongSite(OneVersion& version, v1::SoilTemperatureRow site) {
   Days days;
   days.Swap(site.mutable_days());
   v1::PredictSoilTemperatureResponse whole;
@@ -58,17 +56,13 @@ absl::StatusOr<v1::PredictSoilTemperatureResponse> PredictLongSite(const Connect
     const bool searches = HoldsTheSearch(site, days, end);
     const bool wanted = end == days.size() || site.results_from() <= days[end - 1].date();
     v1::PredictSoilTemperatureRequest call;
-    call.set_model(ref);
-    call.set_allow_partial(true);
     v1::SoilTemperatureRow& piece = *call.add_rows() = site;
     piece.mutable_days()->Assign(days.begin() + first, days.begin() + end);
     piece.set_results_from(wanted ? std::max(site.results_from(), days[start].date())
                                   : days[end - 1].date());
     ClearTheSearch(searches ? site : piece);
 
-    v1::PredictSoilTemperatureResponse reply;
-    RETURN_IF_ERROR(
-        connection.Call(&v1::PredictionService::Stub::PredictSoilTemperature, call, &reply));
+    ASSIGN_OR_RETURN(auto reply, version.Ask(&OneVersion::Stub::PredictSoilTemperature, std::move(call)));
     v1::SoilTemperatureResult& result = *reply.mutable_results(0);
     if (result.has_error()) {
       MoveError(0, first, result.mutable_error());

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <string>
-
-#include "clients/cli/remote/connection.h"
+#include "clients/cli/remote/one_version.h"
 
 namespace furrow {
 
@@ -10,8 +8,6 @@ namespace furrow {
 bool IsLongSite(const v1::SoilTemperatureRow& site);
 
 // Asks for such a site some decades at a time, each with the years before it as history.
-absl::StatusOr<v1::PredictSoilTemperatureResponse> PredictLongSite(const Connection& connection,
-                                                                   const std::string& ref,
-                                                                   v1::SoilTemperatureRow site);
+absl::StatusOr<v1::PredictSoilTemperatureResponse> PredictLongSite(OneVersion& version, v1::SoilTemperatureRow site);
 
 }  // namespace furrow

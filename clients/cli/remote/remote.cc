@@ -2,10 +2,6 @@
 
 #include <grpcpp/create_channel.h>
 
-#include <algorithm>
-
-#include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
 #include "engine/data/status_macros.h"
 #include "server/access/address.h"
 #include "server/service/messages/limits.h"
@@ -53,16 +49,6 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> RemoteChannel(const ServiceFlags&
   // gRPC retries no request that is larger than this.
   arguments.SetInt(GRPC_ARG_PER_RPC_RETRY_BUFFER_SIZE, 2 * kMaxRequestBytes);
   return grpc::CreateCustomChannel(flags.server, credentials, arguments);
-}
-
-absl::StatusOr<std::string> TokenOf(const ServiceFlags& flags) {
-  ASSIGN_OR_RETURN(const std::string text,
-                   flags.token_file.empty() ? flags.token : TextOf(flags.token_file));
-  std::string token(absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF")));
-  // gRPC would abort on other bytes in a header.
-  if (std::ranges::all_of(token, absl::ascii_isgraph)) return token;
-  return absl::InvalidArgumentError(
-      "the token is not one word; expected only the secret that `furrow token new` printed");
 }
 
 }  // namespace furrow

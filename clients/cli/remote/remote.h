@@ -15,7 +15,4 @@ namespace furrow {
 // With TLS, unless the server is on loopback and no certificate is named, or --plaintext is given.
 absl::StatusOr<std::shared_ptr<grpc::Channel>> RemoteChannel(const ServiceFlags& flags);
 
-// The secret that the flags give; empty if none.
-absl::StatusOr<std::string> TokenOf(const ServiceFlags& flags);
-
 }  // namespace furrow

@@ -64,10 +64,10 @@ class RowExchange : public Exchange {
 
   void SetRows(FileRows& read) override { WriteFileRows(read, &request_); }
 
-  absl::Status Run(const Connection& connection, const std::string& ref) override {
+  absl::Status Run(OneVersion& version) override {
     int next = 0;
     do {
-      ASSIGN_OR_RETURN(Response reply, Ask(connection, ref, NextCall(next)));
+      ASSIGN_OR_RETURN(Response reply, Ask(version, NextCall(next)));
       *response_.mutable_model() = reply.model();
       const size_t before = response_.results_size();
       for (auto& result : *reply.mutable_results()) {
@@ -102,17 +102,12 @@ class RowExchange : public Exchange {
   }
 
  private:
-  absl::StatusOr<Response> Ask(const Connection& connection, const std::string& ref,
-                               Request call) const {
+  absl::StatusOr<Response> Ask(OneVersion& version, Request call) const {
     if constexpr (std::is_same_v<Request, v1::PredictSoilTemperatureRequest>) {
       if (call.rows_size() == 1 && IsLongSite(call.rows(0)))
-        return PredictLongSite(connection, ref, std::move(*call.mutable_rows(0)));
+        return PredictLongSite(version, std::move(*call.mutable_rows(0)));
     }
-    call.set_model(ref);
-    call.set_allow_partial(true);
-    Response reply;
-    RETURN_IF_ERROR(connection.Call(method_, call, &reply));
-    return reply;
+    return version.Ask(method_, std::move(call));
   }
 
   // Moves rows out of the request from `next` on.

@@ -21,7 +21,7 @@ class TableExchange : public Exchange {
 
   void SetRows(FileRows& read) override { rows_ = std::move(read.rows); }
 
-  absl::Status Run(const Connection& connection, const std::string& ref) override {
+  absl::Status Run(OneVersion& version) override {
     if (!request_.columns().empty()) {
       ASSIGN_OR_RETURN(rows_, ReadColumns(request_, /*most_rows=*/SIZE_MAX));
     }
@@ -30,13 +30,10 @@ class TableExchange : public Exchange {
     size_t first = 0;
     do {
       v1::PredictTableRequest call;
-      call.set_model(ref);
-      call.set_allow_partial(true);
       for (const Column& column : rows_.extra.columns()) {
         WriteCells(column, first, std::min(first + step, rows_.size()), call.add_columns());
       }
-      v1::PredictTableResponse reply;
-      RETURN_IF_ERROR(connection.Call(&v1::PredictionService::Stub::PredictTable, call, &reply));
+      ASSIGN_OR_RETURN(auto reply, version.Ask(&OneVersion::Stub::PredictTable, std::move(call)));
       AppendTableReply(first, reply, response_);
       first += step;
     } while (first < rows_.size());

@@ -2,7 +2,6 @@
 
 #include "absl/strings/escaping.h"
 #include "clients/cli/io/output.h"
-#include "engine/data/files/text/utf8.h"
 #include "engine/data/text.h"
 
 namespace furrow {
@@ -14,6 +13,8 @@ v1::UploadDatasetRequest UploadOpening(const UploadFlags& flags,
   header.set_dataset(flags.dataset);
   header.set_task(flags.task);
   header.set_request_id(flags.request_id);
+  header.set_replace(flags.replace);
+  header.mutable_replace_rows()->Assign(flags.replace_rows.begin(), flags.replace_rows.end());
   for (const NamedBytes& file : files) {
     v1::UploadFile& listed = *header.add_files();
     listed.set_name(EscapedUnlessUtf8(file.name));
@@ -49,8 +50,15 @@ absl::StatusOr<v1::UploadDatasetResponse> UploadFiles(const Connection& connecti
 }
 
 std::string Summary(const v1::UploadDatasetResponse& uploaded) {
-  return Format("dataset %s has %d rows: %d added, %d there already", uploaded.dataset().name(),
-                uploaded.dataset().rows(), uploaded.rows_added(), uploaded.rows_repeated());
+  std::string line =
+      Format("dataset %s has %d rows: %d added, %d there already", uploaded.dataset().name(),
+             uploaded.dataset().rows(), uploaded.rows_added(), uploaded.rows_repeated());
+  if (uploaded.rows_replaced() > 0) line += Format(", %d replaced", uploaded.rows_replaced());
+  if (uploaded.rows_removed_before() > 0) {
+    line += Format(", %d left out as removed before", uploaded.rows_removed_before());
+  }
+  if (!uploaded.upload().empty()) line += Format(" (upload %s)", uploaded.upload());
+  return line;
 }
 
 }  // namespace furrow

@@ -22,6 +22,9 @@ from furrow._log_stream import LogStream
 from furrow.v1.dataset_pb2 import Dataset
 from furrow.v1.fleet_pb2 import Fleet
 from furrow.v1.model_service_pb2 import Model
+from furrow.v1.owner_service_pb2 import Caller
+from furrow.v1.retraining_pb2 import Retraining
+from furrow.v1.rollout_pb2 import Rollout
 from furrow.v1.training_service_pb2 import Job
 
 __version__ = "0.5.0"
@@ -29,6 +32,7 @@ __version__ = "0.5.0"
 __all__ = [
     "AlreadyExistsError",
     "Amount",
+    "Caller",
     "Client",
     "Dataset",
     "DeadlineExceededError",
@@ -45,6 +49,8 @@ __all__ = [
     "NotFoundError",
     "PermissionDeniedError",
     "ResourceExhaustedError",
+    "Retraining",
+    "Rollout",
     "RowError",
     "UnauthenticatedError",
     "UnavailableError",

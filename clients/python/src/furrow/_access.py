@@ -14,6 +14,7 @@ import grpc
 from furrow._errors import InvalidArgumentError
 
 FilePath = str | os.PathLike[str]
+Token = str | Callable[[], str]
 
 _DEFAULT_ADDRESS = "127.0.0.1:50051"
 
@@ -66,27 +67,58 @@ def credentials_of(
 class Headers:
     """What each call says of its caller. A class, so that no repr shows the token."""
 
-    def __init__(self, token: str | None, token_file: FilePath | None) -> None:
+    def __init__(self, token: Token | None, token_file: FilePath | None) -> None:
         if token is not None and token_file is not None:
             raise InvalidArgumentError("give token or token_file, not both")
-        if token is None:
-            stored = _read(token_file or os.environ.get("FURROW_TOKEN_FILE"))
-            token = (
-                stored.decode(errors="replace") if stored else os.environ.get("FURROW_TOKEN", "")
-            )
-        token = token.removeprefix("\N{BYTE ORDER MARK}").strip()
-        # gRPC's own complaint would quote it.
-        if not re.fullmatch(r"[!-~]*", token):
-            raise InvalidArgumentError(
-                "the token is not one word; "
-                "expected only the secret that `furrow token new` printed"
-            )
-        self.has_token = bool(token)
-        pairs = [("authorization", f"Bearer {token}")] if token else []
+        path = token_file or os.environ.get("FURROW_TOKEN_FILE")
+        if token is None and path:
+            token = _token_in(Path(path).expanduser().absolute())
+        elif token is None:
+            token = os.environ.get("FURROW_TOKEN", "")
+        self.has_token = callable(token) or bool(_checked(token))
+        # Whether a later call may have another token.
+        self.is_renewable = callable(token)
+        self._token = lambda: _checked(token() if callable(token) else token)
+        self._actor = ""
         # A container's user may have no name.
         with contextlib.suppress(KeyError, OSError):
-            pairs.append(("furrow-actor", re.sub(r"[^!-~]", "_", getpass.getuser())))
-        self.metadata: Callable[[], object] = lambda: tuple(pairs)
+            self._actor = re.sub(r"[^!-~]", "_", getpass.getuser())
+
+    def metadata(self) -> tuple[tuple[str, str], ...]:
+        token = self._token()
+        pairs = {"authorization": token and f"Bearer {token}", "furrow-actor": self._actor}
+        return tuple((name, value) for name, value in pairs.items() if value)
+
+
+def _checked(token: object) -> str:
+    if not isinstance(token, str):
+        raise InvalidArgumentError(f"the token is of type {type(token).__name__}; expected a str")
+    word = token.removeprefix("\N{BYTE ORDER MARK}").strip()
+    # gRPC's own complaint would quote it.
+    if not re.fullmatch(r"[!-~]*", word):
+        raise InvalidArgumentError(
+            "the token is not one word; "
+            "expected only a signed token, or the secret that `furrow token new` printed"
+        )
+    return word
+
+
+def _token_in(path: Path) -> Token:
+    """Signed tokens expire, so a file is read for each call. A pipe can be read only once."""
+
+    def read() -> str:
+        return _checked((_read(path) or b"").decode(errors="replace"))
+
+    last = read()
+
+    def latest() -> str:
+        nonlocal last
+        # A file that is being rewritten leaves the last good token in use.
+        with contextlib.suppress(OSError, InvalidArgumentError):
+            last = read() or last
+        return last
+
+    return latest if path.is_file() else last
 
 
 def _read(path: FilePath | None) -> bytes | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from furrow import _access, _inspect, _train
-from furrow._access import FilePath
+from furrow._access import FilePath, Token
 from furrow._connection import RETRIES, Connection, Patience, deadline_in
 from furrow._datasets import Datasets
 from furrow._files import Paths
@@ -12,6 +12,7 @@ from furrow._fleets import Fleets
 from furrow._jobs import Jobs, await_job
 from furrow._logs import Logs
 from furrow._models import Models
+from furrow._owners import Owners
 from furrow._predict import Prediction, Task, check_task
 from furrow._reader import Reader
 from furrow._records import reference
@@ -20,6 +21,7 @@ from furrow._table import Rows
 from furrow._units import Units, UnitSystem, check_units
 from furrow._vocabulary import Vocabulary
 from furrow.v1.model_service_pb2 import Model
+from furrow.v1.owner_service_pb2 import Caller, GetCallerRequest
 from furrow.v1.training_service_pb2 import CreateJobRequest
 
 if TYPE_CHECKING:
@@ -33,6 +35,9 @@ class Client:
     `token` to `plaintext` defaults to the variable of its name, such as FURROW_SERVER_CA. Beyond
     loopback it uses TLS unless `plaintext` is set.
 
+    For a token that expires, give a function as `token`, or keep `token_file` fresh. The function
+    is called, or the file read, for each request.
+
     Times are in seconds. `timeout` limits each request with its `retries`, `transfer_timeout`
     each upload or download, and `resume_timeout` the outage that a log or a watch sits out.
 
@@ -43,7 +48,7 @@ class Client:
         self,
         address: str | None = None,
         *,
-        token: str | None = None,
+        token: Token | None = None,
         token_file: FilePath | None = None,
         server_ca: FilePath | None = None,
         client_cert: FilePath | None = None,
@@ -69,6 +74,7 @@ class Client:
         self.jobs = Jobs(self._connection)
         self.logs = Logs(self._connection, self._vocabulary, units)
         self.fleets = Fleets(self._connection, self._vocabulary, units)
+        self.owners = Owners(self._connection)
 
     def __repr__(self) -> str:
         return f"<furrow.Client of {self.address}, {'with' if self.tls else 'without'} TLS>"
@@ -81,6 +87,10 @@ class Client:
 
     def close(self) -> None:
         self._connection.close()
+
+    def whoami(self) -> Caller:
+        """The token's name, owner, scopes and expiry."""
+        return self._connection.call("OwnerService/GetCaller", GetCallerRequest(), Caller)
 
     @overload
     def predict(
@@ -304,8 +314,8 @@ class Client:
     ) -> Model:
         """Trains the name's next version on `data`, on a `dataset`, or on both, and returns it.
 
-        Further arguments are the fields of TrainingSpec, such as `targets`, `learner`, `options`
-        and `group`. A timeout or Ctrl-C leaves the job running.
+        Further arguments are the fields of TrainingSpec, such as `targets`, `learner`, `options`,
+        `group` and `start_from`. A timeout or Ctrl-C leaves the job running.
         """
         check_task(task)
         deadline = deadline_in(timeout)

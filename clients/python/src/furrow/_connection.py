@@ -128,8 +128,11 @@ class Connection:
         *,
         deadline: float = math.inf,
         repeatable: bool = True,
+        lengthy: bool = False,
     ) -> Reply:
-        deadline = min(deadline, deadline_in(self.patience.timeout))
+        """A `lengthy` call is held only to its own `deadline`, and not to the client's timeout."""
+        if not lengthy:
+            deadline = min(deadline, deadline_in(self.patience.timeout))
         stub = self._channel.unary_unary(f"/furrow.v1.{method}")
 
         def attempt() -> Reply:
@@ -146,9 +149,15 @@ class Connection:
         """One attempt at a call that streams either way: on the wire they are all alike."""
         stub = self._channel.stream_stream(f"/furrow.v1.{method}")
         replies = stub((one.SerializeToString() for one in requests), **self._terms(deadline))
+        answered = False
         try:
-            yield from map(reply.FromString, replies)
+            for one in replies:
+                answered = True
+                yield reply.FromString(one)
         except grpc.RpcError as error:
+            # A stream that has outlived its token is opened again like one whose replica stopped.
+            if answered and self._headers.is_renewable and error.code().name == "UNAUTHENTICATED":
+                raise UnavailableError(error.details()) from None
             raise self._explain(error, method) from None
         finally:
             replies.cancel()

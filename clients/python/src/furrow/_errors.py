@@ -71,7 +71,7 @@ class FailedPreconditionError(FurrowError):
 
 
 class UnauthenticatedError(FurrowError):
-    """The token is missing or unknown."""
+    """The token is missing, unknown or expired."""
 
 
 class PermissionDeniedError(FurrowError):

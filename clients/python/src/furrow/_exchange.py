@@ -23,7 +23,11 @@ class Answer:
 
 
 class Exchange(ABC):
-    """One caller's prediction. The first reply that names a version pins it for the rest."""
+    """One caller's prediction. All of its rows are answered by one version.
+
+    The first call goes by the caller's own reference, so that a rollout of its alias sees it, and
+    the rest by the number that answered.
+    """
 
     def __init__(
         self,
@@ -35,6 +39,8 @@ class Exchange(ABC):
         deadline: float,
     ) -> None:
         self.model = model or task
+        self._asked = self.model
+        self._described: Model | None = None
         self._task = task
         self.converters: dict[str, Converter] = {}
         self.day_converters: dict[str, Converter] = {}
@@ -46,10 +52,7 @@ class Exchange(ABC):
         self._deadline = deadline
 
     def describe(self) -> Model:
-        request = GetModelRequest(model=self.model)
-        model = self._connection.call(
-            "ModelService/GetModel", request, Model, deadline=self._deadline
-        )
+        model = self._described = self._get(self.model)
         self.model = reference(model)
         if model.task != self._task:
             raise InvalidArgumentError(
@@ -94,14 +97,32 @@ class Exchange(ABC):
             return error.problem
 
     def _call(self, method: str, request: Any, reply: type[Any]) -> Any:
-        request.model = self.model
         # Then a bad row's number is known, and can be made the caller's.
         request.allow_partial = True
-        answer = self._connection.call(
-            f"PredictionService/{method}", request, reply, deadline=self._deadline
-        )
-        self.model = reference(answer.model)
+
+        def ask(model: str) -> Any:
+            request.model = model
+            return self._connection.call(
+                f"PredictionService/{method}", request, reply, deadline=self._deadline
+            )
+
+        answer = ask(self._asked)
+        if not self._rows_suit(reference(answer.model)):
+            answer = ask(self.model)
+        self.model = self._asked = reference(answer.model)
         return answer
+
+    def _rows_suit(self, version: str) -> bool:
+        """False for a canary with other columns than the rows were read for, which lacked some."""
+        if self._described is None or version == self.model:
+            return True
+        return _columns_of(self._get(version)) == _columns_of(self._described)
+
+    def _get(self, model: str) -> Model:
+        request = GetModelRequest(model=model)
+        return self._connection.call(
+            "ModelService/GetModel", request, Model, deadline=self._deadline
+        )
 
     @abstractmethod
     def _encode(self, row: Record) -> Any: ...
@@ -111,3 +132,11 @@ class Exchange(ABC):
 
     @abstractmethod
     def _ask(self, batch: list[Any]) -> list[Answer]: ...
+
+
+def _columns_of(model: Model) -> list[dict[str, bool]]:
+    """Each input's and each target's name, and whether it holds words."""
+    return [
+        {one.name: bool(one.categories) for one in columns}
+        for columns in (model.inputs, model.targets)
+    ]

@@ -7,6 +7,7 @@ from google.protobuf import json_format
 
 from furrow._cells import plain, to_text
 from furrow._errors import InvalidArgumentError
+from furrow._records import reference
 from furrow._table import suggestion
 from furrow.v1.training_spec_pb2 import TrainingSpec
 
@@ -30,6 +31,8 @@ def spec_of(arguments: Mapping[str, Any]) -> TrainingSpec:
 
 
 def _as_json(value: Any, key: str = "") -> Any:
+    if key == "start_from":
+        return reference(value)
     if isinstance(value, Mapping) and key == "options":
         return {name: _option_text(name, one) for name, one in value.items() if one is not None}
     if isinstance(value, Mapping):
