@@ -42,16 +42,21 @@ def run(script, folder):
     return output.read_text()
 
 
-def test_the_tutorial_goes_from_a_broker_to_a_retrained_model(tmp_path):
+def follow(tutorial, tmp_path):
+    """Runs the page's commands as in a checkout, on free ports, and gives what they printed."""
     (tmp_path / "clients").symlink_to(ROOT / "clients")
     (tmp_path / "build/bin").mkdir(parents=True)
     (tmp_path / "build/bin/furrow").symlink_to(program_path())
-    page = (ROOT / "docs/fleet-tutorial.md").read_text()
+    page = (ROOT / "docs" / tutorial).read_text()
     script = "\n".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
 
     with contextlib.ExitStack() as stack:
         ports = {usual: reserved_port(stack) for usual in PORTS}
-        printed = run(re.sub("|".join(PORTS), lambda usual: ports[usual[0]], script), tmp_path)
+        return run(re.sub("|".join(PORTS), lambda usual: ports[usual[0]], script), tmp_path)
+
+
+def test_the_fleets_tutorial_goes_from_a_broker_to_a_retrained_model(tmp_path):
+    printed = follow("fleet-tutorial.md", tmp_path)
 
     assert len(re.findall(r",finished,.*,2026-04-0[67] ", printed)) == 5
     assert ",job_finished," in printed
@@ -60,3 +65,23 @@ def test_the_tutorial_goes_from_a_broker_to_a_retrained_model(tmp_path):
     assert "farm@2 is stored, and not serving" in printed
     liters = dict(re.findall(r"^on-(red|green),([\d.]+)", printed, re.MULTILINE))
     assert float(liters["green"]) > float(liters["red"])
+
+
+def test_the_operators_tutorial_goes_from_a_signed_token_to_an_erased_farm(tmp_path):
+    printed = follow("operator-tutorial.md", tmp_path)
+    before, _, after = printed.partition("Erased of north")
+
+    for pattern in [
+        r"^name +north-office\nowner +north$",
+        r"^Model platform.tillage@1",
+        r"^north.tractor@1 is now serving",
+        r"^South cannot see it",
+        r"north.jobs has 12 rows.* 1 replaced",
+        r"north.jobs has 11 rows: 1 removed",
+        r"^last_job +job-",
+        r"north.tractor@3 answered 20% .* was withdrawn",
+    ]:
+        assert re.search(pattern, before, re.MULTILINE), printed
+    assert re.search(r"^versions +3$", after, re.MULTILINE)
+    assert "platform.tillage" in after
+    assert "north." not in after
