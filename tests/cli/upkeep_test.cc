@@ -72,10 +72,10 @@ TEST_F(UpkeepTest, WhoamiNamesTheTokenAndItsOwner) {
 TEST_F(UpkeepTest, ReplacesARowAndUndoesThat) {
   UploadJobs();
   const std::string before = Run({"datasets", "export", "jobs"}).out;
-  const std::string fixed = folder_.Write(
-      "fixed.csv",
-      "id,operation,rated_power_kw,total_time_s,working_time_s,fuel_l\n"
-      "simulated-2,plowing,120,8760,4835,44.25\n");
+  const std::string fixed =
+      folder_.Write("fixed.csv",
+                    "id,operation,rated_power_kw,total_time_s,working_time_s,fuel_l\n"
+                    "simulated-2,plowing,120,8760,4835,44.25\n");
   EXPECT_THAT(Try({"datasets", "upload", "jobs", fixed}).err, HasSubstr("replace"));
 
   const std::string line = Run({"datasets", "upload", "jobs", fixed, "--replace"}).out;
@@ -161,6 +161,8 @@ TEST_F(UpkeepTest, AShadowsDifferencesAreShownInEitherUnits) {
   const std::string report = Run({"models", "rollout", "mine", "--stop"}).out;
 
   EXPECT_THAT(report, AllOf(HasSubstr("and was stopped"), ContainsRegex("version +1 +2")));
+  EXPECT_THAT(Run({"models", "history", "mine", "--format", "table"}).out,
+              ContainsRegex("shadow +default +2 +north-all[^\n]*beside version 1\n"));
   const double liters = std::stod(Measured("fuel_l", "difference_mean_absolute", "value"));
   EXPECT_GT(liters, 0);
   EXPECT_NEAR(std::stod(Measured("fuel_gal", "difference_mean_absolute", "value", "us")),

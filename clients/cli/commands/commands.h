@@ -116,7 +116,8 @@ absl::Status RunPredict(const PredictFlags& flags, const ServiceFlags& service,
 absl::Status RunInspect(const PredictFlags& flags, bool for_training, const ManageFlags& common);
 
 // With --output: in this process. It needs the service only for a model to start from.
-absl::Status RunTrainToFile(const TrainFlags& flags, const ServiceFlags& service, OutputFormat format);
+absl::Status RunTrainToFile(const TrainFlags& flags, const ServiceFlags& service,
+                            OutputFormat format);
 // With --name.
 absl::Status RunTrainAsJob(const TrainFlags& flags, const ServiceFlags& service,
                            OutputFormat format);

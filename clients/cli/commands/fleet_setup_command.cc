@@ -75,7 +75,8 @@ absl::Status StoreFields(const Connection& connection, const std::string& fleet,
   request.set_fleet(fleet);
   request.set_replace_all(flags.replace);
   request.set_id_property(flags.id_property);
-  if (BytesIn(files) <= kMostAttachedBytes) return SendFields(connection, request, std::move(files));
+  if (BytesIn(files) <= kMostAttachedBytes)
+    return SendFields(connection, request, std::move(files));
 
   ASSIGN_OR_RETURN(std::vector<NamedBytes> parts, AsGeoJsonParts(files, flags.id_property));
   request.set_id_property("field_id");

@@ -83,7 +83,8 @@ void TellOfSeveralVersions(const v1::JobSummaries& summaries) {
   }
   if (versions.size() < 2) return;
   Tell("note", Format("the jobs were compared with different versions: %s; CSV and JSON name each "
-                      "job's model", Listed(versions)));
+                      "job's model",
+                      Listed(versions)));
 }
 
 }  // namespace

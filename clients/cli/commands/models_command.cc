@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 
@@ -25,6 +26,28 @@ std::string NameInPath(const std::filesystem::path& file) {
   std::error_code ignored;
   if (!ParseVersion(file.stem().string())) return file.stem();
   return std::filesystem::absolute(file, ignored).lexically_normal().parent_path().filename();
+}
+
+std::vector<std::string> HistoryLine(const v1::Change& change) {
+  return {TimeText(change.create_time()),
+          change.name(),
+          change.action(),
+          change.alias(),
+          VersionText(change.version()),
+          VersionText(change.previous_version()),
+          change.actor(),
+          change.note()};
+}
+
+// A rollout's line has the serving version as its previous one, which would read as if the alias
+// had moved.
+v1::Change ForReading(v1::Change change) {
+  constexpr std::string_view kOfRollouts[] = {"shadow", "canary", "stop", "withdraw"};
+  if (std::ranges::count(kOfRollouts, change.action()) == 0) return change;
+  change.set_note(Format("beside version %d%s%s", change.previous_version(),
+                         change.note().empty() ? "" : ": ", change.note()));
+  change.clear_previous_version();
+  return change;
 }
 
 template <typename Method, typename Request>
@@ -78,8 +101,7 @@ absl::Status RunModelsReport(const ManageFlags& flags) {
   ASSIGN_OR_RETURN(const Connection connection, Connection::Open(flags.service));
   ASSIGN_OR_RETURN(const v1::Model model, connection.GetModel(flags.subject));
   // By its number, as an alias may move between the two calls.
-  ASSIGN_OR_RETURN(const v1::Report report,
-                   connection.GetReport(VersionRef(model)));
+  ASSIGN_OR_RETURN(const v1::Report report, connection.GetReport(VersionRef(model)));
   return WriteWhole(flags.file, [&](std::ostream& out) {
     html ? WriteHtmlReport(model, report, out) : WriteFullReport(report, flags.format, out);
     return absl::OkStatus();
@@ -92,12 +114,12 @@ absl::Status RunModelsHistory(const ManageFlags& flags) {
   request.set_name(flags.subject);
   ASSIGN_OR_RETURN(const auto all, connection.List(&ModelStub::ListChanges, request));
   Sheet sheet = {{"time", "name", "action", "alias", "version", "previous", "actor", "note"}};
+  const bool table = flags.format == OutputFormat::kTable;
   for (const v1::Change& change : all.changes()) {
-    sheet.push_back({TimeText(change.create_time()), change.name(), change.action(), change.alias(),
-                     VersionText(change.version()), VersionText(change.previous_version()),
-                     change.actor(), change.note()});
+    sheet.push_back(HistoryLine(table ? ForReading(change) : change));
   }
-  WriteSheetOrJson(sheet, all, flags.format, std::cout);
+  // In parts, a long note would stand far from its action.
+  table ? WriteWholeLines(sheet, std::cout) : WriteSheetOrJson(sheet, all, flags.format, std::cout);
   return absl::OkStatus();
 }
 

@@ -9,9 +9,10 @@ namespace furrow {
 namespace {
 
 template <typename Request>
-absl::StatusOr<v1::Rollout> CallOnRollout(
-    const ManageFlags& common,
-    grpc::Status (ModelStub::*method)(grpc::ClientContext*, const Request&, v1::Rollout*)) {
+absl::StatusOr<v1::Rollout> CallOnRollout(const ManageFlags& common,
+                                          grpc::Status (ModelStub::*method)(grpc::ClientContext*,
+                                                                            const Request&,
+                                                                            v1::Rollout*)) {
   ASSIGN_OR_RETURN(const Connection connection, Connection::Open(common.service));
   Request request;
   request.set_name(common.subject);

@@ -66,7 +66,8 @@ absl::StatusOr<Reported> TrainHere(const TrainFlags& flags, const ServiceFlags& 
 
 }  // namespace
 
-absl::Status RunTrainToFile(const TrainFlags& flags, const ServiceFlags& service, OutputFormat format) {
+absl::Status RunTrainToFile(const TrainFlags& flags, const ServiceFlags& service,
+                            OutputFormat format) {
   if (flags.output == "-") {
     return absl::InvalidArgumentError(
         "--output must be a file, as the report takes the standard output");

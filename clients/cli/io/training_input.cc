@@ -54,8 +54,8 @@ absl::StatusOr<TrainingPlan> PlanTraining(const TrainFlags& flags) {
   return PlanTraining(flags, message);
 }
 
-absl::StatusOr<TrainingPlan> PlanTraining(const TrainFlags& flags,
-                                          const v1::TrainingSpec& message, std::string_view start_file) {
+absl::StatusOr<TrainingPlan> PlanTraining(const TrainFlags& flags, const v1::TrainingSpec& message,
+                                          std::string_view start_file) {
   TrainingSpec spec = ToEngineSpec(flags.task, message);
   ASSIGN_OR_RETURN(const Task* task, FindTask(spec.task, spec.feature_set));
   ReadOptions options = flags.read;
@@ -64,7 +64,8 @@ absl::StatusOr<TrainingPlan> PlanTraining(const TrainFlags& flags,
   ASSIGN_OR_RETURN(FileTable read, ReadTrainingFiles(*task, files, std::move(options)));
   files.clear();
   for (const std::string& note : read.notes) Tell("note", note);
-  return TrainingPlan::Make(std::move(spec), std::move(read.table), start_file.empty() ? BuiltinFileOf(task->name) : start_file);
+  return TrainingPlan::Make(std::move(spec), std::move(read.table), BuiltinFileOf(task->name),
+                            {.file = start_file});
 }
 
 }  // namespace furrow

@@ -14,6 +14,7 @@ absl::StatusOr<TrainingPlan> PlanTraining(const TrainFlags& flags);
 
 // The same with the spec already read, as the standard input can be read only once. With
 // no `start_file`, training starts from the built-in.
-absl::StatusOr<TrainingPlan> PlanTraining(const TrainFlags& flags, const v1::TrainingSpec& message, std::string_view start_file = "");
+absl::StatusOr<TrainingPlan> PlanTraining(const TrainFlags& flags, const v1::TrainingSpec& message,
+                                          std::string_view start_file = "");
 
 }  // namespace furrow

@@ -174,7 +174,8 @@ class CommandLine {
                        "cnn-lstm, transformer-cnn or none");
     AddRepeated(command, "--option", train_.options, "KEY=VALUE", "An option of the learner");
     command.add_flag("--from-scratch", train_.from_scratch, "Do not start from the built-in model");
-    command.add_option("--start-from", train_.start_from, "Start from this model, not the built-in")
+    command
+        .add_option("--start-from", train_.start_from, "Start from this model, not the built-in")
         ->type_name("REF")
         ->excludes("--from-scratch");
     command.add_flag("--keep-outliers", train_.keep_outliers, "Train on gross outliers too");

@@ -24,13 +24,15 @@ void UpkeepCommandLine::AddCorrections(const ClientAdder& add) {
   AddAbout(add, "uploads", "List what added rows to a dataset, the latest first", Output::kRows,
            RunDatasetsUploads, "name", name);
 
-  CLI::App& remove = AddAbout(add, "remove", "Remove rows, or undo an upload", Output::kReport,
-                              std::bind_front(RunDatasetsRemove, std::cref(removal_)), "name", name);
+  CLI::App& remove =
+      AddAbout(add, "remove", "Remove rows, or undo an upload", Output::kReport,
+               std::bind_front(RunDatasetsRemove, std::cref(removal_)), "name", name);
   CLI::Option* files = remove.add_option(
       "files", removal_.files, "Tables with the keys of the rows to remove; - for standard input");
   CLI::Option* rows =
       AddRowNumbers(remove, "--row", removal_.rows, "A row, as `datasets rows` numbers it");
-  remove.add_option("--upload", removal_.upload, "Undo this upload, as `datasets uploads` lists it")
+  remove
+      .add_option("--upload", removal_.upload, "Undo this upload, as `datasets uploads` lists it")
       ->type_name("ID")
       ->excludes(files, rows);
   rows->excludes(files);
@@ -51,32 +53,31 @@ void UpkeepCommandLine::AddRollouts(const ClientAdder& add) {
       ->type_name("N")
       ->required();
   canary
-      .add_option("--sticky-by", rollout_.sticky_by,
-                  "What keeps to one version; default: machine for fuel, site for soil, else caller")
+      .add_option(
+          "--sticky-by", rollout_.sticky_by,
+          "What keeps to one version; default: machine for fuel, site for soil, else caller")
       ->check(CLI::IsMember({"machine", "site", "caller"}));
 
-  CLI::App& rollout =
-      AddAbout(add, "rollout", "Compare a shadow or canary with the serving version",
-               Output::kReport, std::bind_front(RunModelsRollout, std::cref(rollout_)), "name",
-               "The model's name");
+  CLI::App& rollout = AddAbout(
+      add, "rollout", "Compare a shadow or canary with the serving version", Output::kReport,
+      std::bind_front(RunModelsRollout, std::cref(rollout_)), "name", "The model's name");
   rollout.add_flag("--stop", rollout_.stop, "End it first, and leave the alias where it is");
   AddUnits(rollout, rollout_.units);
 }
 
 void UpkeepCommandLine::AddRetraining(const ClientAdder& add) {
-  CLI::App& command = AddAbout(
-      add, "retrain", "Have a model follow a dataset; with no flags, show what it follows",
-      Output::kReport, std::bind_front(RunModelsRetrain, std::cref(retraining_)), "name",
-      "The model's name");
+  CLI::App& command =
+      AddAbout(add, "retrain", "Have a model follow a dataset; with no flags, show what it follows",
+               Output::kReport, std::bind_front(RunModelsRetrain, std::cref(retraining_)), "name",
+               "The model's name");
   CLI::Option* dataset =
       command.add_option("--dataset", retraining_.dataset, "The rows to train on")
           ->type_name("NAME");
-  CLI::Option* every =
-      command
-          .add_option("--every-rows", retraining_.every_rows,
-                      "Train after so many rows were added, replaced or removed")
-          ->type_name("N")
-          ->check(WholeFromOne());
+  CLI::Option* every = command
+                           .add_option("--every-rows", retraining_.every_rows,
+                                       "Train after so many rows were added, replaced or removed")
+                           ->type_name("N")
+                           ->check(WholeFromOne());
   dataset->needs(every);
   every->needs(dataset);
   command

@@ -133,7 +133,8 @@ absl::Status Connection::ToStatus(const grpc::Status& status) const {
                "--client-cert if that is mutual, and --plaintext if it has none",
                address_, status.error_message()));
   }
-  if (status.error_code() == grpc::UNAUTHENTICATED && token_ != nullptr && token_->Latest().empty()) {
+  if (status.error_code() == grpc::UNAUTHENTICATED && token_ != nullptr &&
+      token_->Latest().empty()) {
     return absl::UnauthenticatedError(
         "the service needs a token; give it in FURROW_TOKEN, or with --token-file");
   }

@@ -47,7 +47,8 @@ class Connection {
 
   template <typename Stub, typename Request, typename Response>
   absl::Status Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
-                    const Request& request, Response* response, CallLimit limit = kUsualLimit) const {
+                    const Request& request, Response* response,
+                    CallLimit limit = kUsualLimit) const {
     const auto context = NewContext();
     if (limit) context->set_deadline(std::chrono::system_clock::now() + *limit);
     Stub stub(channel_, grpc::StubOptions());

@@ -45,7 +45,8 @@ bool IsLongSite(const v1::SoilTemperatureRow& site) {
   return std::cmp_greater(site.days_size(), kMaxResultDays);
 }
 
-absl::StatusOr<v1::PredictSoilTemperatureResponse> PredictLongSite(OneVersion& version, v1::SoilTemperatureRow site) {
+absl::StatusOr<v1::PredictSoilTemperatureResponse> PredictLongSite(OneVersion& version,
+                                                                   v1::SoilTemperatureRow site) {
   Days days;
   days.Swap(site.mutable_days());
   v1::PredictSoilTemperatureResponse whole;
@@ -62,7 +63,8 @@ absl::StatusOr<v1::PredictSoilTemperatureResponse> PredictLongSite(OneVersion& v
                                   : days[end - 1].date());
     ClearTheSearch(searches ? site : piece);
 
-    ASSIGN_OR_RETURN(auto reply, version.Ask(&OneVersion::Stub::PredictSoilTemperature, std::move(call)));
+    ASSIGN_OR_RETURN(auto reply,
+                     version.Ask(&OneVersion::Stub::PredictSoilTemperature, std::move(call)));
     v1::SoilTemperatureResult& result = *reply.mutable_results(0);
     if (result.has_error()) {
       MoveError(0, first, result.mutable_error());

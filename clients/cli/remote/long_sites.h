@@ -8,6 +8,7 @@ namespace furrow {
 bool IsLongSite(const v1::SoilTemperatureRow& site);
 
 // Asks for such a site some decades at a time, each with the years before it as history.
-absl::StatusOr<v1::PredictSoilTemperatureResponse> PredictLongSite(OneVersion& version, v1::SoilTemperatureRow site);
+absl::StatusOr<v1::PredictSoilTemperatureResponse> PredictLongSite(OneVersion& version,
+                                                                   v1::SoilTemperatureRow site);
 
 }  // namespace furrow

@@ -24,8 +24,8 @@ class RolloutSheets {
   }
 
   Sheet Differences() const {
-    Sheet sheet = {{"result", "values", "mean", "mean_absolute", "largest_absolute",
-                    "mean_absolute_pct"}};
+    Sheet sheet = {
+        {"result", "values", "mean", "mean_absolute", "largest_absolute", "mean_absolute_pct"}};
     for (const v1::ResultDifference& one : rollout_.differences()) {
       const std::string& name = one.result();
       // A share of a temperature would depend on where its scale begins.
@@ -93,7 +93,8 @@ void WriteRolloutCsv(const v1::Rollout& rollout, const RolloutSheets& sheets, st
       {"shed_calls", std::to_string(rollout.shed_calls())},
       {"fallback_calls", std::to_string(rollout.fallback_calls())}};
   for (const auto& [name, value] : facts) WriteCsvLine({"", name, "", "", value}, out);
-  for (const auto& line : sheets.Sides()) WriteCsvLine({line[0], line[1], line[2], line[3], ""}, out);
+  for (const auto& line : sheets.Sides())
+    WriteCsvLine({line[0], line[1], line[2], line[3], ""}, out);
   const Sheet differences = sheets.Differences();
   for (size_t line = 1; line < differences.size(); ++line) {
     for (size_t column = 1; column < differences[0].size(); ++column) {
