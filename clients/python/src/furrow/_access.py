@@ -78,7 +78,7 @@ class Headers:
         self.has_token = callable(token) or bool(_checked(token))
         # Whether a later call may have another token.
         self.is_renewable = callable(token)
-        self._token = lambda: _checked(token() if callable(token) else token)
+        self._token: Callable[[], str] = lambda: _checked(token() if callable(token) else token)
         self._actor = ""
         # A container's user may have no name.
         with contextlib.suppress(KeyError, OSError):
