@@ -21,6 +21,7 @@
 #include "server/service/messages/limits.h"
 #include "server/threads/cores.h"
 #include "server/threads/periodic.h"
+#include "server/upkeep/tend.h"
 
 namespace furrow {
 namespace {
@@ -34,7 +35,6 @@ constexpr std::chrono::seconds kReadingTime(1);
 
 // Leaves most of the promised 2 s for loading the new version.
 constexpr std::chrono::milliseconds kFollowPause(250);
-constexpr std::chrono::minutes kSweepPause(1);
 constexpr std::chrono::seconds kJobCountPause(2);
 constexpr std::chrono::seconds kTallyPause(1);
 // A change takes two looks.
@@ -64,7 +64,7 @@ Server::Server(ServerOptions options, std::unique_ptr<Access> access, std::uniqu
       access_(std::move(access)),
       metrics_(options_.listed_models),
       store_(std::move(store)),
-      registry_(*store_, options_.model_cache_mib << 20),
+      registry_(*store_, options_.model_cache_mib << 20, options_.shared_owner),
       gate_(*access_, *store_, registry_, rollouts_, metrics_, options_.limits, options_.logs),
       service_(std::make_unique<GateService>(gate_)),
       health_(std::make_unique<Health>(service_->names())) {
@@ -188,8 +188,11 @@ void Server::Open() {
     followers_.push_back(rollouts_.StartComparing());
     followers_.push_back(Periodically(kJobCountPause, [this] { FollowJobs(); }));
     followers_.push_back(Periodically(kReloadPause, [this] { FollowAccess(); }));
-    followers_.push_back(
-        Periodically(kSweepPause, [this] { SweepBlobs(store_->database).IgnoreError(); }));
+    followers_.push_back(Periodically(kReloadPause, [this, seen = uint64_t{0}]() mutable {
+      const uint64_t erasures = registry_.stored().erasures();
+      if (std::exchange(seen, erasures) != erasures) gate_.ForgetRowKeys();
+    }));
+    followers_.push_back(StartTending(*store_, options_.keep_history_days));
   }
   gate_.Open();
   health_->SetServing();

@@ -80,7 +80,8 @@ absl::Status Insert(sql::Transaction& transaction, const std::string& id,
       "allowance_bytes, owner, dataset_removals, dataset_removed_rows) "
       "SELECT $1, COALESCE(MAX(position), 0) + 1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, "
       "$13, $14, $15, $16, $17 "
-      "FROM furrow_jobs",
+      "FROM (SELECT MAX(position) AS position FROM furrow_jobs UNION ALL "
+      "SELECT last_number FROM furrow_models WHERE name = 'last job') AS used",
       {id, asked.request_id, asked.request_digest, asked.model, dataset.task, dataset.name,
        dataset.id, dataset.rows, sql::Bytes{asked.spec}, asked.promote_if_better,
        sql::Bytes{asked.creator}, transaction.now_ms, asked.allowance.owner,
@@ -115,6 +116,13 @@ absl::StatusOr<TrainingJob> GetJobIn(sql::Session& session, const std::string& i
   return ToJobRecord(rows[0]);
 }
 
+absl::StatusOr<TrainingJob> AddJobIn(sql::Transaction& transaction, const TrainingJob& asked) {
+  const std::string id = "job-" + RandomHex(16);
+  RETURN_IF_ERROR(Insert(transaction, id, asked));
+  RETURN_IF_ERROR(CheckAllowance(transaction.sql, asked.allowance));
+  return GetJobIn(transaction.sql, id);
+}
+
 absl::StatusOr<std::optional<TrainingJob>> TrainingJobStore::FindRequest(const TrainingJob& asked) {
   return FindRequestIn(database_, asked);
 }
@@ -124,11 +132,9 @@ absl::StatusOr<TrainingJob> TrainingJobStore::Create(const TrainingJob& asked, s
   RETURN_IF_ERROR(database_.Write([&](sql::Transaction& transaction) -> absl::Status {
     ASSIGN_OR_RETURN(job, FindRequestIn(transaction.sql, asked));
     if (job) return absl::OkStatus();
-    const std::string id = "job-" + RandomHex(16);
     RETURN_IF_ERROR(CheckQueue(transaction.sql, OwnerOf(asked.model), most_queued));
-    RETURN_IF_ERROR(Insert(transaction, id, asked));
-    ASSIGN_OR_RETURN(job, GetJobIn(transaction.sql, id));
-    return CheckAllowance(transaction.sql, asked.allowance);
+    ASSIGN_OR_RETURN(job, AddJobIn(transaction, asked));
+    return absl::OkStatus();
   }));
   return *std::move(job);
 }
