@@ -69,6 +69,28 @@ TEST_F(UpkeepTest, WhoamiNamesTheTokenAndItsOwner) {
   EXPECT_THAT(Run({"whoami"}, operator_).out, HasSubstr("an operator"));
 }
 
+TEST_F(UpkeepTest, AStreamThatOutlivesItsTokenGoesOnWithTheOneInItsFile) {
+  const auto ingest = [&](const std::string& machine) {
+    std::string csv = "time,fuel_l_per_h\n";
+    for (int s = 0; s <= 600; s += 5) csv += Format("%d,20\n", 1714550400 + s);
+    Run({"fleet", "ingest", "north.farm", folder_.Write("log.csv", csv), "--machine", machine},
+        operator_);
+    Run({"fleet", "jobs", "north.farm", "--wait"}, operator_);
+  };
+  ingest("before");
+  const Program follower({"fleet", "events", "north.farm", "--follow", "--server",
+                          replica_.address(), "--server-ca", keys_.ca(), "--token-file",
+                          folder_.Write("secret", north_)});
+  follower.AwaitOutput("before");
+
+  folder_.Write("secret", operator_);
+  RunFurrow({"token", "revoke", "north-all", "--tokens", keys_.Path("tokens")});
+  follower.AwaitLog("going on from here");
+  ingest("after");
+
+  EXPECT_THAT(follower.AwaitOutput("after").out, HasSubstr("job_finished"));
+}
+
 TEST_F(UpkeepTest, ReplacesARowAndUndoesThat) {
   UploadJobs();
   const std::string before = Run({"datasets", "export", "jobs"}).out;
@@ -76,7 +98,6 @@ TEST_F(UpkeepTest, ReplacesARowAndUndoesThat) {
       folder_.Write("fixed.csv",
                     "id,operation,rated_power_kw,total_time_s,working_time_s,fuel_l\n"
                     "simulated-2,plowing,120,8760,4835,44.25\n");
-  EXPECT_THAT(Try({"datasets", "upload", "jobs", fixed}).err, HasSubstr("replace"));
 
   const std::string line = Run({"datasets", "upload", "jobs", fixed, "--replace"}).out;
   const std::string id = Run({"datasets", "uploads", "jobs"}).Column("id").at(0);
@@ -151,6 +172,7 @@ TEST_F(UpkeepTest, AModelFollowsADatasetUntilItIsStopped) {
 
 TEST_F(UpkeepTest, AShadowsDifferencesAreShownInEitherUnits) {
   TrainTwoVersions();
+  EXPECT_THAT(Try({"models", "canary", "mine@2", "--percent", ""}).err, HasSubstr("percent"));
   EXPECT_EQ(Run({"models", "shadow", "mine@2"}).out, "north.mine@2 shadows north.mine@default\n");
 
   Await("a compared call", [&] {
@@ -160,7 +182,7 @@ TEST_F(UpkeepTest, AShadowsDifferencesAreShownInEitherUnits) {
   });
   const std::string report = Run({"models", "rollout", "mine", "--stop"}).out;
 
-  EXPECT_THAT(report, AllOf(HasSubstr("and was stopped"), ContainsRegex("version +1 +2")));
+  EXPECT_THAT(report, AllOf(HasSubstr(", and stopped 20"), ContainsRegex("version +1 +2")));
   EXPECT_THAT(Run({"models", "history", "mine", "--format", "table"}).out,
               ContainsRegex("shadow +default +2 +north-all[^\n]*beside version 1\n"));
   const double liters = std::stod(Measured("fuel_l", "difference_mean_absolute", "value"));

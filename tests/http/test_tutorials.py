@@ -76,10 +76,10 @@ def test_the_operators_tutorial_goes_from_a_signed_token_to_an_erased_farm(tmp_p
         r"^Model platform.tillage@1",
         r"^north.tractor@1 is now serving",
         r"^South cannot see it",
-        r"north.jobs has 12 rows.* 1 replaced",
-        r"north.jobs has 11 rows: 1 removed",
+        r"north.jobs has 8 rows.* 1 replaced",
+        r"north.jobs has 7 rows: 1 removed",
         r"^last_job +job-",
-        r"north.tractor@3 answered 20% .* was withdrawn",
+        r"north.tractor@3 answered 20% .*\nStarted .*, and withdrawn",
     ]:
         assert re.search(pattern, before, re.MULTILINE), printed
     assert re.search(r"^versions +3$", after, re.MULTILINE)

@@ -105,11 +105,12 @@ def test_a_canary_with_other_columns_leaves_rows_to_the_version_they_were_read_f
     rows = [{"a": n, "b": n * n % 7, "y": 3 * n - 2 * (n * n % 7)} for n in range(40)]
     for ignore in [], ["b"]:
         last = train(north, rows, "table", targets="y", learner="linear", ignore=ignore)
+    served = north.predict("table", rows, model="mine")
+
     north.models.canary(last, percent=100)
 
-    answer = north.predict("table", {"a": 10, "b": 5}, model="mine")
-
-    assert (answer["model"], round(answer["y"])) == ("north.mine@1", 20)
+    assert north.predict("table", rows, model="mine") == served
+    eventually(lambda: north.models.rollout("mine").candidate.answered_calls)
 
 
 def test_an_owner_is_erased_only_once_that_is_confirmed(north, jobs):

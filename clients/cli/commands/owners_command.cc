@@ -27,6 +27,9 @@ absl::Status RunOwnersErase(bool confirmed, const ManageFlags& common) {
   RETURN_IF_ERROR(status);
 
   for (const std::string& note : erased.notes()) Tell("warning", note);
+  if (erased.ByteSizeLong() == 0) {
+    Tell("note", "nothing was stored under that name; check its spelling if that is a surprise");
+  }
   if (common.format == OutputFormat::kTable) std::cout << "Erased of " << common.subject << ":\n";
   const MessageSheet sheet(*v1::EraseOwnerResponse::descriptor(), {"notes"}, common.format,
                            UnitSystem::kMetric);

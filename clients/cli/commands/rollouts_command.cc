@@ -23,16 +23,20 @@ absl::StatusOr<v1::Rollout> CallOnRollout(const ManageFlags& common,
 
 }  // namespace
 
-absl::Status RunStartRollout(const RolloutFlags& flags, const ManageFlags& common) {
+absl::Status RunStartRollout(const std::string& mode, const RolloutFlags& flags,
+                             const ManageFlags& common) {
   ASSIGN_OR_RETURN(const Connection connection, Connection::Open(common.service));
   v1::StartRolloutRequest request;
   request.set_model(common.subject);
   request.set_alias(flags.alias);
-  request.set_mode(flags.percent ? "canary" : "shadow");
+  request.set_mode(mode);
   if (flags.percent) request.set_percent(*flags.percent);
   request.set_sticky_by(flags.sticky_by);
   v1::Rollout rollout;
   RETURN_IF_ERROR(connection.Call(&ModelStub::StartRollout, request, &rollout));
+  if (connection.own_server() != nullptr) {
+    Tell("note", "only calls to a `furrow serve` on this store take part in it");
+  }
   WriteLineOrJson(RolloutHeadline(rollout), rollout, common.format, std::cout);
   return absl::OkStatus();
 }

@@ -15,7 +15,7 @@ struct RemovalFlags {
 };
 
 struct RolloutFlags {
-  std::optional<double> percent;  // absent for a shadow
+  std::optional<double> percent;
   std::string sticky_by;
   std::string alias;
   bool stop = false;
@@ -33,8 +33,9 @@ absl::Status RunDatasetsRows(std::optional<size_t> limit, const ManageFlags& com
 absl::Status RunDatasetsUploads(const ManageFlags& common);
 absl::Status RunDatasetsRemove(const RemovalFlags& flags, const ManageFlags& common);
 
-// Both `models shadow` and `models canary`.
-absl::Status RunStartRollout(const RolloutFlags& flags, const ManageFlags& common);
+// `mode` is "shadow" or "canary".
+absl::Status RunStartRollout(const std::string& mode, const RolloutFlags& flags,
+                             const ManageFlags& common);
 absl::Status RunModelsRollout(const RolloutFlags& flags, const ManageFlags& common);
 absl::Status RunModelsRetrain(const RetrainingFlags& flags, const ManageFlags& common);
 

@@ -42,7 +42,7 @@ void UpkeepCommandLine::AddCorrections(const ClientAdder& add) {
 void UpkeepCommandLine::AddRollouts(const ClientAdder& add) {
   const auto add_start = [&](const std::string& name, const std::string& help) -> CLI::App& {
     CLI::App& command = AddAbout(add, name, help, Output::kReport,
-                                 std::bind_front(RunStartRollout, std::cref(rollout_)), "ref",
+                                 std::bind_front(RunStartRollout, name, std::cref(rollout_)), "ref",
                                  "The candidate, as NAME@VERSION or NAME@ALIAS");
     command.add_option("--alias", rollout_.alias, "Whose calls it sees; default: default");
     return command;

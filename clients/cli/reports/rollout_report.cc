@@ -124,7 +124,8 @@ std::string ComparedText(const v1::Rollout& rollout) {
 void WriteRolloutText(const v1::Rollout& rollout, const RolloutSheets& sheets, std::ostream& out) {
   out << Wrapped(RolloutHeadline(rollout) + ".", 0) << '\n';
   out << "Started " << TimeText(rollout.create_time());
-  if (rollout.has_end_time()) out << ", ended " << TimeText(rollout.end_time());
+  out << ", and " << rollout.state();
+  if (rollout.has_end_time()) out << ' ' << TimeText(rollout.end_time());
   out << ".\n";
   if (!rollout.worse().empty()) out << Wrapped("Clearly worse: " + rollout.worse(), 0) << '\n';
 
@@ -151,7 +152,7 @@ std::string RolloutHeadline(const v1::Rollout& rollout) {
           ? Format("%s %s", running ? "shadows" : "shadowed", alias)
           : Format("%s %g%% of the calls to %s, chosen by %s", running ? "answers" : "answered",
                    rollout.percent(), alias, rollout.sticky_by());
-  return Format("%s %s%s", candidate, role, running ? "" : ", and was " + rollout.state());
+  return Format("%s %s", candidate, role);
 }
 
 void WriteRolloutReport(const v1::Rollout& rollout, OutputFormat format, UnitSystem units,
