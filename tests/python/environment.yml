@@ -20,3 +20,4 @@ dependencies:
   - geventhttpclient
   - grpcurl
   - openapi-spec-validator
+  - buf=1.66
