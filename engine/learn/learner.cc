@@ -7,6 +7,7 @@
 #include "engine/data/text.h"
 #include "engine/learn/kernel/gp_learner.h"
 #include "engine/learn/kernel/svr_learner.h"
+#include "engine/learn/learner_names.h"
 #include "engine/learn/linear_learner.h"
 #include "engine/learn/network/network_learner.h"
 #include "engine/learn/prepare/input_noise.h"
@@ -126,15 +127,19 @@ std::string LearnerChoice::ToString() const {
   return text;
 }
 
-absl::StatusOr<std::unique_ptr<Learner>> MakeLearner(const LearnerChoice& choice) {
+std::vector<std::string_view> LearnerNames() {
   std::vector<std::string_view> names;
+  for (const LearnerEntry& entry : kLearners) names.push_back(entry.name);
+  return names;
+}
+
+absl::StatusOr<std::unique_ptr<Learner>> MakeLearner(const LearnerChoice& choice) {
   for (const LearnerEntry& entry : kLearners) {
-    names.push_back(entry.name);
     if (entry.name != choice.name) continue;
     return choice.options.contains("tune") ? MakeTuned(choice) : MakeUntuned(entry, choice.options);
   }
-  return absl::InvalidArgumentError(
-      Format("there is no learner %s; expected auto, %s", Quoted(choice.name), Listed(names)));
+  return absl::InvalidArgumentError(Format("there is no learner %s; expected auto, %s",
+                                           Quoted(choice.name), Listed(LearnerNames())));
 }
 
 }  // namespace furrow

@@ -4,8 +4,8 @@ pkg_check_modules(SIMDJSON REQUIRED IMPORTED_TARGET simdjson)
 furrow_library(http
   SUBFOLDERS json openapi port routes
   PUBLIC furrow::service
-  PRIVATE absl::time Boost::boost nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::RE2 PkgConfig::SIMDJSON
-          spdlog::spdlog)
+  PRIVATE absl::time Boost::boost furrow::physics nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::RE2
+          PkgConfig::SIMDJSON spdlog::spdlog)
 
 # The compiled messages lack their comments, which the OpenAPI document needs.
 file(GLOB protos CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/proto/furrow/v1/*.proto")
@@ -14,4 +14,5 @@ add_custom_command(OUTPUT "${descriptors}" DEPENDS ${protos}
                    COMMAND protobuf::protoc "-I${PROJECT_SOURCE_DIR}/proto" --include_imports
                            --include_source_info "--descriptor_set_out=${descriptors}" ${protos})
 furrow_embed(furrow_http ApiDescriptors "api=${descriptors}")
+furrow_embed(furrow_http ApiExamples "examples=${CMAKE_CURRENT_SOURCE_DIR}/openapi/examples.json")
 target_compile_definitions(furrow_http PRIVATE FURROW_VERSION="${PROJECT_VERSION}")

@@ -107,6 +107,15 @@ export async function post(path, body, signal) {
 }
 
 /**
+ * @param {string} path
+ * @param {object} [body]
+ * @returns {Promise<any>}
+ */
+export async function remove(path, body) {
+  return (await send(path, { method: "DELETE", body })).json();
+}
+
+/**
  * Every page of a list.
  * @param {string} path With no query.
  * @param {string} key The reply's field that holds the items.

@@ -3,13 +3,16 @@ import { downloadButton } from "./widgets.js";
 
 /** @typedef {string | number | undefined} Cell */
 
+/** @param {string} text */
+export const quoted = (text) => `"${text.replaceAll('"', '""')}"`;
+
 /**
  * A cell that a spreadsheet would run as a formula gets an apostrophe before it.
  * @param {Cell} cell
  */
 function csvCell(cell = "") {
   if (typeof cell === "number") return String(cell);
-  return cell && `"${cell.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"`;
+  return cell && quoted(cell.replace(/^[=+\-@\t\r]/, "'$&"));
 }
 
 /**

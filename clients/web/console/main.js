@@ -26,6 +26,7 @@ const PAGES = new Map([
   ["outlook", "./predict/page.js"],
   ["logs", "./logs/page.js"],
   ["fleets", "./fleets/page.js"],
+  ["datasets", "./datasets/page.js"],
   ["jobs", "./training/page.js"],
   ["models", "./models/page.js"],
   ["game", "./game/page.js"],

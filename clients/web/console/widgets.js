@@ -140,15 +140,21 @@ export function buttonGroup() {
 }
 
 /**
+ * @param {string} name
+ * @param {Blob} content
+ */
+export function saveFile(name, content) {
+  const href = URL.createObjectURL(content);
+  el("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+/**
  * @param {string} label
  * @param {string} name The file's.
  * @param {() => string} text
  */
 export function downloadButton(label, name, text) {
-  const save = () => {
-    const href = URL.createObjectURL(new Blob([text()]));
-    el("a", { href, download: name }).click();
-    URL.revokeObjectURL(href);
-  };
+  const save = () => saveFile(name, new Blob([text()]));
   return el("button", { type: "button", onclick: save }, label);
 }

@@ -160,6 +160,48 @@ declare namespace Api {
     task: string;
     rows?: string;
     columns?: string[];
+    update_time?: string;
+  }
+
+  interface DatasetRow {
+    number: string;
+    cells: string[];
+  }
+
+  /** ListRows' reply. */
+  interface RowPage {
+    columns?: string[];
+    key_columns?: string[];
+    rows?: DatasetRow[];
+    next_page_token?: string;
+  }
+
+  interface Upload {
+    id: string;
+    source?: string;
+    rows_added?: string;
+    rows_replaced?: string;
+    undone?: boolean;
+    create_time?: string;
+  }
+
+  /** UploadDataset's reply. */
+  interface DatasetUpload {
+    dataset: Dataset;
+    rows_added?: string;
+    rows_repeated?: string;
+    rows_replaced?: string;
+    rows_removed_before?: string;
+    notes?: string[];
+  }
+
+  /** RemoveRows' reply. */
+  interface Removal {
+    dataset: Dataset;
+    rows_removed?: string;
+    rows_restored?: string;
+    rows_not_found?: string;
+    notes?: string[];
   }
 
   interface Job {

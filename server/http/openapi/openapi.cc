@@ -6,6 +6,8 @@
 
 #include "engine/data/embedded_file.h"
 #include "server/http/json/wire_fields.h"
+#include "server/http/openapi/openapi_choices.h"
+#include "server/http/openapi/openapi_examples.h"
 #include "server/http/openapi/openapi_schemas.h"
 #include "server/http/routes/errors.h"
 #include "server/http/routes/parameters.h"
@@ -26,7 +28,7 @@ constexpr char kFrame[] = R"({
   "openapi": "3.0.3",
   "info": {
     "title": "Furrow",
-    "description": "An unknown field is an error. A reply leaves out what is empty, false or unknown."
+    "description": "An unknown field is an error. A reply leaves out what is empty, false or unknown. A field with `enum` takes no other value. One with `x-extensible-enum` lists the usual values, and may have others."
   },
   "security": [{"token": []}, {}],
   "paths": {},
@@ -68,6 +70,8 @@ class DocumentWriter {
     files.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
     for (const auto& file : files.file()) pool_.BuildFile(file);
     document_["info"]["version"] = FURROW_VERSION;
+    Json& error = document_["components"]["schemas"]["Error"]["properties"]["error"];
+    error["properties"]["status"]["enum"] = ErrorStatusNames();
   }
 
   void Add(const Route& route, const Method& method) {
@@ -86,6 +90,7 @@ class DocumentWriter {
           {"default",
            {{"description", "An error."}, {"content", Content(kJsonType, Named("Error"))}}}}}};
     if (route.takes != Takes::kNothing) operation["requestBody"]["content"] = Body(route, rpc);
+    AddExamples(operation);
     document_["paths"][std::string(route.path)][absl::AsciiStrToLower(std::string(route.verb))] =
         operation;
   }

@@ -1,6 +1,7 @@
 #include "server/http/openapi/openapi_schemas.h"
 
 #include "server/http/json/wire_fields.h"
+#include "server/http/openapi/openapi_choices.h"
 
 namespace furrow {
 
@@ -48,8 +49,9 @@ Json Schemas::OfField(const Field& field) {
     return {{"type", "object"},
             {"additionalProperties", OfElement(*field.message_type()->map_value())}};
   }
-  return field.is_repeated() ? Json{{"type", "array"}, {"items", OfElement(field)}}
-                             : OfElement(field);
+  Json element = OfElement(field);
+  element.update(ChoicesOf(field));
+  return field.is_repeated() ? Json{{"type", "array"}, {"items", element}} : element;
 }
 
 Json Schemas::OfMessage(const Descriptor& type) {

@@ -45,7 +45,7 @@ function startCard(leaving) {
   const name = new Field(
     "Fleet name",
     textInput({ required: true }),
-    "Lower-case letters, digits and hyphens. If your token has an owner, write OWNER.NAME.",
+    "Lower-case letters, digits and hyphens.",
   );
   const outcome = el("div", { class: "stack" });
   const latest = latestOnly(leaving, (error) => fill(outcome, errorNotice(errorText(error))));

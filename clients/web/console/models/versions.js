@@ -26,6 +26,12 @@ function describe({ action, version, previous_version, alias }) {
     ["rollback", `Rolled back from version ${previous_version} to ${version}${as}`],
     ["unalias", `Removed the alias ${alias}`],
     ["delete", `Deleted version ${version}`],
+    ["shadow", `Started version ${version} as a shadow`],
+    ["canary", `Started version ${version} as a canary`],
+    ["stop", `Stopped the rollout of version ${version}`],
+    ["withdraw", `Withdrew version ${version}`],
+    ["follow", "Set to follow a dataset"],
+    ["unfollow", "Stopped following its dataset"],
   ]);
   return texts.get(action) ?? action;
 }

@@ -1,0 +1,102 @@
+// A dataset's uploads, the latest first, each of which can be undone.
+import { get, remove } from "../api.js";
+import { confirmStep } from "../confirm.js";
+import { el, errorNotice, fill } from "../dom.js";
+import { count, moment } from "../format.js";
+import { latestOnly } from "../latest.js";
+import { badge, entries, hint } from "../widgets.js";
+import { pathOf, removalOutcome } from "./dataset.js";
+
+const PAGE_UPLOADS = 50;
+
+/** @param {Api.Upload} upload */
+const sourceOf = ({ source, id }) => source || `upload ${id}`;
+
+export class UploadsView {
+  /** @type {Api.Upload[]} */
+  #uploads = [];
+  element = el("section", { class: "card", "aria-label": "Uploads", tabindex: -1 });
+  #setting;
+  #latest;
+
+  /** @param {import("./dataset.js").Setting} setting */
+  constructor(setting) {
+    this.#setting = setting;
+    this.#latest = latestOnly(setting.signal, (error) =>
+      fill(
+        this.element,
+        errorNotice(error, () => this.refresh()),
+      ),
+    );
+  }
+
+  /** @param {string} page_token That of the uploads to add to the list, or none to begin anew. */
+  refresh(page_token = "") {
+    return this.#latest(async (signal) => {
+      const query = new URLSearchParams({ page_size: `${PAGE_UPLOADS}`, page_token });
+      /** @type {{uploads?: Api.Upload[], next_page_token?: string}} */
+      const page = await get(pathOf(this.#setting.dataset.name, `/uploads?${query}`), signal);
+      this.#uploads = [...(page_token ? this.#uploads : []), ...(page.uploads ?? [])];
+      const onclick = () => {
+        this.element.focus({ preventScroll: true });
+        this.refresh(page.next_page_token);
+      };
+      fill(
+        this.element,
+        this.#uploads.length > 0
+          ? entries(this.#uploads.map((upload) => this.#entry(upload)))
+          : hint("No upload is on record."),
+        page.next_page_token &&
+          el("button", { type: "button", class: "quiet", onclick }, "Show earlier uploads"),
+      );
+    });
+  }
+
+  /** @param {Api.Upload} upload */
+  #entry(upload) {
+    const { id, rows_added, rows_replaced, undone, create_time } = upload;
+    const label = `Undo ${sourceOf(upload)}, upload ${id}`;
+    const onclick = () => this.#undo(upload);
+    return {
+      title: sourceOf(upload),
+      about: [
+        moment(create_time),
+        `added ${count(rows_added, "row")}`,
+        rows_replaced && `replaced ${count(rows_replaced, "row")}`,
+        `upload ${id}`,
+      ],
+      aside: undone
+        ? badge("", "Undone")
+        : el("button", { type: "button", "aria-label": label, onclick }, "Undo"),
+    };
+  }
+
+  /** @param {Api.Upload} upload */
+  async #undo(upload) {
+    const { dataset, signal, onChange } = this.#setting;
+    const { id, rows_added, rows_replaced, create_time } = upload;
+    const back = rows_replaced
+      ? `, and bring back the ${count(rows_replaced, "row")} that it replaced`
+      : "";
+    /** @type {Api.Removal | undefined} */
+    const reply = await confirmStep(
+      {
+        title: `Undo ${sourceOf(upload)}?`,
+        content: [
+          el(
+            "p",
+            {},
+            `This will remove from ${dataset.name} the ${count(rows_added, "row")} that it added${back}.`,
+          ),
+          hint(
+            `It was uploaded on ${moment(create_time)}. Earlier jobs keep the rows that they had.`,
+          ),
+        ],
+        verb: "Undo the upload",
+        take: () => remove(pathOf(dataset.name, "/rows"), { upload: id }),
+      },
+      signal,
+    );
+    if (reply) onChange(reply.dataset, removalOutcome(reply), reply.notes);
+  }
+}
