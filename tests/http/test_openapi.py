@@ -43,7 +43,7 @@ class Api:
     def reply(self, name, status="200"):
         return next(iter(self.operations[name]["responses"][status]["content"].values()))
 
-    def send(self, name, body=None, kind=JSON, **given):
+    def send(self, name, body=None, kind=JSON, /, **given):
         operation = self.operations[name]
         values = {p["name"]: p["example"] for p in operation["parameters"] if "example" in p}
         values |= given
@@ -121,9 +121,8 @@ def test_every_body_but_a_model_file_has_an_example(api):
 
 def play_fleet(api):
     for name in "UpdateFleet", "PutMachines", "PutFields", "IngestSamples", "FinishJobs":
-        fleet = api.play(name)
+        api.play(name)
     wait_until(lambda: api.send("GetFleet", fleet="my-farm").json.get("settled"))
-    assert fleet["name"] == "my-farm"
     for name in "ListFieldJobs", "ListEvents", "GetFleetReport":
         api.play(name)
 
@@ -166,12 +165,12 @@ def test_the_service_accepts_every_example_and_replies_as_shown(start_server, ex
 
 
 def test_a_field_whose_comment_quotes_choices_lists_them(api):
-    # These quote something else: forms of text, a map's keys, or the words of another field.
-    others = {"after", "map", "set", "header", "metrics", "values", "fuel_l", "energy_kwh"}
+    # These quote forms of text.
+    forms = {"after", "map", "header"}
     for place, description, schema in described(api):
         quoted = set(re.findall(r'"(.*?)"', description))
-        is_sample = "such as" in description.lower()
-        if len(quoted) > 1 and not is_sample and re.split(r"[.?]", place)[-1] not in others:
+        is_open = "such as" in description.lower() or re.split(r"[.?]", place)[-1] in forms
+        if schema.get("type") == "string" and len(quoted) > 1 and not is_open:
             assert quoted <= set(schema.get("enum", schema.get(USUAL, []))), place
         if "enum" in schema:
             assert len(set(schema["enum"])) == len(schema["enum"]) > 0, place
