@@ -146,7 +146,9 @@ export class RowsView {
             ["Row", ({ number }) => number],
             ...cellColumns(this.#page),
           ]),
-          hint("New training jobs will not get them. Earlier jobs keep the rows that they had."),
+          hint(
+            "Only uploading them again brings them back. Earlier jobs keep the rows that they had.",
+          ),
         ],
         verb: "Remove",
         wide: true,

@@ -60,14 +60,15 @@ export class UploadsView {
     return {
       title: sourceOf(upload),
       about: [
-        moment(create_time),
-        `added ${count(rows_added, "row")}`,
+        create_time && moment(create_time),
+        rows_added && `added ${count(rows_added, "row")}`,
         rows_replaced && `replaced ${count(rows_replaced, "row")}`,
         `upload ${id}`,
       ],
+      // One from an earlier release may have no record of its rows, and then cannot be undone.
       aside: undone
         ? badge("", "Undone")
-        : el("button", { type: "button", "aria-label": label, onclick }, "Undo"),
+        : rows_added && el("button", { type: "button", "aria-label": label, onclick }, "Undo"),
     };
   }
 
