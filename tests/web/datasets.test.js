@@ -14,6 +14,7 @@ import {
   csvCell,
   download,
   drop,
+  example,
   field,
   MARKUP,
   sees,
@@ -22,8 +23,8 @@ import {
 const site = await startSite();
 after(site.stop);
 
-const HEADER = "id,operation,rated_power_kw,total_time_s,fuel_l\n";
-const job = (id, fuel) => `${id},plowing,120,7200,${fuel}\n`;
+const HEADER = "id,machine_id,start_time,operation,rated_power_kw,total_time_s,fuel_l\n";
+const job = (id, fuel) => `${id},red,2026-04-06T08:00:00Z,plowing,120,7200,${fuel}\n`;
 const jobs = (count) =>
   HEADER + Array.from({ length: count }, (_, i) => job(`job-${i + 1}`, 41 + i)).join("");
 
@@ -167,6 +168,28 @@ test("users' text stays text, and an edit leaves a row's other cells as they wer
   });
 });
 
+test("a row of each task keeps all but its edited cell", async () => {
+  await call(site, "/v1/logs?dataset=logged&set=rated_power_kw=140", example("fleet-log.csv"));
+  await upload("passes", example("traction-design.csv"), "traction");
+  await upload("days", example("soil-temperature.csv"), "soil-temperature");
+  await upload("cores", example("soil-properties.csv"), "soil-properties");
+  for (const [name, column] of Object.entries({
+    logged: "fuel_l",
+    passes: "depth_cm",
+    days: "precipitation_mm",
+    cores: "clay_pct",
+  })) {
+    const [first, ...others] = await stored(name);
+    await site.visit(`#/datasets/${name}`, async (page) => {
+      await button(page, "Edit row 1").click();
+      await field(page, column).fill("12.5");
+      await button(page, "Replace the row").click();
+      await sees(page, "Replaced row 1.");
+    });
+    assert.deepEqual(await stored(name), [...others, { ...first, [column]: "12.5" }]);
+  }
+});
+
 test("a file replaces rows only when that is asked for and confirmed", async () => {
   await upload("refilled", jobs(2));
   await site.visit("#/datasets/refilled/add", async (page) => {
@@ -176,7 +199,7 @@ test("a file replaces rows only when that is asked for and confirmed", async () 
     await field(page, "Replace stored rows that match").check();
     await assertUsable(page);
     await button(page, "Upload").click();
-    await sees(page, /Each stored row that has the same id as a row of fixed.csv will go/);
+    await sees(page, /Each stored row that has the same machine_id, id, start_time as a row of fixed.csv will go/);
     await button(page, "Cancel").click();
     assert.deepEqual(await fuelOf("refilled"), ["job-1 41", "job-2 42"]);
     await button(page, "Upload").click();
