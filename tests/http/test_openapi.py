@@ -50,7 +50,9 @@ class Api:
         path = re.sub(r"{(\w+)}", lambda field: quote(values.pop(field[1])), operation["path"])
         path += "?" + urlencode(values, doseq=True)
         reply = call(self.server, operation["verb"], path, body, {"Content-Type": kind})
-        self.check(reply.json, self.reply(name, "200" if reply.status == 200 else "default")["schema"])
+        self.check(
+            reply.json, self.reply(name, "200" if reply.status == 200 else "default")["schema"]
+        )
         return reply
 
     def play(self, name, **given):
@@ -88,7 +90,7 @@ def wait_until(condition):
 
 
 def described(api):
-    """Each field of a message and each parameter, as its place, description and one value's schema."""
+    """Each field and parameter, as its place, its description and the schema of one value."""
     for name, message in api.schemas.items():
         for field, schema in message.get("properties", {}).items():
             yield f"{name}.{field}", schema.get("description", ""), schema.get("items", schema)

@@ -199,7 +199,10 @@ test("a file replaces rows only when that is asked for and confirmed", async () 
     await field(page, "Replace stored rows that match").check();
     await assertUsable(page);
     await button(page, "Upload").click();
-    await sees(page, /Each stored row that has the same machine_id, id, start_time as a row of fixed.csv will go/);
+    await sees(
+      page,
+      /Each stored row that has the same machine_id, id, start_time as a row of fixed.csv will go/,
+    );
     await button(page, "Cancel").click();
     assert.deepEqual(await fuelOf("refilled"), ["job-1 41", "job-2 42"]);
     await button(page, "Upload").click();
@@ -241,11 +244,11 @@ test("a dataset is corrected and deleted by keyboard, on a phone in the dark", a
     assert.deepEqual(await fuelOf("typed"), ["job-1 39"]);
 
     for (const declines of ["Escape", "Enter"]) {
-      await press(button(page, "Delete"));
+      await press(button(page, "Delete dataset"));
       await sees(page, "It goes for good, with its 1 row");
       await page.keyboard.press(declines);
       await dialog(page).waitFor({ state: "detached" });
-      assert.ok(await hasFocus(button(page, "Delete")));
+      assert.ok(await hasFocus(button(page, "Delete dataset")));
     }
     await page.keyboard.press("Enter");
     await press(button(page, "Delete the dataset"));
@@ -283,7 +286,7 @@ test("an owner's bare name works, and a token that lacks a scope is told which",
     await field(page, "fuel_l").fill("39");
     await button(page, "Replace the row").click();
     await sees(page, "Replaced row 1.");
-    await button(page, "Delete").click();
+    await button(page, "Delete dataset").click();
     await button(page, "Delete the dataset").click();
     await dialog(page)
       .getByText(/Not allowed: .*admin/)

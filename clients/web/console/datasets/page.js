@@ -119,7 +119,7 @@ async function mountDataset(container, { path: [, asked, shown = "rows"], signal
         "div",
         { class: "row" },
         action("Download as CSV", download),
-        action("Delete", deleteDataset),
+        action("Delete dataset", deleteDataset),
       ),
     ),
     el("nav", { class: "tabs", "aria-label": "The dataset's views" }, links),

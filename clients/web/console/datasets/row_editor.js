@@ -1,5 +1,5 @@
 // Corrects one row, by an upload of one row that takes its place.
-import { ApiError, post } from "../api.js";
+import { post } from "../api.js";
 import { confirmStep } from "../confirm.js";
 import { quoted } from "../csv.js";
 import { el, fill } from "../dom.js";
@@ -47,18 +47,6 @@ class CellField extends Field {
 const newRequestId = () => `console-${crypto.getRandomValues(new Uint32Array(4)).join("-")}`;
 
 /**
- * @param {CellField[]} fields
- * @param {unknown} error
- */
-function markFault(fields, error) {
-  const named = error instanceof ApiError ? error.problem?.field : undefined;
-  for (const { column, control } of fields) {
-    control.ariaInvalid = column === named ? "true" : null;
-    if (column === named) control.focus();
-  }
-}
-
-/**
  * @param {Api.DatasetRow} row
  * @param {Api.RowPage} page
  * @param {import("./dataset.js").Setting} setting
@@ -78,13 +66,15 @@ export async function editRow({ number, cells }, page, { dataset, signal, onChan
   form.addEventListener("input", () => (request_id = newRequestId()));
 
   const take = async () => {
-    if (!fields.some(({ changed }) => changed)) throw new Error("Change a value first.");
+    const edited = fields.find(({ changed }) => changed);
+    if (!edited) throw new Error("Change a value first.");
     const lines = [columns, fields.map(({ cell }) => cell)];
     const text = lines.map((line) => `${line.map(quoted).join(",")}\n`).join("");
     const query = new URLSearchParams({ replace_rows: number, request_id, decimal: "point" });
     const file = new File([text], `edit of row ${number}`);
     return post(pathOf(dataset.name, `/rows?${query}`), formOf([file])).catch((error) => {
-      markFault(fields, error);
+      // Once the error has taken its room, which may be where the field was.
+      requestAnimationFrame(() => edited.element.scrollIntoView({ block: "nearest" }));
       throw error;
     });
   };
