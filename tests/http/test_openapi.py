@@ -78,7 +78,7 @@ def assert_like(example, real, place):
         assert set(example) <= set(real), f"{place} is now {json.dumps(real)}"
         for key, value in example.items():
             assert_like(value, real[key], f"{place}.{key}")
-    elif isinstance(example, list):
+    elif isinstance(example, list) and example:
         assert_like(example[0], real[0], f"{place}[0]")
 
 

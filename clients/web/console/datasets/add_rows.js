@@ -34,7 +34,8 @@ export class AddRowsView {
     /** @type {Api.DatasetUpload | undefined} */
     const reply = await (this.#replace.checked ? this.#confirm(take) : take());
     if (!reply) return;
-    picker.setFiles([]);
+    // As the latest work, so that a slow reading of these files is dropped.
+    this.#form.latest(() => picker.setFiles([]));
     onChange(reply.dataset, uploadOutcome(reply), reply.notes);
   }
 
