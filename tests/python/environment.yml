@@ -21,3 +21,6 @@ dependencies:
   - grpcurl
   - openapi-spec-validator
   - buf=1.66
+  # They sign the tokens of tests/sign_on.
+  - pyjwt
+  - cryptography
