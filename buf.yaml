@@ -13,6 +13,10 @@ lint:
       - proto/furrow/v1/fleet_service.proto
       - proto/furrow/v1/model_service.proto
       - proto/furrow/v1/training_service.proto
+      # PredictColumns and DecideColumns differ only in the limits that they count against.
+      - proto/furrow/v1/prediction_service.proto
+    RPC_REQUEST_STANDARD_NAME:
+      - proto/furrow/v1/prediction_service.proto
     RPC_RESPONSE_STANDARD_NAME:
       - proto/furrow/v1/fleet_service.proto
       - proto/furrow/v1/model_service.proto

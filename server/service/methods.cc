@@ -8,6 +8,7 @@
 #include "server/service/models/version_handlers.h"
 #include "server/service/owners/erase_owner.h"
 #include "server/service/owners/get_caller.h"
+#include "server/service/predict/column_handlers.h"
 #include "server/service/predict/convert_files.h"
 #include "server/service/predict/prediction_handlers.h"
 #include "server/service/predict/vocabulary_handler.h"
@@ -33,6 +34,8 @@ std::vector<Method> AllMethods(ServiceContext& service) {
       Bind("PredictionService.PredictTable", kPredict, kPrediction, models, PredictTable),
       Bind("PredictionService.PlanOperation", kPredict, kDecision, models, PlanOperation),
       Bind("PredictionService.PredictOutlook", kPredict, kDecision, models, PredictOutlook),
+      Bind("PredictionService.PredictColumns", kPredict, kPrediction, models, PredictColumns),
+      Bind("PredictionService.DecideColumns", kPredict, kDecision, models, DecideColumns),
       Bind("PredictionService.ConvertFiles", kPredict, kConversion, service, ConvertFiles),
       Bind("PredictionService.GetVocabulary", kAny, kPrediction, models, GetVocabulary),
 

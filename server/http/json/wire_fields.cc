@@ -30,6 +30,7 @@ std::string_view Expected(const Field& field) {
     case Field::TYPE_INT32:
       return "a whole number of 32 bits";
     case Field::TYPE_UINT32:
+    case Field::TYPE_FIXED32:
       return "a whole number of 32 bits, 0 or more";
     case Field::TYPE_UINT64:
       return "a whole number, 0 or more";

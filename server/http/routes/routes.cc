@@ -11,6 +11,8 @@ constexpr Route kRoutes[] = {
     {"POST", "/v1/predict/table", "PredictTable", Takes::kJsonOrFiles},
     {"POST", "/v1/plan", "PlanOperation", Takes::kJsonOrFiles},
     {"POST", "/v1/outlook", "PredictOutlook", Takes::kJsonOrFiles},
+    {"POST", "/v1/columns/predict", "PredictColumns", Takes::kJson},
+    {"POST", "/v1/columns/decide", "DecideColumns", Takes::kJson},
     {"POST", "/v1/convert/{task}", "ConvertFiles", Takes::kFiles},
     {"GET", "/v1/vocabulary", "GetVocabulary"},
 

@@ -6,6 +6,7 @@
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "furrow/v1/columns.pb.h"
 #include "server/service/inference/tensors.h"
 #include "server/service/messages/limits.h"
 #include "server/service/messages/wire_reader.h"
@@ -60,10 +61,9 @@ class Scanner {
     return absl::InvalidArgumentError("the request is not a valid Protobuf message");
   }
 
-  // The API has no whole numbers of fixed width.
   static bool IsOfVarints(const FieldDescriptor& field) {
     return field.is_packable() && field.type() != FieldDescriptor::TYPE_DOUBLE &&
-           field.type() != FieldDescriptor::TYPE_FLOAT;
+           field.type() != FieldDescriptor::TYPE_FLOAT && field.type() != FieldDescriptor::TYPE_FIXED32;
   }
 
   // False also for a group, which no message of the API has.
@@ -89,7 +89,7 @@ class Scanner {
     if (name == "days") return days_.Spend();
     if (name == "samples") return samples_.Spend();
     if (name == "machines") return machines_.Spend();
-    if (name == "columns" || name == "inputs") return columns_.Spend();
+    if (name == "columns" || name == "inputs" || field.message_type() == v1::PackedColumn::descriptor()) return columns_.Spend();
     if (name == "texts" || name == "bytes_contents") return texts_.Spend();
     if (name == "raw_input_contents") return raws_.Spend();
     if (name == "outputs") return outputs_.Spend();

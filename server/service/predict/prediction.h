@@ -15,6 +15,9 @@ namespace furrow {
 // The rows, or sites, that one call may put to the model.
 size_t MostRows(const Model& model);
 
+// INVALID_ARGUMENT for more rows or days than one call may ask about.
+absl::Status CheckSize(const Model& model, const Question& question, size_t rows, size_t days);
+
 // Waits for a core, unless the rows and days are few or the call has one already.
 absl::Status AwaitCoreFor(size_t rows_and_days, Call& call);
 

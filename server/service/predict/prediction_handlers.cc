@@ -109,21 +109,12 @@ absl::StatusOr<std::string> DecideRows(const Question& decision, size_t most_row
       "the reply would pass %d MiB; send fewer rows, or ask for fewer days", kMaxReplyBytes >> 20));
 }
 
-absl::Status CheckResultDays(const v1::PredictSoilTemperatureRequest& request) {
-  size_t count = 0;
+absl::Status CheckNoMembers(const v1::PredictSoilTemperatureRequest& request) {
   for (const v1::SoilTemperatureRow& site : request.rows()) {
-    // Dates as YYYY-MM-DD sort as text.
-    for (const v1::WeatherDay& day : site.days()) {
-      if (day.has_member())
-        return BadField(code::kUnusedInput, "member", "is only for PredictOutlook.");
-      count += day.date() >= site.results_from() ? 1 : 0;
-    }
+    if (std::ranges::any_of(site.days(), &v1::WeatherDay::has_member))
+      return BadField(code::kUnusedInput, "member", "is only for PredictOutlook.");
   }
-  if (count <= kMaxResultDays) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      Format("the request asks for %d days of results, and a reply holds %d; send fewer sites, or "
-             "set results_from",
-             count, kMaxResultDays));
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -140,7 +131,7 @@ absl::StatusOr<std::string> PredictFuel(const ServedModels& models, Call& call,
 
 absl::StatusOr<std::string> PredictSoilTemperature(
     const ServedModels& models, Call& call, const v1::PredictSoilTemperatureRequest& request) {
-  RETURN_IF_ERROR(CheckResultDays(request));
+  RETURN_IF_ERROR(CheckNoMembers(request));
   return PredictRows<v1::PredictSoilTemperatureResponse>(task_name::kSoilTemperature, models, call,
                                                          request);
 }

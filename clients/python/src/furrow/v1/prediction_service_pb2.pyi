@@ -1,3 +1,4 @@
+from furrow.v1 import columns_pb2 as _columns_pb2
 from furrow.v1 import common_pb2 as _common_pb2
 from furrow.v1 import dataset_pb2 as _dataset_pb2
 from furrow.v1 import fuel_pb2 as _fuel_pb2

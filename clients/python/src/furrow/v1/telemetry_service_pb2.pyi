@@ -112,16 +112,18 @@ class Sample(_message.Message):
     def __init__(self, time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., latitude: _Optional[float] = ..., longitude: _Optional[float] = ..., speed_km_per_h: _Optional[float] = ..., working: bool = ..., autonomous: bool = ..., engine_speed_rpm: _Optional[float] = ..., engine_load_pct: _Optional[float] = ..., pto_power_kw: _Optional[float] = ..., fuel_l_per_h: _Optional[float] = ..., fuel_counter_l: _Optional[float] = ..., tank_level_l: _Optional[float] = ..., width_m: _Optional[float] = ..., after_pause: bool = ..., wheel_speed_km_per_h: _Optional[float] = ..., draft_kn: _Optional[float] = ..., depth_cm: _Optional[float] = ..., engine_torque_pct: _Optional[float] = ..., engine_friction_pct: _Optional[float] = ..., reference_torque_nm: _Optional[float] = ..., engine_power_kw: _Optional[float] = ..., battery_soc_pct: _Optional[float] = ..., battery_power_kw: _Optional[float] = ..., energy_counter_kwh: _Optional[float] = ..., machine_id: _Optional[str] = ..., tank_level_pct: _Optional[float] = ...) -> None: ...
 
 class StreamLogRequest(_message.Message):
-    __slots__ = ["end_of_job", "open", "samples", "sequence"]
+    __slots__ = ["acknowledge_only", "end_of_job", "open", "samples", "sequence"]
+    ACKNOWLEDGE_ONLY_FIELD_NUMBER: _ClassVar[int]
     END_OF_JOB_FIELD_NUMBER: _ClassVar[int]
     OPEN_FIELD_NUMBER: _ClassVar[int]
     SAMPLES_FIELD_NUMBER: _ClassVar[int]
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    acknowledge_only: bool
     end_of_job: bool
     open: LogOpening
     samples: _containers.RepeatedCompositeFieldContainer[Sample]
     sequence: int
-    def __init__(self, open: _Optional[_Union[LogOpening, _Mapping]] = ..., sequence: _Optional[int] = ..., samples: _Optional[_Iterable[_Union[Sample, _Mapping]]] = ..., end_of_job: bool = ...) -> None: ...
+    def __init__(self, open: _Optional[_Union[LogOpening, _Mapping]] = ..., sequence: _Optional[int] = ..., samples: _Optional[_Iterable[_Union[Sample, _Mapping]]] = ..., end_of_job: bool = ..., acknowledge_only: bool = ...) -> None: ...
 
 class StreamLogResponse(_message.Message):
     __slots__ = ["finished", "repeated", "resume_token", "sequence", "summary"]
