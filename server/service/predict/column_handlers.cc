@@ -33,6 +33,7 @@ absl::Status AnswerColumns(bool decides, const ServedModels& models, Call& call,
   RETURN_IF_ERROR(AwaitCoreFor(packed.size() + days, call));
   ASSIGN_OR_RETURN(const Rows rows, UnpackRows(packed));
   RETURN_IF_ERROR(CheckInputColumns(rows, question.inputs));
+  if (!decides) RETURN_IF_ERROR(CheckResultDays(rows));
   ASSIGN_OR_RETURN(Results results,
                    Ask(models, request.model(), question, rows, request.allow_partial(), call));
   response->mutable_model()->set_name(call.record.model->name);

@@ -43,23 +43,6 @@ absl::StatusOr<Results> AskCanary(Trial& trial, const Question& question, const 
   return tried;
 }
 
-absl::Status CheckResultDays(const Rows& rows) {
-  if (rows.days.size() <= kMaxResultDays) return absl::OkStatus();
-  size_t count = 0;
-  for (size_t row = 0; row < rows.size(); ++row) {
-    const Row site(rows, row);
-    const std::string_view from = site.Text(quantity::kResultsFrom);
-    // Dates as YYYY-MM-DD sort as text.
-    count += std::ranges::count_if(site.Days<std::string>(quantity::kDate),
-                                   [&](const std::string& date) { return date >= from; });
-  }
-  if (count <= kMaxResultDays) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      Format("the request asks for %d days of results, and a reply holds %d; send fewer sites, or "
-             "set results_from",
-             count, kMaxResultDays));
-}
-
 absl::Status CountRows(const Results& results, bool allow_partial, CallRecord& record) {
   for (const RowReport& report : results.reports) {
     if (!report.error) {
@@ -96,6 +79,23 @@ absl::Status CheckSize(const Model& model, const Question& question, size_t rows
              rows > most_rows ? most_rows : most_days, rows > most_rows ? "rows" : "days"));
 }
 
+absl::Status CheckResultDays(const Rows& rows) {
+  if (rows.days.size() <= kMaxResultDays) return absl::OkStatus();
+  size_t count = 0;
+  for (size_t row = 0; row < rows.size(); ++row) {
+    const Row site(rows, row);
+    const std::string_view from = site.Text(quantity::kResultsFrom);
+    // Dates as YYYY-MM-DD sort as text.
+    count += std::ranges::count_if(site.Days<std::string>(quantity::kDate),
+                                   [&](const std::string& date) { return date >= from; });
+  }
+  if (count <= kMaxResultDays) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      Format("the request asks for %d days of results, and a reply holds %d; send fewer sites, or "
+             "set results_from",
+             count, kMaxResultDays));
+}
+
 // Hundreds of busy threads would starve the one that reads the sockets, and that refuses calls.
 absl::Status AwaitCoreFor(size_t rows_and_days, Call& call) {
   if (rows_and_days <= kRowsWithoutATurn) return absl::OkStatus();
@@ -107,7 +107,6 @@ absl::StatusOr<Results> Ask(const ServedModels& models, std::string_view ref,
                             Call& call) {
   if (rows.size() == 0)
     return BadField(code::kMissingField, "rows", "is empty; expected at least one");
-  if (question.decide == nullptr) RETURN_IF_ERROR(CheckResultDays(rows));
   RETURN_IF_ERROR(AwaitCoreFor(rows.size() + rows.days.size(), call));
   const TrialPtr trial = models.TrialFor(ref, *call.record.model);
   ASSIGN_OR_RETURN(Results results, trial != nullptr && GoesToCanary(*trial, rows, call)

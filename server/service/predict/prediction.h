@@ -18,6 +18,9 @@ size_t MostRows(const Model& model);
 // INVALID_ARGUMENT for more rows or days than one call may ask about.
 absl::Status CheckSize(const Model& model, const Question& question, size_t rows, size_t days);
 
+// The same for a prediction's days of results, where the reply has all of each.
+absl::Status CheckResultDays(const Rows& rows);
+
 // Waits for a core, unless the rows and days are few or the call has one already.
 absl::Status AwaitCoreFor(size_t rows_and_days, Call& call);
 

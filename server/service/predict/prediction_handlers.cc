@@ -75,6 +75,7 @@ absl::StatusOr<std::string> PredictRows(std::string_view task, const ServedModel
   ASSIGN_OR_RETURN(call.record.model, models.ResolveFor(task, request.model(), call));
   ASSIGN_OR_RETURN(const Rows rows,
                    ReadRows({request.rows().pointer_begin(), request.rows().pointer_end()}));
+  if (decision == nullptr) RETURN_IF_ERROR(CheckResultDays(rows));
   const Question question =
       decision != nullptr ? *decision : Question::Of((*call.record.model->model)->task());
   ASSIGN_OR_RETURN(const Results results,
