@@ -1,10 +1,11 @@
 find_package(nlohmann_json CONFIG REQUIRED)
+pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(SIMDJSON REQUIRED IMPORTED_TARGET simdjson)
 
 furrow_library(http
   SUBFOLDERS json openapi port routes
   PUBLIC furrow::service
-  PRIVATE absl::time Boost::boost furrow::physics nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::RE2
+  PRIVATE absl::flat_hash_map absl::time PkgConfig::ISAL Boost::boost furrow::physics nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::RE2
           PkgConfig::SIMDJSON spdlog::spdlog)
 
 # The compiled messages lack their comments, which the OpenAPI document needs.

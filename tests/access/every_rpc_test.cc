@@ -42,6 +42,8 @@ std::vector<Case> Cases() {
       {"PredictionService.PredictSoilTemperature", predict, "model: 'north.m@default'"},
       {"PredictionService.PredictSoilProperties", predict, "model: 'north.m'"},
       {"PredictionService.PredictTable", predict, "model: 'north.m'"},
+      {"PredictionService.PredictColumns", predict, "task: 'table' model: 'north.m'"},
+      {"PredictionService.DecideColumns", predict, "task: 'plan' model: 'north.m'"},
       {"PredictionService.ConvertFiles", predict, "task: 'table' model: 'north.m'"},
       {"PredictionService.PlanOperation", predict, "model: 'north.m'"},
       {"PredictionService.PredictOutlook", predict, "model: 'north.m'"},

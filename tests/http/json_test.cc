@@ -1,4 +1,5 @@
 #include <google/protobuf/descriptor.pb.h>
+#include <google/protobuf/util/json_util.h>
 #include <google/protobuf/util/message_differencer.h>
 
 #include <random>
@@ -37,7 +38,8 @@ void PutAtRandom(Message& message, const Field& field, std::mt19937& random) {
       return list ? access.AddUInt32(&message, &field, whole)
                   : access.SetUInt32(&message, &field, whole);
     case Field::CPPTYPE_UINT64:
-      return access.SetUInt64(&message, &field, UINT64_MAX - whole);
+      return list ? access.AddUInt64(&message, &field, UINT64_MAX - whole)
+                  : access.SetUInt64(&message, &field, UINT64_MAX - whole);
     case Field::CPPTYPE_BOOL:
       return access.SetBool(&message, &field, whole % 2 == 0);
     case Field::CPPTYPE_STRING:
@@ -70,23 +72,65 @@ void FillAtRandom(Message& message, std::mt19937& random) {
   }
 }
 
-TEST(JsonTest, ReadsEveryRequestThatProtobufWrites) {
+// Calls `check` with 20 random messages of each RPC's request, or of its reply.
+void ForRandomMessages(bool replies, const std::function<void(const Message&)>& check) {
   std::mt19937 random(1);
-  for (const std::string name : {"Prediction", "Telemetry", "Model", "Training"}) {
+  for (const std::string name : {"Prediction", "Telemetry", "Model", "Training", "Fleet", "Owner"}) {
     const auto& service = *google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(
         "furrow.v1." + name + "Service");
     for (int i = 0; i < service.method_count() * 20; ++i) {
+      const auto& rpc = *service.method(i / 20);
       const Message& prototype =
           *google::protobuf::MessageFactory::generated_factory()->GetPrototype(
-              service.method(i / 20)->input_type());
+              replies ? rpc.output_type() : rpc.input_type());
       const std::unique_ptr<Message> sent(prototype.New());
-      const std::unique_ptr<Message> read(prototype.New());
       FillAtRandom(*sent, random);
-      const std::string json = Must(ToJson(*sent));
-      ASSERT_TRUE(read->ParseFromString(Must(JsonToWire(json, *sent->GetDescriptor()))));
-      ASSERT_TRUE(MessageDifferencer::Equals(*sent, *read)) << json;
+      check(*sent);
     }
   }
+}
+
+std::string ProtobufJson(const Message& message, bool indented = false) {
+  google::protobuf::util::JsonPrintOptions options;
+  options.preserve_proto_field_names = true;
+  options.add_whitespace = indented;
+  std::string json;
+  EXPECT_TRUE(google::protobuf::util::MessageToJsonString(message, &json, options).ok());
+  return json;
+}
+
+TEST(JsonTest, ReadsEveryRequestThatProtobufWrites) {
+  ForRandomMessages(/*replies=*/false, [](const Message& sent) {
+    const std::string json = ProtobufJson(sent);
+    const std::unique_ptr<Message> read(sent.New());
+    ASSERT_TRUE(read->ParseFromString(Must(JsonToWire(json, *sent.GetDescriptor()))));
+    ASSERT_TRUE(MessageDifferencer::Equals(sent, *read)) << json;
+  });
+}
+
+TEST(JsonTest, WritesEveryReplySoThatProtobufReadsItBack) {
+  ForRandomMessages(/*replies=*/true, [](const Message& sent) {
+    const std::string json = Must(ToJson(sent));
+    for (const std::string& text : {json, Indented(json)}) {
+      const std::unique_ptr<Message> read(sent.New());
+      ASSERT_TRUE(google::protobuf::util::JsonStringToMessage(text, read.get()).ok()) << text;
+      ASSERT_TRUE(MessageDifferencer::Equals(sent, *read)) << text;
+    }
+  });
+}
+
+TEST(JsonTest, WritesTheTextThatProtobufDoes) {
+  const auto reply = Parse<v1::PredictTableResponse>(R"(
+    model {} columns { name: "<\"é\\\n\001>{,:[" values: [nan, inf, -inf, 0, 100000, 1e-7, 0.25] }
+    columns {} warnings { row: 0 problem { row: 0 } })");
+  EXPECT_EQ(Must(ToJson(reply)), ProtobufJson(reply));
+  EXPECT_EQ(Indented(Must(ToJson(reply))), ProtobufJson(reply, /*indented=*/true));
+}
+
+TEST(JsonTest, RefusesToWriteBrokenBytes) {
+  const auto& type = *v1::ModelVersion::descriptor();
+  EXPECT_THAT(WireToJson("\x0a\x01\xff", type), StatusIs(absl::StatusCode::kInternal, HasSubstr("UTF-8")));
+  EXPECT_THAT(WireToJson("\x0a\x05x", type), StatusIs(absl::StatusCode::kInternal, HasSubstr("short")));
 }
 
 template <typename Request>

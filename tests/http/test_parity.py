@@ -148,6 +148,11 @@ def predictions(ask, example):
     table = {"task": "table", "model": "plow-force"}
     converted = ask("ConvertFiles", table, example("paper-004-soil-bin.csv"))
     assert ask("PredictTable", converted["table"])["columns"]
+    power = {"name": "rated_power_kw", "numbers": [140, 1e6]}
+    jobs = {"size": 2, "fields": [power, {"name": "total_time_s", "numbers": [3600, 1]}]}
+    assert ask("PredictColumns", {"task": "fuel", "rows": jobs, "allow_partial": True})["errors"]
+    passes = {"task": "plan", "rows": {"size": 2, "fields": [power]}, "allow_partial": True}
+    assert ask("DecideColumns", passes)["errors"]
     bad = {"rows": [*JOB["rows"], {"rated_power_kw": 140000, "total_time_s": 1}]}
     assert ask("PredictFuel", bad)["status"] == "INVALID_ARGUMENT"
     assert ask("PredictFuel", bad | {"allow_partial": True})["results"][1]["error"]

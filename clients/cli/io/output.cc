@@ -1,7 +1,5 @@
 #include "clients/cli/io/output.h"
 
-#include <google/protobuf/util/json_util.h>
-#include <google/protobuf/util/time_util.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -10,11 +8,10 @@
 #include <iostream>
 #include <numeric>
 
-#include <google/protobuf/io/zero_copy_stream_impl.h>
-#include <google/protobuf/util/type_resolver_util.h>
 #include "absl/strings/str_split.h"
 #include "engine/data/files/text/csv_line.h"
 #include "engine/data/text.h"
+#include "server/http/json/json_messages.h"
 
 namespace furrow {
 namespace {
@@ -98,20 +95,8 @@ void WriteWholeLines(const Sheet& sheet, std::ostream& out) {
 }
 
 void WriteJson(const google::protobuf::Message& message, std::ostream& out) {
-  google::protobuf::util::JsonPrintOptions options;
-  options.add_whitespace = true;
-  options.preserve_proto_field_names = true;
-  // As a stream, since the text of a million answers is several times their size.
-  constexpr char kTypePrefix[] = "type.googleapis.com";
-  static const std::unique_ptr<google::protobuf::util::TypeResolver> kResolver(
-      google::protobuf::util::NewTypeResolverForDescriptorPool(
-          kTypePrefix, google::protobuf::DescriptorPool::generated_pool()));
-  const std::string wire = message.SerializeAsString();
-  google::protobuf::io::ArrayInputStream from(wire.data(), static_cast<int>(wire.size()));
-  google::protobuf::io::OstreamOutputStream to(&out);
-  const std::string type = Format("%s/%s", kTypePrefix, message.GetTypeName());
-  if (!google::protobuf::util::BinaryToJsonStream(kResolver.get(), type, &from, &to, options).ok())
-    out.setstate(std::ios::failbit);
+  const absl::StatusOr<std::string> json = ToJson(message);
+  json.ok() ? void(out << Indented(*json)) : out.setstate(std::ios::failbit);
 }
 
 void WriteSheetOrJson(const Sheet& sheet, const google::protobuf::Message& message,

@@ -31,7 +31,8 @@ absl::StatusOr<simdjson::dom::element> ParseJson(std::string_view text,
   // Windows editors write a byte order mark.
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   simdjson::dom::element root;
-  simdjson::error_code error = parser.allocate(text.size(), kMostLevels);
+  simdjson::error_code error = simdjson::SUCCESS;
+  if (parser.capacity() <= text.size()) error = parser.allocate(text.size() + 1, kMostLevels);
   if (error == simdjson::SUCCESS) error = parser.parse(text.data(), text.size()).get(root);
   if (error == simdjson::SUCCESS) return root;
   if (error == simdjson::DEPTH_ERROR) {

@@ -17,4 +17,11 @@ absl::StatusOr<std::string> JsonToWire(std::string_view json,
 // On one line, with the fields' own names, and without those that have their default.
 absl::StatusOr<std::string> ToJson(const google::protobuf::Message& message);
 
+// The same from the wire format, in which each field must stand once, or a list's elements together.
+absl::StatusOr<std::string> WireToJson(std::string_view wire,
+                                       const google::protobuf::Descriptor& type);
+
+// Their JSON with each value on a line of its own.
+std::string Indented(std::string_view json);
+
 }  // namespace furrow

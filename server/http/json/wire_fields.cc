@@ -1,5 +1,6 @@
 #include "server/http/json/wire_fields.h"
 
+#include <fmt/format.h>
 #include <google/protobuf/timestamp.pb.h>
 
 #include <algorithm>
@@ -45,7 +46,11 @@ template <typename Whole>
 bool AppendIfWhole(const Field& field, const std::string& text, std::string& wire) {
   Whole value = 0;
   if (!absl::SimpleAtoi(text, &value)) return false;
-  wire::AddWhole(field.number(), value, wire);
+  if (field.type() == Field::TYPE_FIXED32) {
+    wire::AddFixed32(field.number(), value, wire);
+  } else {
+    wire::AddWhole(field.number(), value, wire);
+  }
   return true;
 }
 
@@ -81,6 +86,7 @@ bool AppendIfValid(const Field& field, const std::string& text, std::string& wir
     case Field::TYPE_INT32:
       return AppendIfWhole<int32_t>(field, text, wire);
     case Field::TYPE_UINT32:
+    case Field::TYPE_FIXED32:
       return AppendIfWhole<uint32_t>(field, text, wire);
     case Field::TYPE_UINT64:
       return AppendIfWhole<uint64_t>(field, text, wire);
@@ -101,7 +107,7 @@ absl::Status AppendNumber(const Field& field, double number, std::string& wire) 
     return absl::OkStatus();
   }
   const bool whole = number == std::trunc(number) && std::abs(number) < 1e19;
-  const std::string text = whole ? Format("%.0f", number) : ExactNumber(number);
+  const std::string text = whole ? fmt::format("{:.0f}", number) : ExactNumber(number);
   if (field.type() == Field::TYPE_BYTES || !AppendText(field, text, wire).ok()) {
     return WrongType(field, text);
   }

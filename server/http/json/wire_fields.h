@@ -1,19 +1,16 @@
 #pragma once
 
-#include <google/protobuf/descriptor.h>
-
 #include <span>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "engine/data/problem.h"
+#include "server/http/json/message_form.h"
 
 namespace furrow {
 
 // Writing fields in Protobuf's wire format. A request is not built as a message, since the gate has
 // yet to count its rows. An error names no field, as in "is true; expected a number".
-
-using Field = google::protobuf::FieldDescriptor;
 
 void AppendBytes(const Field& field, std::string_view bytes, std::string& wire);
 absl::Status AppendNumber(const Field& field, double number, std::string& wire);

@@ -34,6 +34,7 @@ constexpr std::string_view kQuotedInComment[] = {
     "ColumnReading.unit_source",
     "Comparison.metric",
     "Comparison.rival",
+    "ColumnsRequest.task",
     "ConvertFilesRequest.task",
     "Estimate.basis",
     "FertilityFlag.basis",

@@ -5,16 +5,17 @@
 #include <utility>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/buffer_body.hpp>
-#include <boost/beast/http/empty_body.hpp>
-#include <boost/beast/http/write.hpp>
+#include <boost/beast/http/status.hpp>
 // clang-format on
-#include <sstream>
+#include <ctime>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/time/clock.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/time.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "server/http/port/gzip.h"
 #include "server/http/routes/errors.h"
 
 namespace furrow {
@@ -32,6 +33,10 @@ absl::Status TooLarge(size_t most_bytes) {
       absl::ResourceExhaustedError(Format("the request is over %d MiB", most_bytes >> 20)), 413);
 }
 
+absl::Status NoRoomForBody() {
+  return absl::ResourceExhaustedError("too many large requests are in progress; try again");
+}
+
 absl::Status Unreadable(const boost::beast::error_code& error) {
   if (error == http::error::header_limit) {
     return WithHttpStatus(absl::InvalidArgumentError(Format(
@@ -41,7 +46,25 @@ absl::Status Unreadable(const boost::beast::error_code& error) {
   return absl::InvalidArgumentError("the request is not valid HTTP/1.1: " + error.message());
 }
 
-// Beast parses and writes the messages. The reading is ours, so that each wait has its deadline.
+// A smaller reply fits the first packets that TCP may send (RFC 6928), and gains nothing.
+constexpr size_t kLeastGzipBytes = size_t{8} << 10;
+
+bool IsText(std::string_view type) {
+  return type != "text/event-stream" &&
+         (type.starts_with("text/") || type.starts_with("application/json"));
+}
+
+// RFC 9110, section 5.6.7.
+const std::string& HttpDate() {
+  thread_local std::pair<time_t, std::string> last;
+  if (const time_t now = std::time(nullptr); now != last.first) {
+    last = {now, absl::FormatTime("%a, %d %b %Y %H:%M:%S GMT", absl::FromTimeT(now),
+                                  absl::UTCTimeZone())};
+  }
+  return last.second;
+}
+
+// Beast parses the requests. The reading is ours, so that each wait has its deadline.
 class Connection final : public HttpExchange {
  public:
   Connection(Accepted& accepted, const HttpOptions& options, const std::function<bool()>& may_stay)
@@ -52,6 +75,7 @@ class Connection final : public HttpExchange {
     parser_.emplace();
     request_ = {};
     memory_ = nullptr;
+    gzip_.reset();
     stays_ = ended_ = false;
     Wait(options_.idle_time, /*idle=*/true);
     if (unparsed_.empty() && !ReadMore()) return false;
@@ -72,18 +96,26 @@ class Connection final : public HttpExchange {
   }
 
   absl::StatusOr<std::string> ReadBody(size_t most_bytes) override {
+    ASSIGN_OR_RETURN(std::string body, ReadSentBody(most_bytes));
+    if (body.empty() || !HeaderIs("content-encoding", "gzip")) return body;
+    return Gunzip(body, kBlockBytes, [&, held = kBlockBytes](size_t bytes) mutable {
+      if (bytes > most_bytes) return TooLarge(most_bytes);
+      if (bytes <= held) return absl::OkStatus();
+      held += kBlockBytes;
+      return TakeRoom(kBlockBytes) ? absl::OkStatus() : NoRoomForBody();
+    });
+  }
+
+  absl::StatusOr<std::string> ReadSentBody(size_t most_bytes) {
     const uint64_t stated = parser_->content_length().value_or(0);
     if (stated > most_bytes) return TooLarge(most_bytes);
-    if (!parser_->is_done() &&
-        absl::EqualsIgnoreCase(std::string(request_.Header("expect")), "100-continue")) {
+    if (!parser_->is_done() && HeaderIs("expect", "100-continue")) {
       Write("HTTP/1.1 100 Continue\r\n\r\n");
     }
     std::string body;
     while (!parser_->is_done()) {
       const size_t held = body.size();
-      if (held > 0 && !TakeRoom(kBlockBytes)) {
-        return absl::ResourceExhaustedError("too many large requests are in progress; try again");
-      }
+      if (held > 0 && !TakeRoom(kBlockBytes)) return NoRoomForBody();
       if (held > 0) body.reserve(stated);
       body.resize(held + (stated > 0 ? std::min(kBlockBytes, stated - held) : kBlockBytes));
       ASSIGN_OR_RETURN(const size_t count, ReadBlock(std::span(body).subspan(held)));
@@ -99,31 +131,53 @@ class Connection final : public HttpExchange {
   }
 
   void Send(const HttpResponse& response) override {
-    std::string head = HeadOf(response, /*in_parts=*/false);
-    std::string_view body = WantsOnlyHead() ? "" : std::string_view(response.body);
+    if (response.body.size() >= kLeastGzipBytes) ChooseCoding(response);
+    const std::string zipped = gzip_ ? gzip_->Add(response.body, /*last=*/true) : "";
+    std::string_view body = gzip_ ? zipped : response.body;
+    std::string head = HeadOf(response, body.size());
+    if (WantsOnlyHead()) body = {};
     // One packet, for a small response.
     if (body.size() < kBlockBytes) head += std::exchange(body, {});
     ended_ = Write(head) && Write(body);
   }
 
   bool Begin(const HttpResponse& head) override {
-    const bool written = Write(HeadOf(head, /*in_parts=*/true));
+    ChooseCoding(head);
+    const bool written = Write(HeadOf(head, std::nullopt));
     ended_ = written && WantsOnlyHead();
     return written && !ended_;
   }
 
   bool SendPart(std::string_view bytes) override {
     if (WantsOnlyHead()) return false;
-    if (!knows_chunks_ || bytes.empty()) return Write(bytes);
-    return Write(Format("%x\r\n%s\r\n", bytes.size(), bytes));
+    return gzip_ ? WritePart(gzip_->Add(bytes, /*last=*/false)) : WritePart(bytes);
   }
 
-  void End() override { ended_ = !knows_chunks_ || Write("0\r\n\r\n"); }
+  void End() override {
+    ended_ = (!gzip_ || WritePart(gzip_->Add("", /*last=*/true))) &&
+             (!knows_chunks_ || Write("0\r\n\r\n"));
+  }
+
   bool HasHungUp() const override { return accepted_.socket.HasHungUp(); }
   void Drop() override { accepted_.connections.Drop(accepted_.place); }
 
  private:
   bool WantsOnlyHead() const { return request_.verb == "HEAD"; }
+
+  bool HeaderIs(std::string_view name, const char* word) const {
+    const std::string_view value = request_.Header(name);
+    return absl::EqualsIgnoreCase({value.data(), value.size()}, word);
+  }
+
+  void ChooseCoding(const HttpResponse& response) {
+    if (IsText(response.content_type) && AcceptsGzip(request_.Header("accept-encoding")))
+      gzip_.emplace();
+  }
+
+  bool WritePart(std::string_view bytes) {
+    if (!knows_chunks_ || bytes.empty()) return Write(bytes);
+    return Write(Format("%x\r\n%s\r\n", bytes.size(), bytes));
+  }
 
   void Wait(std::chrono::milliseconds most, bool idle = false) {
     accepted_.connections.BeginWait(accepted_.place, most, idle);
@@ -160,11 +214,11 @@ class Connection final : public HttpExchange {
                 .has_body = !parser_->is_done(),
                 .over_tls = accepted_.socket.has_tls(),
                 .caller = accepted_.caller,
-                .certified_name = accepted_.socket.CertifiedName()};
+                .certified_name = certified_name_};
     for (const auto& field : head) {
       std::string& value =
           request_.headers[absl::AsciiStrToLower(std::string(field.name_string()))];
-      value += (value.empty() ? "" : ",") + std::string(field.value());
+      value.append(value.empty() ? "" : ",").append(field.value().data(), field.value().size());
     }
     return CheckCodings();
   }
@@ -172,14 +226,13 @@ class Connection final : public HttpExchange {
   // A proxy in front might see another end of such a body than we do.
   absl::Status CheckCodings() {
     const auto is = [this](std::string_view header, const char* allowed) {
-      return !request_.headers.contains(header) ||
-             absl::EqualsIgnoreCase(std::string(request_.Header(header)), allowed);
+      return !request_.headers.contains(header) || HeaderIs(header, allowed);
     };
-    if (is("transfer-encoding", "chunked") && is("content-encoding", "identity")) {
+    if (is("transfer-encoding", "chunked") && (is("content-encoding", "identity") || is("content-encoding", "gzip"))) {
       return absl::OkStatus();
     }
     parser_.emplace();  // so that the connection ends
-    return WithHttpStatus(absl::InvalidArgumentError("the request's body may not be compressed"),
+    return WithHttpStatus(absl::InvalidArgumentError("a body may be compressed only by Content-Encoding: gzip"),
                           415);
   }
 
@@ -196,22 +249,28 @@ class Connection final : public HttpExchange {
     return into.size() - room.size;
   }
 
-  std::string HeadOf(const HttpResponse& response, bool in_parts) {
+  // With no length, the body comes in parts.
+  std::string HeadOf(const HttpResponse& response, std::optional<size_t> length) {
+    constexpr size_t kUsualBytes = 2048;  // with a small body
     stays_ = parser_->is_done() && parser_->keep_alive() && knows_chunks_ && may_stay_();
-    http::response<http::empty_body> head;
-    head.result(response.status);
-    if (!response.content_type.empty()) head.set(http::field::content_type, response.content_type);
-    head.set(http::field::date,  // RFC 9110, section 5.6.7
-             absl::FormatTime("%a, %d %b %Y %H:%M:%S GMT", absl::Now(), absl::UTCTimeZone()));
-    head.set(http::field::cache_control, "no-store");
-    head.set("X-Content-Type-Options", "nosniff");
-    head.set("Cross-Origin-Resource-Policy", "same-origin");
-    for (const auto& [name, value] : response.headers) head.set(name, value);
-    head.keep_alive(stays_);
-    in_parts ? head.chunked(knows_chunks_) : head.content_length(response.body.size());
-    std::ostringstream text;
-    text << head.base();
-    return text.str();
+    std::string head;
+    head.reserve(kUsualBytes);
+    const auto reason = http::obsolete_reason(http::int_to_status(response.status));
+    absl::StrAppend(&head, "HTTP/1.1 ", response.status, " ",
+                    absl::string_view(reason.data(), reason.size()), "\r\n");
+    const auto add = [&head](std::string_view name, std::string_view value) {
+      head.append(name).append(": ").append(value).append("\r\n");
+    };
+    if (!response.content_type.empty()) add("Content-Type", response.content_type);
+    add("Date", HttpDate());
+    head += "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nCross-Origin-Resource-Policy: same-origin\r\n";
+    for (const auto& [name, value] : response.headers) add(name, value);
+    if (gzip_) head += "Content-Encoding: gzip\r\nVary: Accept-Encoding\r\n";
+    if (!stays_) add("Connection", "close");
+    if (length) add("Content-Length", std::to_string(*length));
+    if (!length && knows_chunks_) add("Transfer-Encoding", "chunked");
+    head += "\r\n";
+    return head;
   }
 
   bool Write(std::string_view bytes) {
@@ -238,6 +297,8 @@ class Connection final : public HttpExchange {
   HttpRequest request_;
   Resource* memory_ = nullptr;
   std::string owner_;
+  std::optional<GzipWriter> gzip_;  // for the response
+  std::string certified_name_ = accepted_.socket.CertifiedName();
   bool knows_chunks_ = true;  // an HTTP/1.0 caller does not
   bool stays_ = false;
   bool ended_ = false;  // the response is out, whole

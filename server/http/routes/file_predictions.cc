@@ -18,21 +18,22 @@ class FilePrediction {
   explicit FilePrediction(RoutedCall& call) : call_(call) {}
 
   absl::Status Convert() {
-    const Codec codec{[this](std::string_view /*body*/) { return Decode(); },
-                      [this](const google::protobuf::Message& reply) {
-                        converted_.CopyFrom(reply);
-                        return std::string();
-                      }};
-    return call_.http.Serve(call_.http.MethodNamed("ConvertFiles"), call_.body, codec).status();
+    const auto keep = [this](google::protobuf::Message& reply) {
+      converted_.CopyFrom(reply);
+      return std::string();
+    };
+    return call_.http
+        .ServeMessage(call_.http.MethodNamed("ConvertFiles"), call_.body,
+                      [this](std::string_view /*body*/) { return Decode(); }, keep)
+        .status();
   }
 
   // An error keeps the notes too, as a column that was left out is often its cause.
   HttpResponse Predict() {
-    const Codec codec{
+    absl::StatusOr<std::string> json = call_.http.ServeMessage(
+        call_.method, Request().SerializeAsString() + switches_,
         [](std::string_view wire) { return std::string(wire); },
-        [this](const google::protobuf::Message& reply) { return WithFileProblems(reply); }};
-    absl::StatusOr<std::string> json =
-        call_.http.Serve(call_.method, Request().SerializeAsString() + switches_, codec);
+        [this](google::protobuf::Message& reply) { return WithFileProblems(reply); });
     const bool answered = json.ok();
     HttpResponse response =
         answered ? HttpResponse{.content_type = kJsonType, .body = *std::move(json) + "\n"}
@@ -54,16 +55,13 @@ class FilePrediction {
     return converted_.GetReflection()->GetMessage(converted_, chosen);
   }
 
-  absl::StatusOr<std::string> WithFileProblems(const google::protobuf::Message& reply) const {
-    if (converted_.warnings().empty() && converted_.errors().empty()) return ToJson(reply);
+  absl::StatusOr<std::string> WithFileProblems(google::protobuf::Message& reply) const {
     std::vector<Problem> warnings;
     std::vector<Problem> errors;
     std::ranges::transform(converted_.warnings(), std::back_inserter(warnings), ReadProblem);
     std::ranges::transform(converted_.errors(), std::back_inserter(errors), ReadProblem);
-    const std::unique_ptr<google::protobuf::Message> whole(reply.New());
-    whole->CopyFrom(reply);
-    AddFileProblems(warnings, errors, whole.get());
-    return ToJson(*whole);
+    AddFileProblems(warnings, errors, &reply);
+    return ToJson(reply);
   }
 
   // The query is for the conversion, and its allow_partial for the prediction too.

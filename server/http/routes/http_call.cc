@@ -46,13 +46,27 @@ absl::StatusOr<std::string> HttpCall::Serve(const Method& method, std::string_vi
   return gate_.Serve(method, call, body, &codec);
 }
 
+absl::StatusOr<std::string> HttpCall::ServeMessage(const Method& method, std::string_view body,
+                                                   decltype(Codec::decode) decode,
+                                                   const Encode& encode) {
+  const auto parse = [&](std::string_view wire) -> absl::StatusOr<std::string> {
+    google::protobuf::Arena arena;
+    google::protobuf::Message& reply = *google::protobuf::MessageFactory::generated_factory()
+                                            ->GetPrototype(method.descriptor->output_type())
+                                            ->New(&arena);
+    if (reply.ParseFromArray(wire.data(), static_cast<int>(wire.size()))) return encode(reply);
+    return absl::InternalError("the reply holds text that is not UTF-8");
+  };
+  return Serve(method, body, {std::move(decode), parse});
+}
+
 absl::Status HttpCall::ServeStream(const Method& method, Channel& channel) {
   stream_call_ = NewCall();
-  return gate_.ServeStream(method, stream_call_, channel);
+  return gate_.ServeStream(method, *stream_call_, channel);
 }
 
 absl::StatusOr<Ticket> HttpCall::TakeTurnToParse() const {
-  return stream_call_.TakeTurn(gate_.admission().log_chunks, /*bytes=*/0);
+  return stream_call_->TakeTurn(gate_.admission().log_chunks, /*bytes=*/0);
 }
 
 HttpResponse HttpCall::Headed(HttpResponse response) const {

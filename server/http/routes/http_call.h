@@ -25,6 +25,10 @@ class HttpCall {
   absl::Status Refuse(const Method& method, const absl::Status& reason);
   absl::StatusOr<std::string> Serve(const Method& method, std::string_view body,
                                     const Codec& codec);
+  // For a route that needs the reply as a message.
+  using Encode = std::function<absl::StatusOr<std::string>(google::protobuf::Message& reply)>;
+  absl::StatusOr<std::string> ServeMessage(const Method& method, std::string_view body,
+                                           decltype(Codec::decode) decode, const Encode& encode);
   absl::Status ServeStream(const Method& method, Channel& channel);
   // For the channel of that stream, while it parses a large body.
   absl::StatusOr<Ticket> TakeTurnToParse() const;
@@ -40,7 +44,7 @@ class HttpCall {
   HttpExchange& exchange_;
   Target target_;
   std::string request_id_;
-  Call stream_call_;
+  std::optional<Call> stream_call_;
 };
 
 }  // namespace furrow

@@ -60,15 +60,15 @@ absl::StatusOr<HttpResponse> AnswerGet(HttpCall& call, const Method& method,
   if (call.request().has_body)
     return call.Refuse(method, absl::InvalidArgumentError(call.request().verb + " takes no body"));
   HttpResponse response{.content_type = kJsonType};
-  const Codec codec{[&](std::string_view /*body*/) {
-                      // ModelMetadata's is the same, and the others have no fields.
-                      inference::ModelReadyRequest request;
-                      request.set_name(model.name);
-                      request.set_version(model.version);
-                      return request.SerializeAsString();
-                    },
-                    [&](const Message& reply) { return ReplyJson(reply, model, response.status); }};
-  ASSIGN_OR_RETURN(response.body, call.Serve(method, "", codec));
+  const auto decode = [&](std::string_view /*body*/) {
+    // ModelMetadata's is the same, and the others have no fields.
+    inference::ModelReadyRequest request;
+    request.set_name(model.name);
+    request.set_version(model.version);
+    return request.SerializeAsString();
+  };
+  const auto encode = [&](const Message& reply) { return ReplyJson(reply, model, response.status); };
+  ASSIGN_OR_RETURN(response.body, call.ServeMessage(method, "", decode, encode));
   response.body += "\n";
   return response;
 }
@@ -121,7 +121,7 @@ absl::StatusOr<HttpResponse> AnswerInfer(HttpCall& call, const Method& method,
     response.headers.emplace_back(kJsonLengthHeader, std::to_string(parts.json.size()));
     return parts.json + parts.tensor_bytes;
   };
-  ASSIGN_OR_RETURN(response.body, call.Serve(method, body, {decode, encode}));
+  ASSIGN_OR_RETURN(response.body, call.ServeMessage(method, body, decode, encode));
   return response;
 }
 

@@ -26,7 +26,8 @@ absl::StatusOr<std::string> RoutedCall::Request() const {
   NamedTexts given = path_fields;
   std::ranges::copy(http.target().query, std::back_inserter(given));
   ASSIGN_OR_RETURN(std::string wire, JsonToWire(body, *method.descriptor->input_type(), given));
-  return std::move(wire) + fields;
+  wire += fields;
+  return wire;
 }
 
 absl::StatusOr<std::vector<BodyFile>> RoutedCall::Files() const {

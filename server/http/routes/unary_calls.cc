@@ -42,7 +42,10 @@ void ServeUnary(RoutedCall& call) {
     ASSIGN_OR_RETURN(const std::vector<BodyFile> files, call.Files());
     return wire + InputFilesToWire(*call.method.descriptor->input_type(), files);
   };
-  call.ReplyWithJson(call.http.Serve(call.method, call.body, {decode, ToJson}));
+  const auto encode = [&call](std::string_view reply) {
+    return WireToJson(reply, *call.method.descriptor->output_type());
+  };
+  call.ReplyWithJson(call.http.Serve(call.method, call.body, {decode, encode}));
 }
 
 }  // namespace furrow

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <google/protobuf/message.h>
-
 #include <functional>
 #include <string>
 
@@ -14,7 +12,8 @@ namespace furrow {
 struct Codec {
   // To Protobuf's wire format, in which the gate counts rows before it parses them.
   std::function<absl::StatusOr<std::string>(std::string_view request)> decode;
-  std::function<absl::StatusOr<std::string>(const google::protobuf::Message& reply)> encode;
+  // From the wire format.
+  std::function<absl::StatusOr<std::string>(std::string_view reply)> encode;
 };
 
 }  // namespace furrow

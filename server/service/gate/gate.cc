@@ -40,12 +40,7 @@ absl::StatusOr<std::string> Handle(const Registry& registry, const Method& metho
         reply.size(), kMaxReplyBytes));
   }
   if (codec != nullptr) {
-    google::protobuf::Message* response = google::protobuf::MessageFactory::generated_factory()
-                                              ->GetPrototype(method.descriptor->output_type())
-                                              ->New(&arena);
-    if (!response->ParseFromString(reply))
-      return absl::InternalError("the reply holds text that is not UTF-8");
-    ASSIGN_OR_RETURN(reply, codec->encode(*response));
+    ASSIGN_OR_RETURN(reply, codec->encode(reply));
   }
   if (!call.take_room_for_reply(reply.size())) {
     return absl::ResourceExhaustedError(

@@ -38,6 +38,13 @@ inline void AddWhole(int field, uint64_t value, std::string& out) {
   });
 }
 
+inline void AddFixed32(int field, uint32_t value, std::string& out) {
+  Append(out, [&](uint8_t* at) {
+    return google::protobuf::io::CodedOutputStream::WriteLittleEndian32ToArray(
+        value, WriteVarint(TagOf(field, Type::kFixed32), at));
+  });
+}
+
 inline void AddDouble(int field, double value, std::string& out) {
   Append(out, [&](uint8_t* at) { return WriteDouble(field, value, at); });
 }
@@ -60,7 +67,8 @@ class Nested {
   ~Nested() {
     std::array<uint8_t, 10> length{};
     const size_t size = WriteVarint(out_.size() - start_, length.data()) - length.data();
-    out_.replace(start_ - 1, 1, reinterpret_cast<const char*>(length.data()), size);
+    out_[start_ - 1] = static_cast<char>(length[0]);
+    if (size > 1) out_.insert(start_, reinterpret_cast<const char*>(&length[1]), size - 1);
   }
 
  private:

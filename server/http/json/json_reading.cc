@@ -1,17 +1,19 @@
-#include "server/http/json/json_messages.h"
-
 #include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/struct.pb.h>
 #include <google/protobuf/util/json_util.h>
 
+#include <bitset>
 #include <unordered_set>
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "furrow/v1/columns.pb.h"
 #include "furrow/v1/common.pb.h"
 #include "server/http/json/json_document.h"
+#include "server/http/json/json_messages.h"
 #include "server/http/json/wire_fields.h"
 #include "server/service/messages/limits.h"
+#include "server/service/messages/wire_writer.h"
 
 namespace furrow {
 namespace {
@@ -49,7 +51,7 @@ absl::Status Unexpected(Element json, std::string_view expected) {
   return Malformed(Format("is %s; expected %s", Described(json), expected));
 }
 
-absl::Status AppendMessage(Element json, const Descriptor& type, std::string& wire);
+absl::Status AppendMessage(Element json, const MessageForm& form, std::string& wire);
 
 bool IsOption(const Field& field) { return field.containing_type()->options().map_entry(); }
 
@@ -89,100 +91,109 @@ absl::Status AppendGridValues(Element json, std::string& wire) {
   return absl::OkStatus();
 }
 
-absl::Status AppendOne(Element json, const Field& field, std::string& wire) {
-  const Descriptor* type = field.message_type();
-  if (type == nullptr || type->well_known_type() == Descriptor::WELLKNOWNTYPE_TIMESTAMP) {
-    return AppendScalar(json, field, wire);
+absl::Status AppendOne(Element json, const FieldForm& field, std::string& wire) {
+  if (double number = 0; field.type == Field::TYPE_DOUBLE && json.get(number) == simdjson::SUCCESS) {
+    wire::AddDouble(field.number, number, wire);
+    return absl::OkStatus();
   }
-  std::string nested;
-  if (type == ListValue::descriptor()) {
-    RETURN_IF_ERROR(AppendGridValues(json, nested));
-  } else if (type == v1::Value::descriptor() && !json.is_object()) {
-    RETURN_IF_ERROR(
-        AppendScalar(json, *type->FindFieldByName(json.is_string() ? "text" : "number"), nested));
-  } else {
-    RETURN_IF_ERROR(AppendMessage(json, *type, nested));
-  }
-  AppendBytes(field, nested, wire);
-  return absl::OkStatus();
+  const MessageForm* form = field.message;
+  if (form == nullptr || form->is_timestamp) return AppendScalar(json, *field.field, wire);
+  const wire::Nested nested(field.number, wire);
+  if (form->type == ListValue::descriptor()) return AppendGridValues(json, wire);
+  if (json.is_object() || form->type != v1::Value::descriptor())
+    return AppendMessage(json, *form, wire);
+  return AppendOne(json, *form->by_name.at(json.is_string() ? "text" : "number"), wire);
 }
 
-absl::Status AppendMap(Element json, const Field& field, std::string& wire) {
+absl::Status AppendMap(Element json, const FieldForm& field, std::string& wire) {
   if (!json.is_object()) return Unexpected(json, "an object");
   const simdjson::dom::object entries = json.get_object().value_unsafe();
   std::unordered_set<std::string_view> keys;
   for (const auto& [key, value] : entries) {
     if (value.is_null()) continue;
-    std::string entry;
-    AppendBytes(*field.message_type()->map_key(), key, entry);
+    const wire::Nested entry(field.number, wire);
+    wire::AddBytes(field.message->fields[0].number, key, wire);
     const absl::Status status = keys.insert(key).second
-                                    ? AppendOne(value, *field.message_type()->map_value(), entry)
+                                    ? AppendOne(value, field.message->fields[1], wire)
                                     : Malformed("is given twice");
     if (!status.ok()) return At(Format("[%s]", Quoted(key)), status);
-    AppendBytes(field, entry, wire);
   }
   return absl::OkStatus();
 }
 
-absl::Status AppendList(Element json, const Field& field, std::string& wire) {
+// Without its tag.
+absl::Status AppendPacked(Element json, const FieldForm& field, std::string& wire) {
+  const size_t start = wire.size();
+  if (json.is_null() && field.type == Field::TYPE_DOUBLE &&
+      field.field->containing_type() == v1::PackedColumn::descriptor()) {
+    wire::AddDouble(field.number, std::numeric_limits<double>::quiet_NaN(), wire);
+  } else {
+    RETURN_IF_ERROR(AppendOne(json, field, wire));
+  }
+  wire.erase(start, field.number < 16 ? 1 : 2);
+  return absl::OkStatus();
+}
+
+absl::Status AppendList(Element json, const FieldForm& field, std::string& wire) {
   if (!json.is_array()) return Unexpected(json, "a list");
   const simdjson::dom::array elements = json.get_array().value_unsafe();
   // Packed, as the gate counts every field that has a tag of its own.
-  const bool packed = field.is_packed();
-  const size_t tag_bytes = field.number() < 16 ? 1 : 2;
-  std::string packed_values;
+  std::optional<wire::Nested> packed;
+  if (field.packed) packed.emplace(field.number, wire);
   size_t index = 0;
   for (const Element element : elements) {
-    std::string& into = packed ? packed_values : wire;
-    const size_t start = into.size();
-    const absl::Status status = AppendOne(element, field, into);
-    if (!status.ok()) return AtElement(field, index, status);
-    if (packed) into.erase(start, tag_bytes);
+    double number = 0;
+    if (packed && field.type == Field::TYPE_DOUBLE && element.get(number) == simdjson::SUCCESS) {
+      wire.append(reinterpret_cast<const char*>(&number), sizeof number);
+    } else if (const absl::Status status = (packed ? AppendPacked : AppendOne)(element, field, wire);
+               !status.ok()) {
+      return AtElement(*field.field, index, status);
+    }
     ++index;
   }
-  if (packed) AppendBytes(field, packed_values, wire);
   return absl::OkStatus();
 }
 
-absl::StatusOr<const Field*> FindField(const Descriptor& type, std::string_view name) {
-  const Field* field = type.FindFieldByName(std::string(name));
-  if (field == nullptr) field = type.FindFieldByCamelcaseName(std::string(name));
-  if (field != nullptr) return field;
+absl::Status UnknownField(const MessageForm& form, std::string_view name) {
   std::vector<std::string_view> known;
-  known.reserve(type.field_count());
-  for (int i = 0; i < type.field_count(); ++i) known.push_back(type.field(i)->name());
+  known.reserve(form.fields.size());
+  for (const FieldForm& field : form.fields) known.push_back(field.field->name());
   return UnknownName("field", known, name);
 }
 
+// By their index. No message has nearly so many.
+using SeenFields = std::bitset<256>;
+
 // On the wire the last would win in silence.
-absl::Status CheckOnce(const Field& field, std::vector<const Field*>& seen) {
-  for (const Field* earlier : seen) {
-    if (earlier == &field) return Malformed("is given twice");
-    if (field.containing_oneof() != nullptr &&
-        earlier->containing_oneof() == field.containing_oneof()) {
-      return Malformed(Format("cannot be given with %s", earlier->name()));
-    }
+absl::Status CheckOnce(const MessageForm& form, const FieldForm& field, SeenFields& seen) {
+  const size_t index = &field - form.fields.data();
+  if (seen[index]) return Malformed("is given twice");
+  for (int i = 0; field.choice != nullptr && i < field.choice->field_count(); ++i) {
+    const Field& other = *field.choice->field(i);
+    if (seen[other.index()]) return Malformed(Format("cannot be given with %s", other.name()));
   }
-  seen.push_back(&field);
+  seen[index] = true;
   return absl::OkStatus();
 }
 
-absl::Status AppendField(Element json, const Field& field, std::string& wire) {
-  if (field.is_map()) return AppendMap(json, field, wire);
-  return field.is_repeated() ? AppendList(json, field, wire) : AppendOne(json, field, wire);
+absl::Status AppendField(Element json, const FieldForm& field, std::string& wire) {
+  if (field.map) return AppendMap(json, field, wire);
+  return field.repeated ? AppendList(json, field, wire) : AppendOne(json, field, wire);
 }
 
 // No request type contains itself, so the recursion is as shallow as the API.
-absl::Status AppendMessage(Element json, const Descriptor& type, std::string& wire) {
+absl::Status AppendMessage(Element json, const MessageForm& form, std::string& wire) {
   if (!json.is_object()) return Unexpected(json, "an object");
   const simdjson::dom::object members = json.get_object().value_unsafe();
-  std::vector<const Field*> seen;
+  SeenFields seen;
   for (const auto& [name, value] : members) {
-    ASSIGN_OR_RETURN(const Field* field, FindField(type, name));
+    const auto found = form.by_name.find(name);
+    if (found == form.by_name.end()) return UnknownField(form, name);
     if (value.is_null()) continue;
-    absl::Status status = CheckOnce(*field, seen);
-    if (status.ok()) status = AppendField(value, *field, wire);
-    if (!status.ok()) return At(field->name(), status);
+    const FieldForm& field = *found->second;
+    absl::Status status = CheckOnce(form, field, seen);
+    if (status.ok()) status = AppendField(value, field, wire);
+    if (!status.ok()) return At(field.field->name(), status);
   }
   return absl::OkStatus();
 }
@@ -208,24 +219,18 @@ absl::Status CheckAgreement(Element json, const Descriptor& type, const NamedTex
 
 absl::StatusOr<std::string> JsonToWire(std::string_view json, const Descriptor& type,
                                        const NamedTexts& given) {
-  simdjson::dom::parser parser;
-  ASSIGN_OR_RETURN(const Element root, ParseJson(json, parser));
+  // A parser's buffers take about 15 times its largest text, so a thread keeps only a small one.
+  thread_local simdjson::dom::parser kept;
+  simdjson::dom::parser own;
+  ASSIGN_OR_RETURN(const Element root, ParseJson(json, json.size() <= kSmallRequestBytes / 2 ? kept : own));
   std::string wire;
-  if (absl::Status status = AppendMessage(root, type, wire); !status.ok()) {
+  wire.reserve(json.size());
+  if (absl::Status status = AppendMessage(root, FormOf(type), wire); !status.ok()) {
     if (!ToProblem(status).field.empty()) return status;
     return absl::InvalidArgumentError(Format("the JSON %s", status.message()));
   }
   RETURN_IF_ERROR(CheckAgreement(root, type, given));
   return wire;
-}
-
-absl::StatusOr<std::string> ToJson(const google::protobuf::Message& message) {
-  google::protobuf::util::JsonPrintOptions options;
-  options.preserve_proto_field_names = true;
-  std::string json;
-  const auto status = google::protobuf::util::MessageToJsonString(message, &json, options);
-  if (status.ok()) return json;
-  return absl::InternalError("the reply has no form in JSON: " + status.message().ToString());
 }
 
 }  // namespace furrow
