@@ -23,6 +23,6 @@ def trained_network(bench: Bench) -> tuple[Path, bytes]:
     return path, graph.serialized(INPUTS)
 
 
-def new_rows(count: int) -> Array:
-    table = simulated_table(count, INPUTS, seed=2)
+def new_rows(count: int, seed: int = 2) -> Array:
+    table = simulated_table(count, INPUTS, seed)
     return np.column_stack([table[f"x{i}"] for i in range(INPUTS)])
