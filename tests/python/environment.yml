@@ -20,6 +20,7 @@ dependencies:
   - geventhttpclient
   - grpcurl
   - openapi-spec-validator
+  - buf=1.66
   # They sign the tokens of tests/sign_on.
   - pyjwt
   - cryptography
