@@ -184,7 +184,7 @@ TEST_F(UpkeepTest, AShadowsDifferencesAreShownInEitherUnits) {
 
   EXPECT_THAT(report, AllOf(HasSubstr(", and stopped 20"), ContainsRegex("version +1 +2")));
   EXPECT_THAT(Run({"models", "history", "mine", "--format", "table"}).out,
-              ContainsRegex("shadow +default +2 +north-all[^\n]*beside version 1\n"));
+              ContainsRegex("shadow +default +2 +token north-all[^\n]*beside version 1\n"));
   const double liters = std::stod(Measured("fuel_l", "difference_mean_absolute", "value"));
   EXPECT_GT(liters, 0);
   EXPECT_NEAR(std::stod(Measured("fuel_gal", "difference_mean_absolute", "value", "us")),

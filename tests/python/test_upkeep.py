@@ -80,7 +80,7 @@ def test_a_model_follows_a_dataset_with_its_own_spec_or_the_one_given(north, job
 
 
 def test_a_canary_answers_rows_under_any_names_with_one_version(north, jobs):
-    first = train(north, jobs)
+    first = train(north, jobs, ignore="operation")
     second = train(north, jobs, start_from=first)
     assert north.models.shadow(second).mode == "shadow"
     assert north.models.canary(second, percent=50, sticky_by="machine").percent == 50

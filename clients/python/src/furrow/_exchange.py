@@ -58,11 +58,7 @@ class Exchange(ABC):
             raise InvalidArgumentError(
                 f"model {self.model} predicts {model.task}, not {self._task}"
             )
-        self.extras = {
-            one.name: to_text if one.categories else to_number
-            for one in model.inputs
-            if one.name not in self.converters
-        }
+        self.extras = self._extras_of(model)
         return model
 
     @abstractmethod
@@ -116,7 +112,16 @@ class Exchange(ABC):
         """False for a canary with other columns than the rows were read for, which lacked some."""
         if self._described is None or version == self.model:
             return True
-        return _columns_of(self._get(version)) == _columns_of(self._described)
+        other = self._get(version)
+        targets = [{one.name for one in model.targets} for model in (other, self._described)]
+        return self._extras_of(other) == self.extras and targets[0] == targets[1]
+
+    def _extras_of(self, model: Model) -> dict[str, Converter]:
+        return {
+            one.name: to_text if one.categories else to_number
+            for one in model.inputs
+            if one.name not in self.converters
+        }
 
     def _get(self, model: str) -> Model:
         request = GetModelRequest(model=model)
@@ -132,11 +137,3 @@ class Exchange(ABC):
 
     @abstractmethod
     def _ask(self, batch: list[Any]) -> list[Answer]: ...
-
-
-def _columns_of(model: Model) -> list[dict[str, bool]]:
-    """Each input's and each target's name, and whether it holds words."""
-    return [
-        {one.name: bool(one.categories) for one in columns}
-        for columns in (model.inputs, model.targets)
-    ]
