@@ -250,8 +250,8 @@ const std::vector<std::string> kVersion5 = {
     "CREATE INDEX furrow_retraining_due ON furrow_retraining (due) WHERE due = 1",
 
     // Erasures that run, and receipts of those that have ended, as erasures.h describes them.
-    // `create_ms` is the time of the last step. The row 'last job' of furrow_models keeps the highest
-    // position that an erased or pruned job had.
+    // `create_ms` is the time of the last step. The row 'last job' of furrow_models keeps the
+    // highest position that an erased or pruned job had.
     R"(CREATE TABLE furrow_erasures (
          owner {name} NOT NULL PRIMARY KEY,
          counts {bytes} NOT NULL,

@@ -27,6 +27,7 @@ TEST_P(SqliteCorrectionsTest, SamplesAreReplacedByIdWhereThatIsClear) {
   const auto reply = Must(soil_.Replace(right));
   EXPECT_EQ(reply.rows_replaced(), 2);
   EXPECT_EQ(reply.rows_repeated(), 1);
+  EXPECT_THAT(reply.notes(), HasNote("1 rows matched no row"));
   EXPECT_EQ(Must(soil_.Replace(right)).upload(), "");
   EXPECT_EQ(soil_.Export(), right);
   EXPECT_THAT(Must(soil_.Replace("Sample ID,ph_h2o\na,7\n")).notes(), HasNote("\"top_cm\""));

@@ -70,6 +70,11 @@ void NoteOutcome(const v1::UploadHeader& header, const Appended& appended,
         Format("%d rows have no key, so any of them that the dataset had are now in it twice.",
                appended.keyless));
   }
+  // A mistyped key would leave the wrong row beside the right one.
+  if (header.replace() && appended.added > appended.replaced) {
+    reply.add_notes(Format("%d rows matched no row of the dataset, and were added as new ones.",
+                           appended.added - appended.replaced));
+  }
   if (reply.rows_removed_before() == 0) return;
   const char* remedy =
       "upload them with --replace, or if they have no key or id, under a new "
