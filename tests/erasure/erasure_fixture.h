@@ -297,7 +297,8 @@ class ErasureTest : public testing::TestWithParam<const char*> {
   Store& store_ = server_->store();
   std::shared_ptr<grpc::Channel> channel_ = server_->InProcessChannel();
   Metrics metrics_{{}};
-  FleetWorker worker_{{store_, server_->registry(), metrics_, /*alert_level_pct=*/99, kLongLease}};
+  FleetWorker worker_{{store_, server_->registry(), server_->rollouts(), metrics_,
+                       /*alert_level_pct=*/99, kLongLease}};
   std::vector<std::unique_ptr<StagedBlob>> staged_;  // as by uploads that died
 };
 

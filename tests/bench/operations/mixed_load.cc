@@ -89,7 +89,7 @@ Predictions::Predictions(const SharedChannel& channel) {
          milliseconds(2));
 }
 
-const Tally& Predictions::Finish() {
+const CallTally& Predictions::Finish() {
   StopAll(threads_);
   return calls_;
 }

@@ -24,10 +24,10 @@ class Predictions {
  public:
   explicit Predictions(const SharedChannel& channel);
 
-  const Tally& Finish();
+  const CallTally& Finish();
 
  private:
-  Tally calls_;
+  CallTally calls_;
   std::vector<std::jthread> threads_;
 };
 
@@ -47,14 +47,14 @@ class Fleet {
   const std::list<Job>& Finish();
 
   // The endings of streams that had to be resumed.
-  const Tally& breaks() const { return breaks_; }
+  const CallTally& breaks() const { return breaks_; }
 
  private:
   Job& NewJob(int machine);
   void Stream(Job& job);
 
   SharedChannel channel_;
-  Tally breaks_;
+  CallTally breaks_;
   std::mutex mutex_;
   std::list<Job> jobs_;  // guarded by mutex_
   std::vector<std::jthread> threads_;
@@ -68,13 +68,13 @@ class Training {
   // Each job once it has ended.
   const std::vector<v1::Job>& Finish();
 
-  const Tally& calls() const { return calls_; }
+  const CallTally& calls() const { return calls_; }
 
  private:
   void RunJob(const std::string& request_id);
 
   SharedChannel channel_;
-  Tally calls_;
+  CallTally calls_;
   std::mutex mutex_;
   std::vector<v1::Job> jobs_;  // guarded by mutex_
   std::vector<std::jthread> threads_;

@@ -59,14 +59,14 @@ class RollingRestart {
     handed_back_ += Occurrences(stopped.err, "handed_back");
   }
 
-  static void CheckPredictions(const Tally& retried, const Tally& unretried) {
+  static void CheckPredictions(const CallTally& retried, const CallTally& unretried) {
     EXPECT_GT(retried.ok(), 0);
     EXPECT_EQ(retried.failed(), 0) << retried.Failures();
     std::cout << Format("  predictions: %d answered and %d failed; without retries, %d and %d\n",
                         retried.ok(), retried.failed(), unretried.ok(), unretried.failed());
   }
 
-  void CheckLogs(const std::list<Fleet::Job>& jobs, const Tally& breaks) {
+  void CheckLogs(const std::list<Fleet::Job>& jobs, const CallTally& breaks) {
     std::vector<std::string> ids;
     size_t samples = 0;
     for (const Fleet::Job& job : jobs) {
@@ -102,7 +102,7 @@ class RollingRestart {
   }
 
   // Each request made one job, and each job one version.
-  void CheckJobs(const std::vector<v1::Job>& jobs, const Tally& calls) {
+  void CheckJobs(const std::vector<v1::Job>& jobs, const CallTally& calls) {
     EXPECT_EQ(calls.failed(), 0) << calls.Failures();
     std::vector<uint32_t> versions;
     std::vector<uint32_t> from_one;

@@ -16,7 +16,7 @@ inline absl::Status FromGrpc(const grpc::Status& status) {
 }
 
 // How calls ended. Thread-safe.
-class Tally {
+class CallTally {
  public:
   void Add(const absl::Status& status) {
     const std::lock_guard lock(mutex_);

@@ -17,7 +17,7 @@ class Vitals {
   static constexpr std::chrono::seconds kTimeout{1};
 
   struct Probes {
-    Tally answers;
+    CallTally answers;
     std::vector<double> seconds;
   };
 
