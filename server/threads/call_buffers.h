@@ -10,8 +10,8 @@ namespace furrow {
 // Larger ones, and whatever a busy spell took, still go back. Each heap keeps its own, and glibc
 // would make eight for each of the machine's cores, whatever this process may use.
 inline void KeepCallBuffers() {
-  mallopt(M_MMAP_THRESHOLD, 2 << 20);
-  mallopt(M_TRIM_THRESHOLD, 8 << 20);
+  mallopt(M_MMAP_THRESHOLD, 8 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
   mallopt(M_ARENA_MAX, static_cast<int>(2 * UsableCores()));
 }
 

@@ -3,6 +3,7 @@
 #include <google/protobuf/util/json_util.h>
 
 #include <bitset>
+#include <cmath>
 #include <unordered_set>
 
 #include "engine/data/status_macros.h"
@@ -91,8 +92,16 @@ absl::Status AppendGridValues(Element json, std::string& wire) {
   return absl::OkStatus();
 }
 
+// NaN for any other value, as JSON has no such number. Flattened, since simdjson's result would
+// otherwise go through memory, which takes a third of the time of a list of numbers.
+[[gnu::flatten]] double NumberIn(const Element& json) {
+  const simdjson::simdjson_result<double> number = json.get_double();
+  return number.error() == simdjson::SUCCESS ? number.value_unsafe()
+                                             : std::numeric_limits<double>::quiet_NaN();
+}
+
 absl::Status AppendOne(Element json, const FieldForm& field, std::string& wire) {
-  if (double number = 0; field.type == Field::TYPE_DOUBLE && json.get(number) == simdjson::SUCCESS) {
+  if (const double number = NumberIn(json); field.type == Field::TYPE_DOUBLE && !std::isnan(number)) {
     wire::AddDouble(field.number, number, wire);
     return absl::OkStatus();
   }
@@ -142,8 +151,8 @@ absl::Status AppendList(Element json, const FieldForm& field, std::string& wire)
   if (field.packed) packed.emplace(field.number, wire);
   size_t index = 0;
   for (const Element element : elements) {
-    double number = 0;
-    if (packed && field.type == Field::TYPE_DOUBLE && element.get(number) == simdjson::SUCCESS) {
+    const double number = NumberIn(element);
+    if (packed && field.type == Field::TYPE_DOUBLE && !std::isnan(number)) {
       wire.append(reinterpret_cast<const char*>(&number), sizeof number);
     } else if (const absl::Status status = (packed ? AppendPacked : AppendOne)(element, field, wire);
                !status.ok()) {
