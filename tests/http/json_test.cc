@@ -75,7 +75,8 @@ void FillAtRandom(Message& message, std::mt19937& random) {
 // Calls `check` with 20 random messages of each RPC's request, or of its reply.
 void ForRandomMessages(bool replies, const std::function<void(const Message&)>& check) {
   std::mt19937 random(1);
-  for (const std::string name : {"Prediction", "Telemetry", "Model", "Training", "Fleet", "Owner"}) {
+  for (const std::string name :
+       {"Prediction", "Telemetry", "Model", "Training", "Fleet", "Owner"}) {
     const auto& service = *google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(
         "furrow.v1." + name + "Service");
     for (int i = 0; i < service.method_count() * 20; ++i) {
@@ -129,8 +130,10 @@ TEST(JsonTest, WritesTheTextThatProtobufDoes) {
 
 TEST(JsonTest, RefusesToWriteBrokenBytes) {
   const auto& type = *v1::ModelVersion::descriptor();
-  EXPECT_THAT(WireToJson("\x0a\x01\xff", type), StatusIs(absl::StatusCode::kInternal, HasSubstr("UTF-8")));
-  EXPECT_THAT(WireToJson("\x0a\x05x", type), StatusIs(absl::StatusCode::kInternal, HasSubstr("short")));
+  EXPECT_THAT(WireToJson("\x0a\x01\xff", type),
+              StatusIs(absl::StatusCode::kInternal, HasSubstr("UTF-8")));
+  EXPECT_THAT(WireToJson("\x0a\x05x", type),
+              StatusIs(absl::StatusCode::kInternal, HasSubstr("short")));
 }
 
 template <typename Request>

@@ -35,8 +35,9 @@ class ColumnsTest : public ServiceTest {
       for (const Problem& warning : report.warnings) WriteProblem(warning, found.add_warnings());
       if constexpr (requires { found.assumed(); }) {
         std::string assumed;
-        ASSERT_THAT(RowWriter(results.assumed, *found.assumed().GetDescriptor()).Write(row, assumed),
-                    IsOk());
+        ASSERT_THAT(
+            RowWriter(results.assumed, *found.assumed().GetDescriptor()).Write(row, assumed),
+            IsOk());
         EXPECT_TRUE(assumed.empty() || found.mutable_assumed()->ParseFromString(assumed));
       }
       EXPECT_EQ(found.DebugString(), expected.DebugString());
@@ -50,7 +51,8 @@ TEST_F(ColumnsTest, GiveWhatTheRowsCallsGive) {
   const std::string tractor = "rated_power_kw: 135 drive: 'mfwd' soil_condition: 'firm' ";
   ExpectSameAnswers("traction", &Predictions::PredictTraction,
                     Format("rows { %1$s speed_km_per_h: 7 %2$s } rows { %1$s } "
-                           "rows { %1$s speed_km_per_h: 9 }", pass, tractor));
+                           "rows { %1$s speed_km_per_h: 9 }",
+                           pass, tractor));
   ExpectSameAnswers("plan", &Predictions::PlanOperation,
                     Format("rows { %s %s objective: 'fuel' } rows {}", pass, tractor));
   ExpectSameAnswers("fuel", &Predictions::PredictFuel, R"(
@@ -58,11 +60,12 @@ TEST_F(ColumnsTest, GiveWhatTheRowsCallsGive) {
     rows { rated_power_kw: 900 total_time_s: 7200 } rows { rated_power_kw: 950 total_time_s: 600
            extra { key: "crop" value { text: "rye" } } })");
   ExpectSameAnswers("soil-properties", &Predictions::PredictSoilProperties,
-                    "rows { soil_texture: 'sand' ph: 8.6 } rows { clay_pct: 30 sand_pct: 20 }");
+                    "rows { soil_texture: 'sand' ph_h2o: 8.6 } rows { clay_pct: 30 sand_pct: 20 }");
   const std::string days = R"(days { date: "2024-04-01" air_temp_min_c: 4 air_temp_max_c: 16 }
                               days { date: "2024-04-02" air_temp_min_c: 6 air_temp_max_c: 19 })";
-  ExpectSameAnswers("soil-temperature", &Predictions::PredictSoilTemperature,
-                    Format("rows { %1$s } rows { latitude: 42 threshold_c: 5 depths_cm: [10, 50] %1$s }", days));
+  ExpectSameAnswers(
+      "soil-temperature", &Predictions::PredictSoilTemperature,
+      Format("rows { %1$s } rows { latitude: 42 threshold_c: 5 depths_cm: [10, 50] %1$s }", days));
 }
 
 TEST_F(ColumnsTest, RefuseWhatDoesNotFitAndSayWhy) {
@@ -85,12 +88,14 @@ TEST_F(ColumnsTest, RefuseWhatDoesNotFitAndSayWhy) {
   };
   for (const auto& [request, fault] : cases) {
     EXPECT_THAT(Call(&Predictions::PredictColumns, request),
-                StatusIs(absl::StatusCode::kInvalidArgument, HasSubstr(fault))) << request;
+                StatusIs(absl::StatusCode::kInvalidArgument, HasSubstr(fault)))
+        << request;
   }
 }
 
 TEST_F(ColumnsTest, AFewIndexesCannotStandForGigabytes) {
-  auto request = Parse<v1::ColumnsRequest>("task: 'fuel' rows { size: 5000 fields { name: 'id' } }");
+  auto request =
+      Parse<v1::ColumnsRequest>("task: 'fuel' rows { size: 5000 fields { name: 'id' } }");
   v1::PackedColumn& ids = *request.mutable_rows()->mutable_fields(0);
   ids.add_texts(std::string(1 << 20, 'x'));
   ids.mutable_text_indexes()->Resize(5000, 0);

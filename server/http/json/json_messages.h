@@ -17,7 +17,8 @@ absl::StatusOr<std::string> JsonToWire(std::string_view json,
 // On one line, with the fields' own names, and without those that have their default.
 absl::StatusOr<std::string> ToJson(const google::protobuf::Message& message);
 
-// The same from the wire format, in which each field must stand once, or a list's elements together.
+// The same from the wire format, in which each field must stand once, or a list's elements
+// together.
 absl::StatusOr<std::string> WireToJson(std::string_view wire,
                                        const google::protobuf::Descriptor& type);
 

@@ -101,7 +101,8 @@ absl::Status AppendGridValues(Element json, std::string& wire) {
 }
 
 absl::Status AppendOne(Element json, const FieldForm& field, std::string& wire) {
-  if (const double number = NumberIn(json); field.type == Field::TYPE_DOUBLE && !std::isnan(number)) {
+  if (const double number = NumberIn(json);
+      field.type == Field::TYPE_DOUBLE && !std::isnan(number)) {
     wire::AddDouble(field.number, number, wire);
     return absl::OkStatus();
   }
@@ -154,7 +155,8 @@ absl::Status AppendList(Element json, const FieldForm& field, std::string& wire)
     const double number = NumberIn(element);
     if (packed && field.type == Field::TYPE_DOUBLE && !std::isnan(number)) {
       wire.append(reinterpret_cast<const char*>(&number), sizeof number);
-    } else if (const absl::Status status = (packed ? AppendPacked : AppendOne)(element, field, wire);
+    } else if (const absl::Status status =
+                   (packed ? AppendPacked : AppendOne)(element, field, wire);
                !status.ok()) {
       return AtElement(*field.field, index, status);
     }
@@ -231,7 +233,8 @@ absl::StatusOr<std::string> JsonToWire(std::string_view json, const Descriptor& 
   // A parser's buffers take about 15 times its largest text, so a thread keeps only a small one.
   thread_local simdjson::dom::parser kept;
   simdjson::dom::parser own;
-  ASSIGN_OR_RETURN(const Element root, ParseJson(json, json.size() <= kSmallRequestBytes / 2 ? kept : own));
+  ASSIGN_OR_RETURN(const Element root,
+                   ParseJson(json, json.size() <= kSmallRequestBytes / 2 ? kept : own));
   std::string wire;
   wire.reserve(json.size());
   if (absl::Status status = AppendMessage(root, FormOf(type), wire); !status.ok()) {

@@ -86,7 +86,8 @@ class JsonWriter {
   static constexpr size_t kLongestNumber = 32;
 
   char* Room(size_t bytes) {
-    if (size_ + bytes > text_.size()) [[unlikely]] text_.resize(size_ + size_ / 2 + bytes);
+    if (size_ + bytes > text_.size()) [[unlikely]]
+      text_.resize(size_ + size_ / 2 + bytes);
     return text_.data() + size_;
   }
 
@@ -209,7 +210,8 @@ class JsonWriter {
     WireCursor wire(bytes);
     while (!wire.done()) {
       const uint64_t tag = wire.Varint();
-      const FieldForm* field = tag >> 3 < form.by_number.size() ? form.by_number[tag >> 3] : nullptr;
+      const FieldForm* field =
+          tag >> 3 < form.by_number.size() ? form.by_number[tag >> 3] : nullptr;
       if (field == nullptr) {
         Skip(static_cast<wire::Type>(tag & 7), wire);
       } else if (field->repeated) {

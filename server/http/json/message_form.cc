@@ -11,9 +11,10 @@ namespace {
 using google::protobuf::Descriptor;
 using Forms = std::unordered_map<const Descriptor*, MessageForm>;
 
-constexpr Field::Type kPlainTypes[] = {Field::TYPE_DOUBLE, Field::TYPE_BOOL,    Field::TYPE_STRING,
-                                       Field::TYPE_BYTES,  Field::TYPE_INT32,   Field::TYPE_UINT32,
-                                       Field::TYPE_UINT64, Field::TYPE_FIXED32, Field::TYPE_MESSAGE};
+constexpr Field::Type kPlainTypes[] = {
+    Field::TYPE_DOUBLE, Field::TYPE_BOOL,    Field::TYPE_STRING,
+    Field::TYPE_BYTES,  Field::TYPE_INT32,   Field::TYPE_UINT32,
+    Field::TYPE_UINT64, Field::TYPE_FIXED32, Field::TYPE_MESSAGE};
 
 const MessageForm& AddForm(const Descriptor& type, Forms& forms) {
   const auto [entry, added] = forms.try_emplace(&type);
@@ -26,10 +27,10 @@ const MessageForm& AddForm(const Descriptor& type, Forms& forms) {
   for (int i = 0; i < type.field_count(); ++i) {
     const Field& field = *type.field(i);
     const Descriptor* nested = field.message_type();
-    form.fields.push_back({&field, field.number(), field.type(), field.is_repeated(), field.is_map(),
-                           field.is_packed(), field.has_presence(), field.real_containing_oneof(),
-                           nested == nullptr ? nullptr : &AddForm(*nested, forms),
-                           "\"" + field.name() + "\":"});
+    form.fields.push_back(
+        {&field, field.number(), field.type(), field.is_repeated(), field.is_map(),
+         field.is_packed(), field.has_presence(), field.real_containing_oneof(),
+         nested == nullptr ? nullptr : &AddForm(*nested, forms), "\"" + field.name() + "\":"});
     form.is_plain = form.is_plain && std::ranges::count(kPlainTypes, field.type()) > 0;
     form.by_number.resize(std::max<size_t>(form.by_number.size(), field.number() + 1));
     form.by_number[field.number()] = form.by_name[field.name()] =

@@ -25,8 +25,8 @@ struct FieldForm {
   bool packed;
   bool has_presence;
   const google::protobuf::OneofDescriptor* choice;  // null unless others exclude it
-  const MessageForm* message;  // null for a scalar
-  std::string key;             // as in "name":
+  const MessageForm* message;                       // null for a scalar
+  std::string key;                                  // as in "name":
 };
 
 struct MessageForm {
@@ -35,7 +35,7 @@ struct MessageForm {
   // Protobuf's own types have forms of their own in JSON, and the API has no other field types.
   bool is_plain;
   std::vector<FieldForm> fields;
-  std::vector<const FieldForm*> by_number;  // null where there is none
+  std::vector<const FieldForm*> by_number;                          // null where there is none
   absl::flat_hash_map<std::string_view, const FieldForm*> by_name;  // also in camel case
 };
 

@@ -228,12 +228,13 @@ class Connection final : public HttpExchange {
     const auto is = [this](std::string_view header, const char* allowed) {
       return !request_.headers.contains(header) || HeaderIs(header, allowed);
     };
-    if (is("transfer-encoding", "chunked") && (is("content-encoding", "identity") || is("content-encoding", "gzip"))) {
+    if (is("transfer-encoding", "chunked") &&
+        (is("content-encoding", "identity") || is("content-encoding", "gzip"))) {
       return absl::OkStatus();
     }
     parser_.emplace();  // so that the connection ends
-    return WithHttpStatus(absl::InvalidArgumentError("a body may be compressed only by Content-Encoding: gzip"),
-                          415);
+    return WithHttpStatus(
+        absl::InvalidArgumentError("a body may be compressed only by Content-Encoding: gzip"), 415);
   }
 
   absl::StatusOr<size_t> ReadBlock(std::span<char> into) {
@@ -263,7 +264,9 @@ class Connection final : public HttpExchange {
     };
     if (!response.content_type.empty()) add("Content-Type", response.content_type);
     add("Date", HttpDate());
-    head += "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nCross-Origin-Resource-Policy: same-origin\r\n";
+    head +=
+        "Cache-Control: no-store\r\nX-Content-Type-Options: "
+        "nosniff\r\nCross-Origin-Resource-Policy: same-origin\r\n";
     for (const auto& [name, value] : response.headers) add(name, value);
     if (gzip_) head += "Content-Encoding: gzip\r\nVary: Accept-Encoding\r\n";
     if (!stays_) add("Connection", "close");

@@ -37,7 +37,8 @@ bool AcceptsGzip(std::string_view header) {
        absl::StrSplit(absl::string_view(header.data(), header.size()), ',')) {
     const std::pair<absl::string_view, absl::string_view> parts = absl::StrSplit(entry, ';');
     const absl::string_view coding = absl::StripAsciiWhitespace(parts.first);
-    const bool wanted = parts.second.empty() || parts.second.find_first_of("123456789") != absl::string_view::npos;
+    const bool wanted =
+        parts.second.empty() || parts.second.find_first_of("123456789") != absl::string_view::npos;
     if (absl::EqualsIgnoreCase(coding, "gzip")) return wanted;
     if (coding == "*") any = wanted;
   }

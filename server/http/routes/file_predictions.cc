@@ -23,8 +23,9 @@ class FilePrediction {
       return std::string();
     };
     return call_.http
-        .ServeMessage(call_.http.MethodNamed("ConvertFiles"), call_.body,
-                      [this](std::string_view /*body*/) { return Decode(); }, keep)
+        .ServeMessage(
+            call_.http.MethodNamed("ConvertFiles"), call_.body,
+            [this](std::string_view /*body*/) { return Decode(); }, keep)
         .status();
   }
 

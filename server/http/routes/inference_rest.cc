@@ -67,7 +67,9 @@ absl::StatusOr<HttpResponse> AnswerGet(HttpCall& call, const Method& method,
     request.set_version(model.version);
     return request.SerializeAsString();
   };
-  const auto encode = [&](const Message& reply) { return ReplyJson(reply, model, response.status); };
+  const auto encode = [&](const Message& reply) {
+    return ReplyJson(reply, model, response.status);
+  };
   ASSIGN_OR_RETURN(response.body, call.ServeMessage(method, "", decode, encode));
   response.body += "\n";
   return response;

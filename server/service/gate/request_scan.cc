@@ -63,7 +63,8 @@ class Scanner {
 
   static bool IsOfVarints(const FieldDescriptor& field) {
     return field.is_packable() && field.type() != FieldDescriptor::TYPE_DOUBLE &&
-           field.type() != FieldDescriptor::TYPE_FLOAT && field.type() != FieldDescriptor::TYPE_FIXED32;
+           field.type() != FieldDescriptor::TYPE_FLOAT &&
+           field.type() != FieldDescriptor::TYPE_FIXED32;
   }
 
   // False also for a group, which no message of the API has.
@@ -89,7 +90,9 @@ class Scanner {
     if (name == "days") return days_.Spend();
     if (name == "samples") return samples_.Spend();
     if (name == "machines") return machines_.Spend();
-    if (name == "columns" || name == "inputs" || field.message_type() == v1::PackedColumn::descriptor()) return columns_.Spend();
+    if (name == "columns" || name == "inputs" ||
+        field.message_type() == v1::PackedColumn::descriptor())
+      return columns_.Spend();
     if (name == "texts" || name == "bytes_contents") return texts_.Spend();
     if (name == "raw_input_contents") return raws_.Spend();
     if (name == "outputs") return outputs_.Spend();

@@ -185,7 +185,8 @@ absl::Status CheckInputTable(const Table& table, Quantities known, std::string_v
     if (quantity->numeric() ? std::holds_alternative<std::vector<double>>(column.cells)
                             : std::holds_alternative<std::vector<std::string>>(column.cells))
       continue;
-    return BadPackedColumn(column.name, quantity->numeric() ? "must have numbers" : "must have texts");
+    return BadPackedColumn(column.name,
+                           quantity->numeric() ? "must have numbers" : "must have texts");
   }
   return absl::OkStatus();
 }
@@ -246,9 +247,11 @@ void PackRows(const Rows& rows, size_t first, size_t end, v1::ColumnRows* messag
 
 absl::StatusOr<Rows> UnpackRows(const v1::ColumnRows& message) {
   Rows rows;
-  if (!message.day_counts().empty() && std::cmp_not_equal(message.day_counts_size(), message.size())) {
-    return absl::InvalidArgumentError(Format("day_counts has %d values; expected %d, one for each site",
-                                             message.day_counts_size(), message.size()));
+  if (!message.day_counts().empty() &&
+      std::cmp_not_equal(message.day_counts_size(), message.size())) {
+    return absl::InvalidArgumentError(
+        Format("day_counts has %d values; expected %d, one for each site",
+               message.day_counts_size(), message.size()));
   }
   for (const uint32_t count : message.day_counts())
     rows.day_starts.push_back(rows.day_starts.back() + count);
@@ -310,7 +313,8 @@ absl::StatusOr<Results> UnpackResults(const v1::ColumnsResponse& message) {
   for (int i = 0; i < message.warned_rows_size(); ++i) {
     if (message.warned_rows(i) >= rows || message.warning_indexes(i) >= warnings.size())
       return malformed;
-    results.reports[message.warned_rows(i)].warnings.push_back(warnings[message.warning_indexes(i)]);
+    results.reports[message.warned_rows(i)].warnings.push_back(
+        warnings[message.warning_indexes(i)]);
   }
   return results;
 }
