@@ -6,8 +6,8 @@
 
 namespace furrow {
 
-std::optional<Date> ParseDate(std::string_view text) {
-  if (text.size() != 10 || text[4] != '-' || text[7] != '-') return std::nullopt;
+Date DateOrMin(std::string_view text) {
+  if (text.size() != 10 || text[4] != '-' || text[7] != '-') return Date::min();
   bool digits = true;
   const auto pair = [&](size_t at) {
     const auto tens = static_cast<unsigned>(text[at] - '0');
@@ -19,13 +19,13 @@ std::optional<Date> ParseDate(std::string_view text) {
   const unsigned year = pair(2);
   const unsigned month = pair(5);
   const unsigned day = pair(8);
-  if (!digits || month < 1 || month > 12) return std::nullopt;
+  if (!digits || month < 1 || month > 12) return Date::min();
   // Counted here, since std::chrono takes three times as long and a series has a date on each row.
   static constexpr unsigned kDaysBefore[] = {0,   31,  59,  90,  120, 151, 181,
                                              212, 243, 273, 304, 334, 365};
   const unsigned leap = (year == 0 ? century : year) % 4 == 0 ? 1 : 0;
   const unsigned day_of_year = kDaysBefore[month - 1] + (month > 2 ? leap : 0) + day;
-  if (day < 1 || day_of_year > kDaysBefore[month] + (month > 1 ? leap : 0)) return std::nullopt;
+  if (day < 1 || day_of_year > kDaysBefore[month] + (month > 1 ? leap : 0)) return Date::min();
   const unsigned days =
       36524 * century + century / 4 + 365 * year + year / 4 + 1 - leap + day_of_year;
   return Date(std::chrono::year(0) / 1 / 1) + std::chrono::days(days - 1);

@@ -28,7 +28,11 @@ double Significant(double value, int digits) {
 }
 
 Remark::Remark(std::string_view plain) {
-  for (const char letter : plain) text.append(letter == '{' || letter == '}' ? 2 : 1, letter);
+  text.reserve(plain.size());
+  for (const char letter : plain) {
+    text.push_back(letter);
+    if (letter == '{' || letter == '}') text.push_back(letter);
+  }
 }
 
 Remark Remark::Named(std::string_view name) {

@@ -4,11 +4,14 @@
 #include <cmath>
 
 #include "engine/data/check.h"
+#include "engine/data/date.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "engine/learn/simd/arrays.h"
 #include "engine/model/artifact_file.h"
 #include "engine/model/examples.h"
 #include "engine/model/verdict.h"
+#include "engine/tasks/compilable.h"
 #include "engine/tasks/free_inputs.h"
 #include "furrow/artifact/artifact.pb.h"
 
@@ -19,16 +22,26 @@ namespace {
 template <typename Check>
 void ForDoubtfulCells(const Quantity& quantity, const Column& column, size_t first, size_t end,
                       Check check) {
-  const auto* numbers =
-      quantity.numeric() ? std::get_if<std::vector<double>>(&column.cells) : nullptr;
-  const bool whole = quantity.kind == Kind::kCount;
-  for (size_t i = first; i < end; ++i) {
-    if (numbers != nullptr) {
+  const auto check_all_but = [&](const auto& is_plain) {
+    for (size_t i = first; i < end; ++i) {
+      if (!is_plain(i) && !check(i)) return;
+    }
+  };
+  const auto* numbers = std::get_if<std::vector<double>>(&column.cells);
+  const auto* texts = std::get_if<std::vector<std::string>>(&column.cells);
+  if (numbers != nullptr && quantity.numeric()) {
+    const bool whole = quantity.kind == Kind::kCount;
+    const std::span<const double> cells = std::span(*numbers).subspan(first, end - first);
+    if (!whole && cells.size() > 1 && simd::AllWithin(cells, quantity.min, quantity.max)) return;
+    check_all_but([&](size_t i) {
       const double value = (*numbers)[i];
       const bool outside = value < quantity.min || value > quantity.max;
-      if (!outside && (!whole || value == std::trunc(value))) continue;
-    }
-    if (!check(i)) return;
+      return !outside && (!whole || value == std::trunc(value));
+    });
+  } else if (texts != nullptr && quantity.kind == Kind::kDate) {
+    check_all_but([&](size_t i) { return ParseDate((*texts)[i]).has_value(); });
+  } else {
+    check_all_but([](size_t /*i*/) { return false; });
   }
 }
 
@@ -89,6 +102,8 @@ absl::StatusOr<std::shared_ptr<const Model>> Model::Wire(const artifact::Artifac
   if (tuned) fitted.Compile(stored);
   std::shared_ptr<Model> model(new Model(**task, std::move(fitted), stored));
   ASSIGN_OR_RETURN(model->estimator_, (*task)->Wire(model->fitted_));
+  if (auto* estimator = dynamic_cast<Compilable*>(model->estimator_.get()); estimator && tuned)
+    estimator->Compile(stored);
   return model;
 }
 

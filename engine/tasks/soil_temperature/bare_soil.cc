@@ -19,19 +19,6 @@ const std::vector<std::string>& BareStages::FeatureNames() {
   return names;
 }
 
-BareStages::Features BareStages::Describe(const WeatherMemory::Exposure& exposure, double grass_c) {
-  // Up to this estimate, some of the ground may still lie under snow or frost.
-  constexpr double kThawedC = 4;
-  const double thawed = std::clamp(grass_c / kThawedC, 0.0, 1.0);
-  return {std::max(grass_c, 0.0),
-          thawed,
-          thawed * exposure.sunlight_mj,
-          thawed * (exposure.today_c - grass_c),
-          thawed * (exposure.yesterday_c - grass_c),
-          thawed * (exposure.four_days_c - grass_c),
-          (1 - thawed) * (exposure.four_days_c - grass_c)};
-}
-
 Conduction::Conduction(size_t from_depth, size_t to_depth)
     : radians_(std::max(0, kDepthsCm[to_depth] - kDepthsCm[from_depth]) / kDampingDepthCm),
       delayed_c_({radians_ * 365 / (2 * std::numbers::pi)}) {}

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "engine/learn/simd/column_network.h"
 #include "engine/learn/stage.h"
 #include "engine/tasks/soil_temperature/depths.h"
 #include "engine/tasks/soil_temperature/weather_memory.h"
@@ -30,13 +32,26 @@ struct BareStages {
   static const std::vector<std::string>& FeatureNames();
 
   // `grass_c` is the estimate under grass, at the seed's depth if the model has that.
-  static Features Describe(const WeatherMemory::Exposure& exposure, double grass_c);
+  static Features Describe(const WeatherMemory::Exposure& exposure, double grass_c) {
+    // Up to this estimate, some of the ground may still lie under snow or frost.
+    constexpr double kThawedC = 4;
+    const double thawed = std::min(1.0, std::max(0.0, grass_c / kThawedC));
+    return {std::max(0.0, grass_c),
+            thawed,
+            thawed * exposure.sunlight_mj,
+            thawed * (exposure.today_c - grass_c),
+            thawed * (exposure.yesterday_c - grass_c),
+            thawed * (exposure.four_days_c - grass_c),
+            (1 - thawed) * (exposure.four_days_c - grass_c)};
+  }
 
   const Stage* measured = nullptr;  // null if the model knows only one surface
   const Stage* carried = nullptr;   // null if every depth was measured
   std::vector<size_t> measured_depths;
   std::vector<size_t> carried_depths;
   ByDepth<const Stage*> probes{};  // as SoilStages::probes
+  ColumnNetwork measured_form;     // as GeneralStages::form
+  ColumnNetwork carried_form;
 };
 
 // Takes a daily difference at one depth to another. A wave of temperature weakens by exp(-z / D) on

@@ -5,6 +5,7 @@
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "engine/learn/simd/arrays.h"
 #include "engine/tasks/soil_temperature/general_block.h"
 #include "engine/tasks/soil_temperature/requested_days.h"
 
@@ -32,6 +33,8 @@ inline void SetSoilEstimate(size_t depth, double value_c, Width width, Estimate&
   estimate.basis = width.basis;
 }
 
+constexpr ByDepth<Estimate> kNoEstimates{};
+
 }  // namespace
 
 // One site's state on the way through its days.
@@ -45,31 +48,36 @@ class Forecaster::Walk {
         results_from_(results_from),
         memory_(site.sunlight) {
     for (const Quantity* input : {&q::kAirTempMin, &q::kAirTempMax, &q::kPrecipitation}) {
-      watched_.push_back({input, forecaster.fitted_.Input(*input), row.Days<double>(*input)});
-      Watched& added = watched_.back();
-      const auto is_outside = [range = added.range](double value) {
-        return value < range->min || value > range->max;
-      };
-      if (added.range == nullptr || std::ranges::none_of(added.cells, is_outside))
-        watched_.pop_back();
+      const ColumnRange* range = forecaster.fitted_.Input(*input);
+      const std::span<const double> cells = row.Days<double>(*input);
+      if (range != nullptr && !simd::AllWithin(cells, range->min, range->max))
+        watched_.push_back({input, range, cells});
     }
     for (const Quantity* probe : kSoilTemps) has_probes_ |= !row.Days<double>(*probe).empty();
   }
 
   // The weather runs a block of days ahead of the readings, which cannot change what it remembers.
   std::vector<ByDepth<Estimate>> Through(std::span<const Day> days) {
-    std::vector<ByDepth<Estimate>> estimates(days.size());
-    size_t done = 0;
+    std::vector<ByDepth<Estimate>> estimates;
+    estimates.reserve(days.size());
     GeneralBlock block(stages_);
     std::array<HistoryKind, GeneralBlock::kMostDays> kinds;
-    std::array<ByDepth<double>, GeneralBlock::kMostDays> general_c{};
     const auto finish_block = [&] {
       const size_t count = block.size();
-      block.Finish(std::span(general_c).first(count));
-      for (size_t i = 0; i < count; ++i, ++done) {
-        EstimateDay(kinds[i], general_c[i], NoveltyOf(days[done]), estimates[done]);
+      block.Finish();
+      const size_t first = estimates.size();
+      estimates.resize(first + count, kNoEstimates);
+      for (size_t i = 0; i < count; ++i) {
+        const Day& day = days[first + i];
+        const ByDepth<double> general_c = block.GeneralC(i);
+        const Novelty novelty = NoveltyOf(day);
+        if (was_read_) {
+          estimates[first + i] = WithProbes(kinds[i], general_c, novelty);
+        } else {
+          WithoutProbes(kinds[i], general_c, novelty, estimates[first + i]);
+        }
         // Only now, with the day predicted, are its own readings taken in.
-        if (has_probes_) TakeReadings(days[done], general_c[i]);
+        if (has_probes_) TakeReadings(day, general_c);
       }
     };
     for (const Day& day : days) {
@@ -78,7 +86,7 @@ class Forecaster::Walk {
       if (!block.Takes(memory_)) finish_block();
       if (memory_.age() == 0) {
         PassUnanswered(day, was_warm);
-        ++done;
+        estimates.push_back(kNoEstimates);
         continue;
       }
       CountShortcomings(day);
@@ -103,11 +111,13 @@ class Forecaster::Walk {
   }
 
   void Report(Answer& answer) const {
-    young_.Report(code::kShortHistory, q::kDate,
-                  Format("has under %d days of history", kWarmUpDays), "intervals are wider",
-                  answer);
-    filled_.Report(code::kGapFilled, q::kAirTempMin, Compose("or %s is missing", {q::kAirTempMax}),
-                   "filled from the days before", answer);
+    static const std::string young = Format("has under %d days of history", kWarmUpDays);
+    young_.Report(code::kShortHistory, q::kDate, young, "intervals are wider", answer);
+    if (filled_.days > 0) {
+      filled_.Report(code::kGapFilled, q::kAirTempMin,
+                     Compose("or %s is missing", {q::kAirTempMax}), "filled from the days before",
+                     answer);
+    }
     rain_filled_.Report(code::kGapFilled, q::kPrecipitation, "is missing",
                         "the recent average stands in", answer);
     if (restarts_.days > 0) {
@@ -165,13 +175,9 @@ class Forecaster::Walk {
     return novelty;
   }
 
-  // Without a probe, most days have the widths of the day before.
-  void EstimateDay(const HistoryKind& kind, const ByDepth<double>& general_c,
-                   const Novelty& novelty, ByDepth<Estimate>& estimates) {
-    if (was_read_) {
-      estimates = WithProbes(kind, general_c, novelty);
-      return;
-    }
+  // Most days have the widths of the day before. A depth that the model lacks stays absent.
+  void WithoutProbes(const HistoryKind& kind, const ByDepth<double>& general_c,
+                     const Novelty& novelty, ByDepth<Estimate>& estimates) {
     if (kind != latest_.kind || novelty.stretch() != latest_.stretch) {
       latest_ = {kind, novelty.stretch()};
       for (const size_t depth : stages_.depths) {
@@ -179,9 +185,9 @@ class Forecaster::Walk {
             novelty.Widen(widths_[depth].WithGap(widths_[depth].ForHistory(kind), kind));
       }
     }
-    for (const size_t depth : stages_.depths) {
+#pragma GCC unroll 8
+    for (size_t depth = 0; depth < kDepthCount; ++depth)
       SetSoilEstimate(depth, general_c[depth], latest_.widths[depth], estimates[depth]);
-    }
   }
 
   // Each depth follows whichever probe promises it the narrowest interval, if any does better than
@@ -250,7 +256,7 @@ class Forecaster::Walk {
   ByDepth<Anchor> anchors_;
   ByDepth<double> doubts_c_{};  // how far off the latest reading may be; zero for a usual one
 
-  std::vector<Watched> watched_;  // only those that leave their range
+  std::vector<Watched> watched_;  // only those that may leave their range
   DayCount young_;
   DayCount filled_;
   DayCount rain_filled_;

@@ -7,31 +7,38 @@
 namespace furrow {
 namespace {
 
-// A stage's answers for a block, row after row.
-class BlockAnswers {
- public:
-  template <size_t kFeatures>
+// Adds the sum of some stages, which have an output for each of `depths`.
+void AddAtDepths(std::initializer_list<const Stage*> stages, const ColumnNetwork& form, size_t days,
+                 std::span<const BlockColumn> features, std::span<const size_t> depths,
+                 ByDepth<BlockColumn>& soil_c) {
+  ByDepth<BlockColumn*> outputs{};
+  for (size_t i = 0; i < depths.size(); ++i) outputs[i] = &soil_c[depths[i]];
+  AddStagesToColumns(stages, form, days, features, std::span(outputs).first(depths.size()));
+}
 
-  BlockAnswers(const Stage& stage, const std::array<double, kFeatures>* rows, size_t count)
-      : outputs_(stage.outputs().size()) {
-    static_assert(sizeof *rows == kFeatures * sizeof(double));
-    stage.PredictRows(count, {reinterpret_cast<const double*>(rows), count * kFeatures},
-                      std::span(values_).first(count * outputs_));
+// The same for one stage whose features come as rows.
+template <size_t kFeatures>
+void AddAtDepths(const Stage& stage, size_t days, const std::array<double, kFeatures>* rows,
+                 std::span<const size_t> depths, ByDepth<BlockColumn>& soil_c) {
+  static_assert(sizeof *rows == kFeatures * sizeof(double));
+  std::array<double, GeneralBlock::kMostDays * kDepthCount> answers;
+  stage.PredictRows(days, {reinterpret_cast<const double*>(rows), days * kFeatures},
+                    std::span(answers).first(days * depths.size()));
+  for (size_t i = 0; i < depths.size(); ++i) {
+    for (size_t day = 0; day < days; ++day)
+      soil_c[depths[i]][day] += answers[day * depths.size() + i];
   }
+}
 
-  double operator()(size_t day, size_t output) const { return values_[day * outputs_ + output]; }
-
-  // For a stage with an output for each of `depths`.
-  void AddTo(std::span<const size_t> depths, std::span<ByDepth<double>> days_c) const {
-    for (size_t day = 0; day < days_c.size(); ++day) {
-      for (size_t i = 0; i < depths.size(); ++i) days_c[day][depths[i]] += (*this)(day, i);
-    }
-  }
-
- private:
-  size_t outputs_;
-  std::array<double, GeneralBlock::kMostDays * kDepthCount> values_;
-};
+// Of each number of days up to the longest history that has stages.
+std::span<const double> LogsOfAges() {
+  static const auto logs = [] {
+    std::array<double, kStageHistories.back() + 1> all{};
+    for (size_t age = 1; age < all.size(); ++age) all[age] = std::log(age);
+    return all;
+  }();
+  return logs;
+}
 
 }  // namespace
 
@@ -48,80 +55,87 @@ void GeneralBlock::Begin(int age) {
 
 void GeneralBlock::Add(const WeatherMemory& memory) {
   if (size_ == 0) Begin(memory.age());
-  new (&features_[size_]) WeatherMemory::Features(memory.Describe());  // in place, without a copy
+  memory.DescribeInColumns(size_, features_, general_c_);
   if (stages_.site.detail != nullptr) {
-    site_features_[size_] = memory.DescribeForSite(features_[size_], stages_.site.reads_skew);
+    WeatherMemory::Features features{};
+    for (size_t i = 0; i < features.size(); ++i) features[i] = features_[i][size_];
+    site_features_[size_] = memory.DescribeForSite(features, stages_.site.reads_skew);
   }
-  new (&baseline_c_[size_]) ByDepth<double>(memory.Baseline());
   exposures_[size_] = memory.Expose();
   ages_[size_] = memory.age();
   days_of_year_[size_] = memory.day_of_year();
   ++size_;
 }
 
-void GeneralBlock::Finish(std::span<ByDepth<double>> general_c) {
+void GeneralBlock::Finish() {
   if (size_ == 0) return;
-  std::ranges::fill(general_c, kNoTemperatures);
-  Blend(general_c);
-  if (stages_.on_bare) AddBareSoil(general_c);
+  for (size_t depth = 0; depth < kDepthCount; ++depth) {
+    if (std::ranges::count(stages_.depths, depth) == 0)
+      std::fill_n(general_c_[depth].begin(), size_, kAbsent);
+  }
+  if (shorter_ == nullptr) {
+    AddGeneral(*longer_, general_c_);
+  } else {
+    Blend();
+  }
+  if (stages_.on_bare) AddBareSoil();
   if (std::ranges::count(stages_.site.trends, nullptr) < std::ssize(stages_.site.trends)) {
-    AddSiteTrends(general_c);
-    if (stages_.site.detail != nullptr) AddSiteDetail(general_c);
+    AddSiteTrends();
+    if (stages_.site.detail != nullptr) AddSiteDetail();
   }
   size_ = 0;
 }
 
-void GeneralBlock::Blend(std::span<ByDepth<double>> general_c) const {
-  const auto for_each_estimate = [&](const GeneralStages& stages, const auto& take) {
-    const BlockAnswers trend(*stages.trend, features_.data(), size_);
-    const BlockAnswers detail(*stages.detail, features_.data(), size_);
-    for (size_t output = 0; output < stages_.depths.size(); ++output) {
-      const size_t depth = stages_.depths[output];
-      for (size_t day = 0; day < size_; ++day) {
-        take(day, general_c[day][depth],
-             baseline_c_[day][depth] + trend(day, output) + detail(day, output));
-      }
-    }
-  };
-  for_each_estimate(*longer_,
-                    [](size_t /*day*/, double& blend_c, double own_c) { blend_c = own_c; });
-  if (shorter_ == nullptr) return;
+void GeneralBlock::AddGeneral(const GeneralStages& general, ByDepth<BlockColumn>& soil_c) const {
+  AddAtDepths({general.trend, general.detail}, general.form, size_, features_, stages_.depths,
+              soil_c);
+}
+
+void GeneralBlock::Blend() {
+  ByDepth<BlockColumn> shorter_c = general_c_;
+  AddGeneral(*longer_, general_c_);
+  AddGeneral(*shorter_, shorter_c);
   // One less HistoryShare.
-  std::array<double, kMostDays> shares{};
-  const double longest = std::log(longer_->days);
-  const double scale = 1 / (longest - std::log(shorter_->days));
-  for (size_t day = 0; day < size_; ++day) shares[day] = (longest - std::log(ages_[day])) * scale;
-  for_each_estimate(*shorter_, [&](size_t day, double& blend_c, double own_c) {
-    blend_c += shares[day] * (own_c - blend_c);
-  });
-}
-
-void GeneralBlock::AddBareSoil(std::span<ByDepth<double>> general_c) const {
-  const BareStages& bare = stages_.bare;
-  const size_t seed = stages_.SeedDepth();
-  std::array<BareStages::Features, kMostDays> features;
-  for (size_t day = 0; day < size_; ++day)
-    features[day] = BareStages::Describe(exposures_[day], general_c[day][seed]);
-  BlockAnswers(*bare.measured, features.data(), size_).AddTo(bare.measured_depths, general_c);
-  if (bare.carried != nullptr)
-    BlockAnswers(*bare.carried, features_.data(), size_).AddTo(bare.carried_depths, general_c);
-}
-
-void GeneralBlock::AddSiteTrends(std::span<ByDepth<double>> general_c) const {
-  std::array<SiteStages::TrendFeatures, kMostDays> features{};
-  for (size_t day = 0; day < size_; ++day) {
-    features[day] = SiteStages::Describe(days_of_year_[day], general_c[day]);
-  }
+  BlockColumn shares;
+  const std::span<const double> logs = LogsOfAges();
+  const double longest = logs[longer_->days];
+  const double scale = 1 / (longest - logs[shorter_->days]);
+  for (size_t day = 0; day < size_; ++day) shares[day] = (longest - logs[ages_[day]]) * scale;
   for (const size_t depth : stages_.depths) {
-    if (stages_.site.trends[depth] == nullptr) continue;
-    const BlockAnswers trend(*stages_.site.trends[depth], features.data(), size_);
-    for (size_t day = 0; day < size_; ++day) general_c[day][depth] += trend(day, 0);
+    BlockColumn& blend_c = general_c_[depth];
+    for (size_t day = 0; day < size_; ++day)
+      blend_c[day] += shares[day] * (shorter_c[depth][day] - blend_c[day]);
   }
 }
 
-void GeneralBlock::AddSiteDetail(std::span<ByDepth<double>> general_c) const {
-  BlockAnswers(*stages_.site.detail, site_features_.data(), size_)
-      .AddTo(stages_.site.detail_depths, general_c);
+void GeneralBlock::AddBareSoil() {
+  const BareStages& bare = stages_.bare;
+  const BlockColumn& grass_c = general_c_[stages_.SeedDepth()];
+  std::array<BlockColumn, std::tuple_size_v<BareStages::Features>> features;
+  for (size_t day = 0; day < size_; ++day) {
+    const BareStages::Features values = BareStages::Describe(exposures_[day], grass_c[day]);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < values.size(); ++i) features[i][day] = values[i];
+  }
+  AddAtDepths({bare.measured}, bare.measured_form, size_, features, bare.measured_depths,
+              general_c_);
+  if (bare.carried == nullptr) return;
+  AddAtDepths({bare.carried}, bare.carried_form, size_, features_, bare.carried_depths, general_c_);
+}
+
+void GeneralBlock::AddSiteTrends() {
+  std::array<SiteStages::TrendFeatures, kMostDays> features{};
+  for (size_t day = 0; day < size_; ++day)
+    features[day] = SiteStages::Describe(days_of_year_[day], GeneralC(day));
+  for (const size_t depth : stages_.depths) {
+    if (stages_.site.trends[depth] != nullptr)
+      AddAtDepths(*stages_.site.trends[depth], size_, features.data(), {&depth, 1}, general_c_);
+  }
+}
+
+void GeneralBlock::AddSiteDetail() {
+  AddAtDepths(*stages_.site.detail, size_, site_features_.data(), stages_.site.detail_depths,
+              general_c_);
 }
 
 }  // namespace furrow

@@ -10,11 +10,9 @@ namespace furrow {
 // A day's estimates do not depend on the others in its block.
 class GeneralBlock {
  public:
-  // Their features stay in the first cache.
-  static constexpr size_t kMostDays = 64;
+  static constexpr size_t kMostDays = kBlockColumnRows;
 
   // `stages` must outlive this object.
-
   explicit GeneralBlock(const SoilStages& stages) : stages_(stages) {}
 
   size_t size() const { return size_; }
@@ -28,15 +26,22 @@ class GeneralBlock {
 
   void Add(const WeatherMemory& memory);
 
-  // Gives each day what SoilStages::General describes, and empties the block.
-  void Finish(std::span<ByDepth<double>> general_c);
+  // Works out what SoilStages::General describes for each day, and empties the block.
+  void Finish();
+
+  // For a day of the block that was just finished, until the next Add.
+  ByDepth<double> GeneralC(size_t day) const {
+    return {general_c_[0][day], general_c_[1][day], general_c_[2][day], general_c_[3][day],
+            general_c_[4][day]};
+  }
 
  private:
   void Begin(int age);
-  void Blend(std::span<ByDepth<double>> general_c) const;
-  void AddBareSoil(std::span<ByDepth<double>> general_c) const;
-  void AddSiteTrends(std::span<ByDepth<double>> general_c) const;
-  void AddSiteDetail(std::span<ByDepth<double>> general_c) const;
+  void AddGeneral(const GeneralStages& general, ByDepth<BlockColumn>& soil_c) const;
+  void Blend();
+  void AddBareSoil();
+  void AddSiteTrends();
+  void AddSiteDetail();
 
   const SoilStages& stages_;
   size_t size_ = 0;
@@ -46,9 +51,9 @@ class GeneralBlock {
   const GeneralStages* shorter_ = nullptr;
   const GeneralStages* longer_ = nullptr;
 
-  std::array<WeatherMemory::Features, kMostDays> features_;
+  std::array<BlockColumn, WeatherMemory::kFeatureCount> features_;
+  ByDepth<BlockColumn> general_c_;  // the baseline, until the block is finished
   std::array<WeatherMemory::SiteFeatures, kMostDays> site_features_;
-  std::array<ByDepth<double>, kMostDays> baseline_c_;
   std::array<WeatherMemory::Exposure, kMostDays> exposures_;
   std::array<int, kMostDays> ages_;
   std::array<int, kMostDays> days_of_year_;

@@ -26,9 +26,14 @@ void AddResultDays(const Row& row, const Site& site, std::span<const ByDepth<Est
   // A date has only one spelling.
   const std::span<const std::string> given = row.Days<std::string>(q::kDate);
   for (size_t i = 0; i < shown.size(); ++i) dates[i] = given[*site.days[shown[i]].index];
-  for (const size_t depth : depths) {
-    const auto cells = answer.days().Edit<Estimate>(kSoilTemps[depth]->name).subspan(first);
-    for (size_t i = 0; i < shown.size(); ++i) cells[i] = estimates[shown[i]][depth];
+  ByDepth<Estimate*> columns{};
+  for (const size_t depth : depths)
+    columns[depth] = answer.days().Edit<Estimate>(kSoilTemps[depth]->name).data() + first;
+  for (size_t i = 0; i < shown.size(); ++i) {
+#pragma GCC unroll 8
+    for (size_t depth = 0; depth < kDepthCount; ++depth) {
+      if (columns[depth] != nullptr) columns[depth][i] = estimates[shown[i]][depth];
+    }
   }
 }
 

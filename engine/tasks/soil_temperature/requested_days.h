@@ -34,7 +34,8 @@ struct DayCount {
     if (days++ == 0) first = date;
   }
 
-  void Report(std::string_view code, const Quantity& quantity, const Remark& what,
+  // `what` is a remark, or words that become one only if there are such days.
+  void Report(std::string_view code, const Quantity& quantity, const auto& what,
               std::string_view consequence, Answer& answer) const {
     if (days == 0) return;
     answer.Warn(code, quantity.name,

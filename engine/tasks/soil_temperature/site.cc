@@ -20,6 +20,7 @@ class DayNumbers {
  public:
   DayNumbers() = default;
   DayNumbers(const Row& row, const Quantity& quantity) : cells_(row.Days<double>(quantity)) {}
+  bool empty() const { return cells_.empty(); }
   double operator[](size_t day) const { return cells_.empty() ? kAbsent : cells_[day]; }
 
  private:
@@ -50,32 +51,35 @@ class DayReader {
         max_(row, q::kAirTempMax),
         mean_(row, q::kAirTempMean),
         rain_(row, q::kPrecipitation) {
-    for (size_t depth = 0; depth < kDepthCount; ++depth)
+    for (size_t depth = 0; depth < kDepthCount; ++depth) {
       readings_[depth] = {row, *kSoilTemps[depth]};
+      has_readings_ = has_readings_ || !readings_[depth].empty();
+    }
   }
 
   // Appends the day, after any that it skips.
   absl::Status Read(size_t index, std::vector<Day>& days) const {
-    const std::optional<Date> date = dates_.empty() ? std::nullopt : ParseDate(dates_[index]);
-    if (!date) return OnDay(index, MissingField(q::kDate.name, "every day needs one."));
+    const Date date = DateOrMin(dates_.empty() ? std::string_view() : dates_[index]);
+    if (date == Date::min())
+      return OnDay(index, MissingField(q::kDate.name, "every day needs one."));
     if (min_[index] > max_[index]) {
       return OnDay(index, BadField(code::kInconsistent, q::kAirTempMin.name,
                                    Compose("is %s; expected at most %s, %s. Are the two swapped?",
                                            {AmountOf(q::kAirTempMin, min_[index]), q::kAirTempMax,
                                             AmountOf(q::kAirTempMax, max_[index])})));
     }
-    if (!days.empty() && *date - days.back().date != std::chrono::days(1)) {
-      RETURN_IF_ERROR(SkipTo(*date, index, days));
+    if (!days.empty() && date - days.back().date != std::chrono::days(1)) {
+      RETURN_IF_ERROR(SkipTo(date, index, days));
     }
     const double range_c = max_[index] - min_[index];
     const double mean_c = IsPresent(range_c) ? min_[index] + range_c / 2 : mean_[index];
-    Day& day = days.emplace_back(*date, index);
+    Day& day = days.emplace_back(date, index);
     day.weather.mean_c = mean_c;
     day.weather.range_c = range_c;
     day.weather.rain_mm = rain_[index];
-    if (IsPresent(range_c))
+    if (!mean_.empty() && IsPresent(range_c))
       day.weather.skew_c = std::clamp(mean_[index] - mean_c, -range_c / 2, range_c / 2);
-    for (size_t depth = 0; depth < kDepthCount; ++depth)
+    for (size_t depth = 0; has_readings_ && depth < kDepthCount; ++depth)
       day.readings_c[depth] = readings_[depth][index];
     return absl::OkStatus();
   }
@@ -87,6 +91,7 @@ class DayReader {
   DayNumbers mean_;
   DayNumbers rain_;
   ByDepth<DayNumbers> readings_;
+  bool has_readings_ = false;
 };
 
 // Cold weather in Fahrenheit is valid numbers in Celsius, but not under that season's sun. The

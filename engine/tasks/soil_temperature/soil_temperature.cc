@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/data/status_macros.h"
+#include "engine/tasks/compilable.h"
 #include "engine/tasks/examples.h"
 #include "engine/tasks/soil_temperature/direct.h"
 #include "engine/tasks/soil_temperature/forecast.h"
@@ -11,6 +12,7 @@
 #include "engine/tasks/soil_temperature/screening.h"
 #include "engine/tasks/soil_temperature/training.h"
 #include "engine/tasks/soil_temperature/widths.h"
+#include "furrow/artifact/artifact.pb.h"
 
 namespace furrow {
 namespace {
@@ -36,15 +38,20 @@ constexpr const Quantity* kDayResults[] = {&q::kDate,       &q::kSoilTemp5,  &q:
 // The model as it answers for one surface.
 class SurfaceModel {
  public:
-  SurfaceModel(const Fitted& fitted, SoilStages stages)
-      : stages_(std::move(stages)), base_stages_(stages_) {
-    base_stages_.site = {};
+  SurfaceModel(const Fitted& fitted, const SoilStages& stages) {
+    SetStages(stages);
     if (fitted.base() != nullptr) base_forecaster_.emplace(*fitted.base(), base_stages_, nullptr);
     forecaster_.emplace(fitted, stages_, base_forecaster_ ? &*base_forecaster_ : nullptr);
   }
 
   SurfaceModel(const SurfaceModel&) = delete;
   SurfaceModel& operator=(const SurfaceModel&) = delete;
+
+  // They must be the same stages, though they may have been compiled since.
+  void SetStages(const SoilStages& stages) {
+    stages_ = base_stages_ = stages;
+    base_stages_.site = {};
+  }
 
   const SoilStages& base_stages() const { return base_stages_; }
   const Forecaster& forecaster() const { return *forecaster_; }
@@ -56,13 +63,25 @@ class SurfaceModel {
   std::optional<Forecaster> forecaster_;
 };
 
-class SoilTemperatureEstimator : public SiteEstimator {
+class SoilTemperatureEstimator : public SiteEstimator, public Compilable {
  public:
-  SoilTemperatureEstimator(const Fitted& fitted, SoilStages stages)
+  SoilTemperatureEstimator(const Fitted& fitted, SoilStages stages, bool adapted)
       : fitted_(fitted),
+        adapted_(adapted),
         stages_(std::move(stages)),
         general_(fitted, stages_),
         bare_(fitted, stages_.On(kBare)) {}
+
+  void Compile(const artifact::Artifact& stored) override {
+    // An adapted model's general stages are its base's.
+    if (adapted_) {
+      stages_.Compile(*fitted_.base(), stored.base().parameters());
+    } else {
+      stages_.Compile(fitted_, stored.parameters());
+    }
+    general_.SetStages(stages_);
+    bare_.SetStages(stages_.On(kBare));
+  }
 
   void Predict(const Rows& rows, Results& results) const override {
     AnswerEach(rows, results, [&](const Row& row, Answer& answer) {
@@ -125,6 +144,7 @@ class SoilTemperatureEstimator : public SiteEstimator {
   }
 
   const Fitted& fitted_;
+  bool adapted_;
   SoilStages stages_;
   SurfaceModel general_;
   SurfaceModel bare_;
@@ -158,7 +178,7 @@ struct SoilTemperatureTask : Task {
   absl::Status Fit(const Fitting& fitting) const override { return FitSoilTemperature(fitting); }
   absl::StatusOr<std::unique_ptr<Estimator>> Wire(const Fitted& fitted) const override {
     ASSIGN_OR_RETURN(SoilStages stages, SoilStages::Wire(fitted));
-    return std::make_unique<SoilTemperatureEstimator>(fitted, std::move(stages));
+    return std::make_unique<SoilTemperatureEstimator>(fitted, std::move(stages), /*adapted=*/false);
   }
   std::vector<Condition> Conditions() const override { return SiteConditions(); }
   Learners DefaultLearners() const override { return {UsualLearner()}; }
@@ -171,7 +191,7 @@ struct AdaptedSoilTemperatureTask : SoilTemperatureTask {
   absl::Status Fit(const Fitting& fitting) const override { return AdaptSoilTemperature(fitting); }
   absl::StatusOr<std::unique_ptr<Estimator>> Wire(const Fitted& fitted) const override {
     ASSIGN_OR_RETURN(SoilStages stages, SoilStages::WireAdapted(fitted));
-    return std::make_unique<SoilTemperatureEstimator>(fitted, std::move(stages));
+    return std::make_unique<SoilTemperatureEstimator>(fitted, std::move(stages), /*adapted=*/true);
   }
   Learners DefaultLearners() const override { return {UsualLearner(), SiteCandidates}; }
 };

@@ -2,6 +2,7 @@
 
 #include "engine/data/status_macros.h"
 #include "engine/tasks/soil_temperature/general_block.h"
+#include "furrow/artifact/artifact.pb.h"
 
 #include <algorithm>
 #include <cmath>
@@ -46,6 +47,21 @@ absl::Status WireBare(const Fitted& fitted, SoilStages& stages) {
   return WireProbes(fitted, stages, /*on_bare=*/true, bare.probes);
 }
 
+ColumnNetwork CompileSum(const Fitted& fitted, const artifact::Parameters& stored,
+                         std::initializer_list<const Stage*> stages) {
+  std::vector<const artifact::Stage*> sources;
+  for (const Stage* stage : stages) {
+    if (stage == nullptr) return nullptr;
+    sources.push_back(&stored.stages(static_cast<int>(stage - fitted.stages().data())));
+  }
+  std::vector<double> ranges;
+  for (const std::string& output : (*stages.begin())->outputs()) {
+    const ColumnRange* target = fitted.Target(output);
+    ranges.push_back(target->max - target->min);
+  }
+  return CompileColumnNetwork(sources, ranges);
+}
+
 }  // namespace
 
 const std::vector<std::string>& SiteStages::TrendFeatureNames() {
@@ -83,6 +99,12 @@ absl::StatusOr<SoilStages> SoilStages::Wire(const Fitted& fitted) {
   RETURN_IF_ERROR(WireProbes(fitted, stages, /*on_bare=*/false, stages.probes));
   RETURN_IF_ERROR(WireBare(fitted, stages));
   return stages;
+}
+
+void SoilStages::Compile(const Fitted& fitted, const artifact::Parameters& stored) {
+  for (GeneralStages& one : general) one.form = CompileSum(fitted, stored, {one.trend, one.detail});
+  bare.measured_form = CompileSum(fitted, stored, {bare.measured});
+  bare.carried_form = CompileSum(fitted, stored, {bare.carried});
 }
 
 SoilStages SoilStages::On(std::string_view surface) const {
@@ -129,9 +151,8 @@ ByDepth<double> SoilStages::General(const WeatherMemory& memory) const {
   if (memory.age() == 0) return kNoTemperatures;
   GeneralBlock block(*this);
   block.Add(memory);
-  ByDepth<double> general_c{};
-  block.Finish({&general_c, 1});
-  return general_c;
+  block.Finish();
+  return block.GeneralC(0);
 }
 
 ByDepth<double> SoilStages::Anchored(size_t source, const Anchor& anchor, int lag,

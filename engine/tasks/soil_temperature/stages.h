@@ -28,6 +28,7 @@ struct GeneralStages {
   int days;
   const Stage* trend;
   const Stage* detail;
+  ColumnNetwork form;  // of both; null until they are compiled, or if they have none
 };
 
 inline std::string ProbeStageName(size_t depth, bool on_bare) {
@@ -81,6 +82,10 @@ struct SoilStages {
 
   // The base's stages with the model's own for the site.
   static absl::StatusOr<SoilStages> WireAdapted(const Fitted& fitted);
+
+  // Gives the stages that every day meets their serving forms. `fitted` holds them, and was loaded
+  // from `stored`.
+  void Compile(const Fitted& fitted, const artifact::Parameters& stored);
 
   // The same stages, set to answer for that surface.
   SoilStages On(std::string_view surface) const;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/learn/simd/block_column.h"
 #include "engine/tasks/soil_temperature/site.h"
 
 namespace furrow {
@@ -27,7 +28,8 @@ class FadingMeans {
 #pragma GCC unroll 3
     for (size_t i = 0; i < N; ++i) {
       weight_[i] = weight_[i] * keep_[i] + 1;
-      mean_[i] += (value - mean_[i]) / weight_[i];
+      // So the division need not wait for the value.
+      mean_[i] += (value - mean_[i]) * (1 / weight_[i]);
     }
   }
 
@@ -92,6 +94,10 @@ class WeatherMemory {
 
   Features Describe(const Bias& bias = {}) const;
 
+  // Writes the features and the baseline as one row of their columns.
+  void DescribeInColumns(size_t row, std::array<BlockColumn, kFeatureCount>& features,
+                         ByDepth<BlockColumn>& baseline_c) const;
+
   // `features` and the further ones of an adapted model, which help only at a known site:
   // yesterday's weather, and how far the measured mean lies from the midpoint of the extremes, as
   // on a day that a storm cuts short.
@@ -130,14 +136,15 @@ class WeatherMemory {
   double year_sum_c_ = 0;
   std::array<float, kYear> year_c_{};
 
-  FadingMeans<6> air_{{2, 4, 8, 16, 32, 64}};
+  // These three have a value on every day, so their weights follow from the age alone.
+  std::array<double, 6> air_{};
   // The part of the air's temperature below zero, and the part that snow keeps from the soil.
-  FadingMeans<4> frost_{{1, 4, 16, 64}};
-  FadingMeans<4> shielded_ = frost_;
+  std::array<double, 4> frost_{};
+  std::array<double, 4> shielded_{};
   // The last of each only makes their number even.
   FadingMeans<4> range_{{4, 16, 128, 128}};
   FadingMeans<4> rain_ = range_;
-  FadingMeans<4> skew_ = frost_;
+  FadingMeans<4> skew_{{1, 4, 16, 64}};
   FadingMeans<1> lasting_wetness_{{64}};
 };
 

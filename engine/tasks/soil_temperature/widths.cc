@@ -151,15 +151,6 @@ DepthWidths::DepthWidths(const Fitted& fitted, const SoilStages& stages, size_t 
   }
 }
 
-HistoryKind HistoryKind::Of(const WeatherMemory& memory, bool reads_skew) {
-  Inputs inputs =
-      memory.knows_rain() && (!reads_skew || memory.knows_skew()) ? Inputs::kAll : Inputs::kNoRain;
-  if (!memory.knows_range()) inputs = Inputs::kMeanOnly;
-  int length = kHistoryDays.size() - 1;
-  while (length >= 0 && kHistoryDays[length] > memory.age()) --length;
-  return {inputs, length, std::min(static_cast<int>(memory.guessed_days()), kMostFilledDays)};
-}
-
 Width DepthWidths::ForHistory(const HistoryKind& kind) const {
   return history_[static_cast<size_t>(kind.inputs)][kind.length];
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -36,7 +37,14 @@ struct HistoryKind {
 
   // A model that `reads_skew` and lacks it takes the widths of a history without rain, which was
   // tried without either.
-  static HistoryKind Of(const WeatherMemory& memory, bool reads_skew);
+  static HistoryKind Of(const WeatherMemory& memory, bool reads_skew) {
+    const bool knows_all = memory.knows_rain() && (!reads_skew || memory.knows_skew());
+    Inputs inputs = knows_all ? Inputs::kAll : Inputs::kNoRain;
+    if (!memory.knows_range()) inputs = Inputs::kMeanOnly;
+    int length = kHistoryDays.size() - 1;
+    while (length >= 0 && kHistoryDays[length] > memory.age()) --length;
+    return {inputs, length, std::min(static_cast<int>(memory.guessed_days()), kMostFilledDays)};
+  }
 
   bool operator==(const HistoryKind&) const = default;
 };
