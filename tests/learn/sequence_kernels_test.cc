@@ -1,18 +1,20 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "engine/learn/simd/adam.h"
+#include "engine/learn/simd/elementwise.h"
 #include "engine/learn/simd/small_products.h"
-#include "fits.h"
-#include "hwy/targets.h"
+#include "engine/stats/random.h"
+#include "tests/support/instruction_sets.h"
 
 namespace furrow {
 namespace {
 
-class SequenceKernelTest : public testing::TestWithParam<int64_t> {
+class SequenceKernelTest : public InstructionSetTest {
  protected:
-  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
-
   template <typename T>
   static std::vector<T> Drawn(size_t count, uint64_t seed, double limit = 1) {
     Random random(seed);
@@ -34,13 +36,12 @@ class SequenceKernelTest : public testing::TestWithParam<int64_t> {
     const auto a = transposed ? simd::ByColumns(left.data(), depth, rows).Transposed()
                               : simd::ByColumns(left.data(), rows, depth);
     const auto b = simd::ByColumns(right.data(), depth, columns);
-    const bool fused = (GetParam() & (HWY_AVX2 | HWY_AVX3 | HWY_NEON)) != 0;
     for (int j = 0; j < columns; ++j) {
       for (int i = 0; i < rows; ++i) {
         T& sum = expected[j * (rows + 1) + i];
         if (start != kItself) sum = start == kBias ? bias[i] : 0;
         for (int k = 0; k < depth; ++k) {
-          sum = fused ? std::fma(a(i, k), b(k, j), sum) : sum + a(i, k) * b(k, j);
+          sum = Fuses() ? std::fma(a(i, k), b(k, j), sum) : sum + a(i, k) * b(k, j);
         }
       }
     }
@@ -54,43 +55,82 @@ class SequenceKernelTest : public testing::TestWithParam<int64_t> {
     return result == expected;
   }
 
-  // The second target is so far from zero that a float could not tell its values apart.
-  static artifact::Stage Fitted(LearnerChoice choice) {
-    TrainingSet set{
-        std::vector<std::string>(kWidth, "x"), {"y", "z"}, Drawn<double>(32 * kWidth, 1)};
-    for (size_t i = 0; i < set.x.size(); i += kWidth) {
-      set.y.insert(set.y.end(), {set.x[i] - set.x[i + 1], 1e6 + set.x[i + 2]});
+  template <typename T>
+  static void ExpectAdamFollowsItsEquations(double tolerance) {
+    constexpr size_t kSize = 19;
+    simd::Adam<T> adam(kSize);
+    std::vector<T> gradient(kSize, 2);
+    std::vector<T> weights(kSize, 1);
+
+    adam.Step(gradient, 0.1, weights);
+    const double first = 1 - 0.1 * 2 / (2 + 1e-8);
+    for (const T weight : weights) EXPECT_NEAR(weight, first, tolerance);
+    EXPECT_THAT(gradient, testing::Each(0));
+
+    std::ranges::fill(gradient, -5);
+    adam.Step(gradient, 0.3, weights);
+    const double mean = (0.9 * 2 - 5) / 1.9;
+    const double square = (0.999 * 4 + 25) / 1.999;
+    const double second = first - 0.3 * mean / (std::sqrt(square) + 1e-8);
+    for (const T weight : weights) EXPECT_NEAR(weight, second, tolerance);
+  }
+
+  // The number below each column must stay as it is.
+  template <typename T>
+  static void ExpectSoftmax(int rows, int columns, double tolerance) {
+    const std::vector<T> scores = Drawn<T>((rows + 1L) * columns, 1, /*limit=*/9);
+    std::vector<T> shares = scores;
+    simd::Softmax(0.5, simd::Strided<T>{shares.data(), rows, columns, 1, rows + 1});
+    for (int first = 0; first < std::ssize(scores); first += rows + 1) {
+      double sum = 0;
+      for (int i = first; i < first + rows; ++i) sum += std::exp(0.5 * scores[i]);
+      for (int i = first; i < first + rows; ++i) {
+        ASSERT_NEAR(shares[i], std::exp(0.5 * scores[i]) / sum, tolerance * shares[i]);
+      }
+      ASSERT_EQ(shares[first + rows], scores[first + rows]);
     }
-    choice.options["epochs"] = "3";
-    return Must(Fit(choice, set));
   }
 
-  static std::vector<double> Together(const Stage& stage, const std::vector<double>& rows) {
-    std::vector<double> answers(rows.size() / kWidth * 2);
-    stage.PredictRows(answers.size() / 2, rows, answers);
-    return answers;
-  }
-
-  static std::vector<double> OneByOne(const Stage& stage, const std::vector<double>& rows) {
-    std::vector<double> answers(rows.size() / kWidth * 2);
-    for (size_t row = 0; row < answers.size() / 2; ++row) {
-      stage.Predict(std::span(rows).subspan(row * kWidth, kWidth),
-                    std::span(answers).subspan(row * 2, 2));
+  template <typename T>
+  static void ExpectSlopesFollowTheLarger() {
+    constexpr size_t kCount = 37;
+    const std::vector<T> a = Drawn<T>(kCount, 1);
+    const std::vector<T> b = Drawn<T>(kCount, 2);
+    const std::vector<T> slopes = Drawn<T>(kCount, 3);
+    for (const T* const other : {b.data(), static_cast<const T*>(nullptr)}) {
+      std::vector<T> larger(kCount);
+      std::vector<T> of_a(kCount, 1);
+      std::vector<T> of_b(kCount, 2);
+      simd::SetLarger(kCount, a.data(), other, larger.data());
+      simd::RouteSlopes(kCount, slopes.data(), a.data(), other, of_a.data(), of_b.data());
+      for (size_t i = 0; i < kCount; ++i) {
+        EXPECT_EQ(larger[i], std::max(a[i], other ? other[i] : 0));
+        EXPECT_EQ(of_a[i], larger[i] == a[i] ? 1 + slopes[i] : 1);
+        EXPECT_EQ(of_b[i], larger[i] == a[i] ? 2 : 2 + slopes[i]);
+      }
     }
-    return answers;
   }
 
-  static constexpr size_t kWidth = 5;
+  // A power of two rounds nothing, so it does not matter whether this test's own sums are fused.
+  template <typename T>
+  static bool AddsScaled(int rows, int columns, int gap) {
+    const std::vector<T> terms = Drawn<T>(1L * rows * columns, 1);
+    std::vector<T> sums = Drawn<T>(1L * (rows + gap) * columns, 2);
+    std::vector<T> expected = sums;
+    for (int i = 0; i < rows * columns; ++i) expected[i + i / rows * gap] += terms[i] / 4;
+    simd::AddScaled(0.25, simd::ByColumns(terms.data(), rows, columns),
+                    simd::Strided<T>{sums.data(), rows, columns, 1, rows + gap});
+    return sums == expected;
+  }
 };
 
-INSTANTIATE_TEST_SUITE_P(Targets, SequenceKernelTest,
-                         testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
-                         [](const auto& info) { return hwy::TargetName(info.param); });
+INSTANTIATE_TEST_SUITE_P(Targets, SequenceKernelTest, testing::ValuesIn(InstructionSets()),
+                         InstructionSetTest::Name);
 
 TEST_P(SequenceKernelTest, SumsAProductsTermsInOrderAtEveryShape) {
-  const int shapes[][3] = {{1, 1, 1},   {3, 0, 2},    {7, 64, 7},   {140, 5, 1},
-                           {32, 6, 2},  {33, 3, 3},   {16, 2, 4},   {19, 4, 11},
-                           {37, 7, 29}, {35, 258, 2}, {32, 257, 25}};
+  const int shapes[][3] = {{1, 1, 1},     {3, 0, 2},    {7, 64, 7},    {140, 5, 1}, {32, 6, 2},
+                           {33, 3, 3},    {16, 2, 4},   {19, 4, 11},   {37, 7, 29}, {35, 258, 2},
+                           {32, 257, 25}, {64, 19, 26}, {85, 130, 17}, {5, 9, 19}};
   for (const auto& [rows, depth, columns] : shapes) {
     for (const bool transposed : {false, true}) {
       for (const Start start : {kZeros, kBias, kItself}) {
@@ -103,49 +143,55 @@ TEST_P(SequenceKernelTest, SumsAProductsTermsInOrderAtEveryShape) {
 }
 
 TEST_P(SequenceKernelTest, AdamFollowsItsEquations) {
-  constexpr size_t kSize = 11;
-  simd::Adam adam(kSize);
-  std::vector<double> gradient(kSize, 2);
-  std::vector<double> weights(kSize, 1);
-
-  adam.Step(gradient, 0.1, weights);
-  const double first = 1 - 0.1 * 2 / (2 + 1e-8);
-  EXPECT_THAT(weights, testing::Each(testing::DoubleNear(first, 1e-14)));
-  EXPECT_THAT(gradient, testing::Each(0));
-
-  std::ranges::fill(gradient, -5);
-  adam.Step(gradient, 0.3, weights);
-  const double mean = (0.9 * 2 - 5) / 1.9;
-  const double square = (0.999 * 4 + 25) / 1.999;
-  EXPECT_THAT(weights, testing::Each(Agrees(first - 0.3 * mean / (std::sqrt(square) + 1e-8))));
+  ExpectAdamFollowsItsEquations<float>(3e-7);
+  ExpectAdamFollowsItsEquations<double>(1e-14);
 }
 
-TEST_P(SequenceKernelTest, ServesEveryNetworkInFloatAndARowAloneAsInABatch) {
-  const LearnerChoice choices[] = {
-      {"rtcnet"},
-      {"rtcnet", {{"prune", "0.5"}, {"prune_epochs", "2"}, {"key_size", "5"}}},
-      {"rtcnet", {{"without", "convolution"}}},
-      {"rtcnet", {{"form", "deep"}, {"filters", "13"}, {"key_size", "13"}, {"units", "9"}}},
-      {"cnn-lstm", {{"units", "21"}}},
-      {"transformer-cnn", {{"filters", "18"}, {"key_size", "6"}}}};
-  constexpr double kRange = 2;  // of the second target; the first has more
-  std::vector<double> rows = Drawn<double>(29 * kWidth, 2);
-  rows[kWidth] = 1e40;
-  for (const LearnerChoice& choice : choices) {
-    SCOPED_TRACE(choice.ToString());
-    const artifact::Stage stored = Fitted(choice);
-    Stage stage = Must(Stage::Load(stored));
-    const std::vector<double> exact = Together(stage, rows);
-    EXPECT_EQ(OneByOne(stage, rows), exact);
-
-    stage.Compile(stored);
-
-    ASSERT_TRUE(stage.tuned());
-    const std::vector<double> served = Together(stage, rows);
-    EXPECT_NE(served, exact);
-    EXPECT_THAT(served, testing::Pointwise(testing::DoubleNear(kServingTolerance * kRange), exact));
-    EXPECT_EQ(OneByOne(stage, rows), served);
+TEST_P(SequenceKernelTest, SoftmaxAgreesWithTheLibraryAtEveryShape) {
+  for (const int rows : {1, 2, 7, 16, 37}) {
+    for (const int columns : {1, 16, 21}) {
+      SCOPED_TRACE(testing::PrintToString(std::pair(rows, columns)));
+      ExpectSoftmax<float>(rows, columns, 2e-6);
+      ExpectSoftmax<double>(rows, columns, 1e-14);
+    }
   }
+}
+
+TEST_P(SequenceKernelTest, SoftmaxTakesHugeScoresAndKeepsNanToItsColumn) {
+  std::vector<float> scores = {1e30F, -1e30F, 1, NAN, 500, 500};
+
+  simd::Softmax(1, simd::ByColumns(scores.data(), 2, 3));
+
+  EXPECT_THAT(scores, testing::ElementsAre(1, 0, testing::IsNan(), testing::IsNan(), 0.5, 0.5));
+}
+
+TEST_P(SequenceKernelTest, SlopesFollowTheLargerOfEachTwo) {
+  ExpectSlopesFollowTheLarger<float>();
+  ExpectSlopesFollowTheLarger<double>();
+}
+
+TEST_P(SequenceKernelTest, AReluKeepsNanSoThatDivergenceShows) {
+  std::vector<float> values(19, NAN);
+
+  simd::SetLarger(values.size(), values.data(), nullptr, values.data());
+
+  EXPECT_THAT(values, testing::Each(testing::IsNan()));
+}
+
+TEST_P(SequenceKernelTest, AddsAScaledMatrixWithOrWithoutGaps) {
+  for (const int gap : {0, 2}) {
+    EXPECT_TRUE(AddsScaled<float>(19, 3, gap));
+    EXPECT_TRUE(AddsScaled<double>(19, 3, gap));
+  }
+}
+
+TEST_P(SequenceKernelTest, TanhInFloatAgreesWithTheLibrary) {
+  const std::vector<float> x = Drawn<float>(403, 1, /*limit=*/12);
+  std::vector<float> tanh = x;
+
+  simd::TanhOfEach(tanh);
+
+  for (size_t i = 0; i < x.size(); ++i) EXPECT_NEAR(tanh[i], std::tanh(1.0 * x[i]), 5e-7) << x[i];
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ Numbers Draw(Index count, Random& random) {
 
 Numbers Outputs(const Graph& graph, const Numbers& weights, const Numbers& inputs,
                 Random* random = nullptr) {
-  Pass pass(graph, weights);
+  Pass<double> pass(graph, weights);
   const std::span<const double> outputs = pass.Forward(inputs, random);
   return {outputs.begin(), outputs.end()};
 }
@@ -57,7 +57,7 @@ TEST(RtcnetTest, MatchesKerasInOutputLossAndEveryGradient) {
   const Numbers targets = oracle["y"].Numbers();
   ASSERT_EQ(std::ssize(weights), graph.weight_count());
   Numbers gradient(weights.size());
-  Pass pass(graph, weights);
+  Pass<double> pass(graph, weights);
 
   const std::span<const double> outputs = pass.Forward(oracle["x"].Numbers());
   pass.Backward(targets, 1.0 / targets.size(), gradient);
@@ -145,7 +145,7 @@ INSTANTIATE_TEST_SUITE_P(Widths, EveryArchitectureTest,
 
 TEST_P(EveryArchitectureTest, GradientMatchesFiniteDifferences) {
   const Numbers targets = {0.5, -1, NAN, 2, 1, 0};
-  Pass pass(graph_, weights_);
+  Pass<double> pass(graph_, weights_);
   const auto loss = [&] {
     Random same_dropout(6);
     pass.Forward(inputs_, &same_dropout);
@@ -172,6 +172,24 @@ TEST_P(EveryArchitectureTest, GradientMatchesFiniteDifferences) {
     const auto first = gradient.begin() + tensor.offset;
     EXPECT_THAT(Numbers(first, first + tensor.size()), Contains(Not(Agrees(0, 1e-6))));
   }
+}
+
+template <typename Number>
+Numbers GradientIn(const Graph& graph, const Numbers& weights, const Numbers& inputs) {
+  const std::vector<Number> rounded(weights.begin(), weights.end());
+  const std::vector<Number> targets = {0.5, -1, NAN, 2, 1, 0};
+  std::vector<Number> gradient(weights.size());
+  Pass<Number> pass(graph, rounded);
+  Random dropout(6);
+  pass.Forward(std::vector<Number>(inputs.begin(), inputs.end()), &dropout);
+  pass.Backward(targets, 1 / pass.SquaredError(targets), gradient);
+  return {gradient.begin(), gradient.end()};
+}
+
+// Fits use the first, and the test above checks the second.
+TEST_P(EveryArchitectureTest, GradientInFloatMatchesThatInDouble) {
+  EXPECT_THAT(GradientIn<float>(graph_, weights_, inputs_),
+              AllAgree(GradientIn<double>(graph_, weights_, inputs_), 1e-5));
 }
 
 TEST_P(EveryArchitectureTest, AnswersARowAloneAsInABatch) {
@@ -205,7 +223,7 @@ TEST(SequenceLayersTest, FoldedAttentionFollowsItsEquations) {
   Random random(3);
   const Numbers weights = Draw(graph.weight_count(), random);
   const Numbers inputs = Draw(kSteps, random);
-  const Pass tensors(graph, weights);
+  const Pass<double> tensors(graph, weights);
   const auto dense = [&](size_t layer, const Eigen::MatrixXd& x) -> Eigen::MatrixXd {
     return tensors.Value(graph.tensors()[2 * layer]).lazyProduct(x) +
            tensors.Value(graph.tensors()[2 * layer + 1]).replicate(1, kSteps);
@@ -287,8 +305,9 @@ TEST(SequenceWeightsTest, PruningPicksTheSmallestOfEachInnerKernel) {
   Graph graph(1);
   Dense(graph, Dense(graph, Dense(graph, graph.input(), 2), 2), 1);
 
-  EXPECT_THAT(SmallestWeights(graph, Numbers{0, 0, 0, 0, -9, 2, 3, -1, 0, 0, 0, 0, 0}, 0.5),
-              testing::ElementsAre(5, 7));
+  EXPECT_THAT(
+      SmallestWeights(graph, std::vector<float>{0, 0, 0, 0, -9, 2, 3, -1, 0, 0, 0, 0, 0}, 0.5),
+      testing::ElementsAre(5, 7));
 }
 
 }  // namespace

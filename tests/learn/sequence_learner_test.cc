@@ -7,6 +7,7 @@
 #include "engine/data/text.h"
 #include "engine/learn/scaler.h"
 #include "fits.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/paths.h"
 
 namespace furrow {
@@ -126,6 +127,22 @@ TEST(SequenceLearnerTest, TakesOneStepForABatchThatGoesThroughInSlices) {
 
   EXPECT_THAT(Predict(choice, five_times, {0.1, 0.2, 0.3}),
               Agrees(Predict(choice, once, {0.1, 0.2, 0.3}), 1e-5));
+}
+
+TEST(SequenceLearnerTest, FitsTheSameModelAgainAndAtAnyVectorWidth) {
+  for (const std::string name : {"rtcnet", "rtcnet form=deep", "cnn-lstm", "transformer-cnn"}) {
+    const auto fitted = [&] {
+      return Must(Fit(Choose(name + " epochs=2"), Curved(21, 9))).SerializeAsString();
+    };
+    const std::string first = fitted();
+    const int64_t own = simd::InstructionSet();
+
+    OnEachInstructionSet([&] {
+      // Plain C++ has no fused multiply-add.
+      if (simd::InstructionSet() == HWY_BASELINE_SCALAR && own != HWY_BASELINE_SCALAR) return;
+      EXPECT_TRUE(fitted() == first) << name;
+    });
+  }
 }
 
 TEST(SequenceLearnerTest, ServesThreadsAtOnce) {

@@ -97,6 +97,52 @@ TEST(ServingTest, NetworksOfOneOutputDoSoWithTheQuickerTanh) {
   }
 }
 
+// The second target is so far from zero that a float could not tell its values apart.
+artifact::Stage FittedSequence(LearnerChoice choice, std::span<const double> x, size_t width) {
+  TrainingSet set{std::vector<std::string>(width, "x"), {"y", "z"}, {x.begin(), x.end()}};
+  for (size_t i = 0; i < x.size(); i += width) {
+    set.y.insert(set.y.end(), {x[i] - x[i + 1], 1e6 + x[i + 2]});
+  }
+  choice.options["epochs"] = "3";
+  return Must(Fit(choice, set));
+}
+
+TEST(ServingTest, SequenceNetworksStayNearDoubleAndIgnoreTheirBatch) {
+  const LearnerChoice choices[] = {
+      {"rtcnet"},
+      {"rtcnet", {{"prune", "0.5"}, {"prune_epochs", "2"}, {"key_size", "5"}}},
+      {"rtcnet", {{"without", "convolution"}}},
+      {"rtcnet", {{"form", "deep"}, {"filters", "13"}, {"key_size", "13"}, {"units", "9"}}},
+      {"cnn-lstm", {{"units", "21"}}},
+      {"transformer-cnn", {{"filters", "18"}, {"key_size", "6"}}}};
+  constexpr size_t kWidth = 5;
+  constexpr double kRange = 2;  // of the second target; the first has more
+  const auto drawn = [](size_t rows, uint64_t seed) {
+    Random random(seed);
+    std::vector<double> x(rows * kWidth);
+    for (double& value : x) value = random.Uniform(-1, 1);
+    return x;
+  };
+  std::vector<double> x = drawn(29, 2);
+  x[kWidth] = 1e40;
+  for (const LearnerChoice& choice : choices) {
+    SCOPED_TRACE(choice.ToString());
+    OnEachInstructionSet([&] {
+      const artifact::Stage stored = FittedSequence(choice, drawn(32, 1), kWidth);
+      const Stage plain = Must(Stage::Load(stored));
+      const Stage tuned = TunedStage(stored);
+      const std::vector<double> exact = InBatches(plain, x, 29);
+      const std::vector<double> served = InBatches(tuned, x, 29);
+
+      ASSERT_TRUE(tuned.tuned());
+      EXPECT_NE(served, exact);
+      EXPECT_THAT(served, Pointwise(DoubleNear(kServingTolerance * kRange), exact));
+      EXPECT_EQ(InBatches(plain, x, 1), exact);
+      EXPECT_EQ(InBatches(tuned, x, 1), served);
+    });
+  }
+}
+
 TEST(ServingTest, AWideLinearPredictorStaysNearDouble) {
   ExpectServesAlike({"linear"}, 20, 2 * kServingTolerance);
 }

@@ -1,5 +1,4 @@
 #include <gmock/gmock.h>
-#include <hwy/targets.h>
 
 #include <cmath>
 #include <vector>
@@ -8,6 +7,7 @@
 #include "engine/learn/kernel/kernel_columns.h"
 #include "engine/learn/simd/arrays.h"
 #include "engine/stats/random.h"
+#include "tests/support/instruction_sets.h"
 
 namespace furrow {
 namespace {
@@ -32,13 +32,8 @@ double WorstDifference(const std::vector<double>& a, const std::vector<double>& 
   return worst;
 }
 
-class TrainingKernelTest : public testing::TestWithParam<int64_t> {
+class TrainingKernelTest : public InstructionSetTest {
  protected:
-  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
-
-  static bool Fuses() { return (GetParam() & (HWY_AVX2 | HWY_AVX3 | HWY_NEON)) != 0; }
-
   enum Kind { kSet, kSubtract, kAddLower };
 
   // Each bit of `layouts` says whether one of the three lies by rows.
@@ -62,16 +57,8 @@ class TrainingKernelTest : public testing::TestWithParam<int64_t> {
   }
 };
 
-std::vector<int64_t> TrainingTargets() {
-  std::vector<int64_t> targets = {HWY_SCALAR};
-  for (const int64_t target : {HWY_AVX2, HWY_AVX3, HWY_NEON}) {
-    if ((hwy::SupportedTargets() & target) != 0) targets.push_back(target);
-  }
-  return targets;
-}
-
-INSTANTIATE_TEST_SUITE_P(EverySet, TrainingKernelTest, testing::ValuesIn(TrainingTargets()),
-                         [](const auto& info) { return hwy::TargetName(info.param); });
+INSTANTIATE_TEST_SUITE_P(EverySet, TrainingKernelTest, testing::ValuesIn(InstructionSets()),
+                         InstructionSetTest::Name);
 
 TEST_P(TrainingKernelTest, AProductIsTheSumInOrderWhateverItsShapeAndLayout) {
   constexpr int kShapes[][3] = {{0, 3, 2},  {3, 0, 2},  {5, 3, 0},   {1, 1, 1},     {1, 30, 7},

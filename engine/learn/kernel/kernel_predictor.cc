@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -32,7 +33,10 @@ class KernelPredictor : public Predictor {
         quadratic_(stored.quadratic().begin(), stored.quadratic().end()) {}
 
   void AddTo(std::span<const double> features, std::span<double> sums) const override {
-    Add(features, nullptr, sums);
+    absl::FixedArray<double, 512> z(scaler_.width());
+    double sum = Trend(features, z.data());
+    for (size_t i = 0; i < weights_.size(); ++i) sum += weights_[i] * Between(z, points_[i]);
+    sums[output_] += bias_ + sum;
   }
 
   std::unique_ptr<Predictor> Tuned() const override { return std::make_unique<InVectors>(*this); }
@@ -48,7 +52,25 @@ class KernelPredictor : public Predictor {
                plain.shape_, plain.points_, plain.weights_) {}
 
     void AddTo(std::span<const double> features, std::span<double> sums) const override {
-      plain_.Add(features, &sum_, sums);
+      AddToRows(1, features, sums);
+    }
+
+    void AddToRows(size_t rows, std::span<const double> features,
+                   std::span<double> sums) const override {
+      const size_t width = features.size() / rows;
+      const size_t outputs = sums.size() / rows;
+      absl::FixedArray<double, 512> z(std::min(rows, KernelSum::kMostRows) * sum_.width);
+      std::array<double, KernelSum::kMostRows> own{};
+      for (size_t first = 0; first < rows; first += own.size()) {
+        const size_t count = std::min(own.size(), rows - first);
+        for (size_t i = 0; i < count; ++i) {
+          own[i] = plain_.Trend(features.subspan((first + i) * width, width), &z[i * sum_.width]);
+        }
+        sum_.AddAt(z.data(), std::span(own).first(count));
+        for (size_t i = 0; i < count; ++i) {
+          sums[(first + i) * outputs + plain_.output_] += plain_.bias_ + own[i];
+        }
+      }
     }
 
    private:
@@ -56,21 +78,14 @@ class KernelPredictor : public Predictor {
     KernelSum sum_;
   };
 
-  // Without `in_vectors` it takes the points one by one.
-  void Add(std::span<const double> features, const KernelSum* in_vectors,
-           std::span<double> sums) const {
-    absl::FixedArray<double, 512> z(scaler_.width());
-    scaler_.Apply(features, z.data());
+  // The linear and quadratic terms. Sets `z` to the row's place among the points.
+  double Trend(std::span<const double> features, double* z) const {
+    scaler_.Apply(features, z);
     double sum = 0;
     for (size_t k = 0; k < linear_.size(); ++k) sum += linear_[k] * z[k];
     for (size_t k = 0; k < quadratic_.size(); ++k) sum += quadratic_[k] * z[k] * z[k];
-    for (size_t k = 0; k < z.size(); ++k) z[k] /= lengths_[k];
-    if (in_vectors != nullptr) {
-      sum += in_vectors->At(z.data());
-    } else {
-      for (size_t i = 0; i < weights_.size(); ++i) sum += weights_[i] * Between(z, points_[i]);
-    }
-    sums[output_] += bias_ + sum;
+    for (size_t k = 0; k < lengths_.size(); ++k) z[k] /= lengths_[k];
+    return sum;
   }
 
   double Between(std::span<const double> z, std::span<const double> point) const {

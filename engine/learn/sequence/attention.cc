@@ -1,7 +1,6 @@
 #include "engine/learn/sequence/attention.h"
 
 #include <cmath>
-#include <numeric>
 
 #include "engine/learn/sequence/layers.h"
 #include "engine/learn/sequence/pass.h"
@@ -41,20 +40,11 @@ ViewOf<Number> InColumns(ViewOf<Number> all, Index length) {
   return {all.data(), length, all.size() / length};
 }
 
-// Of `scale` times each column, in place.
-template <typename Number>
-void Softmax(ViewOf<Number> scores, double scale) {
-  for (auto column : scores.colwise())
-    column.array() = scale * (column.array() - column.maxCoeff());
-  simd::ExpOfEach(std::span(scores.data(), scores.size()));
-  for (auto column : scores.colwise())
-    column *= 1 / std::reduce(column.data(), column.data() + column.size());
-}
-
 // Turns the slopes of the shares into those of the scores.
-void SoftmaxBackward(const View& shares, double scale, View slopes) {
+template <typename Number>
+void SoftmaxBackward(const ViewOf<Number>& shares, double scale, ViewOf<Number> slopes) {
   for (Index i = 0; i < shares.cols(); ++i) {
-    const double mean = shares.col(i).dot(slopes.col(i));
+    const Number mean = shares.col(i).dot(slopes.col(i));
     slopes.col(i).array() = scale * shares.col(i).array() * (slopes.col(i).array() - mean);
   }
 }
@@ -77,14 +67,14 @@ Node FoldedQueries(Graph& graph, Node in, Index heads, Index key_size) {
     const Index rows = all.rows() / heads;
     return all.middleRows(head * rows, rows);
   };
-  const auto forward = [=](Pass& pass) {
+  const auto forward = [=](auto& pass) {
     for (Index head = 0; head < heads; ++head) {
       SetAB(part(pass.Value(key), head).transpose(), part(pass.Value(query), head),
             part(pass.Folded(folded), head));
     }
   };
-  const auto backward = [=](Pass& pass) {
-    const View all_slopes = pass.Slope(folded);
+  const auto backward = [=](auto& pass) {
+    const auto all_slopes = pass.Slope(folded);
     for (Index head = 0; head < heads; ++head) {
       const auto slopes = part(all_slopes, head);
       AddAB(part(pass.Value(key), head), slopes, part(pass.Slope(query), head));
@@ -110,9 +100,9 @@ Node Shares(Graph& graph, Node in, Index heads, Index key_size) {
       SetAB(head.Of(pass.Value(keys), key_parts).transpose(), head.Of(pass.Value(queries), heads),
             head.Of(pass.Value(out), heads));
     });
-    Softmax(InColumns(pass.Value(out), in.steps), scale);
+    simd::Softmax(scale, simd::View(InColumns(pass.Value(out), in.steps)));
   };
-  const auto backward = [=](Pass& pass) {
+  const auto backward = [=](auto& pass) {
     SoftmaxBackward(InColumns(pass.Value(out), in.steps), scale,
                     InColumns(pass.Slope(out), in.steps));
     ForEachHead(pass, heads, [&](Head head) {
@@ -135,7 +125,7 @@ Node Mix(Graph& graph, Node shares, Index heads, Node values, Index parts) {
             head.Of(pass.Value(out), heads));
     });
   };
-  const auto backward = [=](Pass& pass) {
+  const auto backward = [=](auto& pass) {
     ForEachHead(pass, heads, [&](Head head) {
       const auto slopes = head.Of(pass.Slope(out), heads);
       AddAtB(head.Of(pass.Value(values), parts), slopes, head.Of(pass.Slope(shares), heads));

@@ -19,7 +19,6 @@ using Aligned = std::vector<Number, boost::alignment::aligned_allocator<Number, 
 
 template <typename Number>
 using ViewOf = Eigen::Map<Eigen::MatrixX<Number>>;
-using View = ViewOf<double>;
 
 // What the layers see of some rows on their way forward through a graph. Owns nothing.
 //
@@ -38,7 +37,7 @@ class Batch {
       : weights_(weights), folded_(folded), values_(values), rows_(rows), random_(random) {}
 
   // Takes the inputs and gives the outputs, both row after row.
-  std::span<const Number> Run(const Graph& graph, const Number* inputs) const {
+  std::span<const Number> Run(const Graph& graph, const Number* inputs) {
     const Index steps = graph.input().steps;
     ViewOf<Number> input = Value(graph.input());
     for (Index row = 0; row < rows_; ++row) {
@@ -46,9 +45,7 @@ class Batch {
         input(step * rows_ + row) = inputs[row * steps + step];
       }
     }
-    for (const Layer& layer : graph.layers()) {
-      std::get<std::function<void(const Batch&)>>(layer.forward)(*this);
-    }
+    for (const Layer& layer : graph.layers()) layer.forward(*this);
     const ViewOf<Number> output = Value(graph.output());
     return {output.data(), static_cast<size_t>(output.size())};
   }

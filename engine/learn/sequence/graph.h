@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <functional>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -10,6 +9,7 @@ namespace furrow::sequence {
 
 template <typename Number>
 class Batch;
+template <typename Number>
 class Pass;
 
 using Index = std::ptrdiff_t;
@@ -39,27 +39,36 @@ struct Tensor {
   Index columns = 0;
 };
 
-// The functions take a whole batch. `forward` sets every value of its own nodes; it is generic, as
-// it also serves in float. `backward` adds to the slopes of the nodes and tensors that `forward`
-// read, as other layers may have read them too.
-struct Layer {
-  template <typename Forward>
-  Layer(Index multiplications, const Forward& forward, std::function<void(Pass&)> backward)
-      : multiplications(multiplications),
-        forward(forward, forward),
-        backward(std::move(backward)) {}
+// A generic function of a Batch or a Pass, compiled for both precisions. Float trains and serves,
+// and double is what it is checked against.
+template <template <typename> class Rows>
+class InEitherPrecision {
+ public:
+  template <typename Function>
+  // NOLINTNEXTLINE(google-explicit-constructor): as std::function converts
+  InEitherPrecision(const Function& function) : in_float_(function), in_double_(function) {}
 
+  void operator()(Rows<float>& rows) const { in_float_(rows); }
+  void operator()(Rows<double>& rows) const { in_double_(rows); }
+
+ private:
+  std::function<void(Rows<float>&)> in_float_;
+  std::function<void(Rows<double>&)> in_double_;
+};
+
+// The functions take a whole batch. `forward` sets every value of its own nodes. `backward` adds to
+// the slopes of the nodes and tensors that `forward` read, as other layers may have read them too.
+struct Layer {
   Index multiplications;  // forward, for one row
-  std::tuple<std::function<void(const Batch<double>&)>, std::function<void(const Batch<float>&)>>
-      forward;
-  std::function<void(Pass&)> backward;
+  InEitherPrecision<Batch> forward;
+  InEitherPrecision<Pass> backward;
 };
 
 // Work on weights alone, which training does once for a batch and serving once for all. `forward`
 // sets a folded tensor, and `backward` passes its slopes on to the weights.
 struct Fold {
-  std::function<void(Pass&)> forward;
-  std::function<void(Pass&)> backward;
+  InEitherPrecision<Pass> forward;
+  InEitherPrecision<Pass> backward;
 };
 
 // The wiring of a network. It holds no weights and no values, so it is cheap to build at any size,

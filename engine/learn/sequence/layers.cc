@@ -32,15 +32,16 @@ Node Gather(Graph& graph, Index channels, Index steps, const std::vector<Transfe
   const auto forward = [=](const auto& pass) {
     pass.Value(out).setZero();
     for (const Transfer& move : moves) {
-      pass.Value(out, move.to_step, move.steps).middleRows(move.to_channel, move.from.channels) +=
-          factor * pass.Value(move.from, move.from_step, move.steps);
+      auto to = pass.Value(out, move.to_step, move.steps);
+      simd::AddScaled(factor, FactorOf(pass.Value(move.from, move.from_step, move.steps)),
+                      simd::View(to.middleRows(move.to_channel, move.from.channels)));
     }
   };
-  const auto backward = [=](Pass& pass) {
+  const auto backward = [=](auto& pass) {
     for (const Transfer& move : moves) {
-      pass.Slope(move.from, move.from_step, move.steps) +=
-          factor *
-          pass.Slope(out, move.to_step, move.steps).middleRows(move.to_channel, move.from.channels);
+      const auto to = pass.Slope(out, move.to_step, move.steps);
+      simd::AddScaled(factor, FactorOf(to.middleRows(move.to_channel, move.from.channels)),
+                      simd::View(pass.Slope(move.from, move.from_step, move.steps)));
     }
   };
   graph.AddLayer({0, forward, backward});
@@ -48,9 +49,10 @@ Node Gather(Graph& graph, Index channels, Index steps, const std::vector<Transfe
 }
 
 // The sum of the columns is their product with ones.
-void AddColumns(const View& all, View sum) {
-  constexpr double kOne = 1;
-  simd::SmallProduct<double>{
+template <typename Number>
+void AddColumns(const ViewOf<Number>& all, ViewOf<Number> sum) {
+  constexpr Number kOne = 1;
+  simd::SmallProduct<Number>{
       FactorOf(all), {&kOne, all.cols(), 1, 0, 0}, simd::View(sum), sum.data()}
       .Run();
 }
@@ -72,13 +74,13 @@ Node Standardize(Graph& graph, Node in) {
       z.col(i) *= 1 / deviation(i);
     }
   };
-  const auto backward = [=](Pass& pass) {
-    const View z = pass.Value(out);
-    const View dz = pass.Slope(out);
-    const View deviation = pass.Value(deviations);
-    View dx = pass.Slope(in);
+  const auto backward = [=](auto& pass) {
+    const auto z = pass.Value(out);
+    const auto dz = pass.Slope(out);
+    const auto deviation = pass.Value(deviations);
+    auto dx = pass.Slope(in);
     for (Index i = 0; i < z.cols(); ++i) {
-      const double along = dz.col(i).dot(z.col(i)) / in.channels;
+      const auto along = dz.col(i).dot(z.col(i)) / in.channels;
       dx.col(i).array() +=
           (dz.col(i).array() - dz.col(i).mean() - along * z.col(i).array()) * (1 / deviation(i));
     }
@@ -107,8 +109,8 @@ Node Affine(Graph& graph, Node in, Tensor kernel, Tensor bias) {
             pass.Value(bias).data() + group * units);
     }
   };
-  const auto backward = [=](Pass& pass) {
-    const View dy = pass.Slope(out);
+  const auto backward = [=](auto& pass) {
+    const auto dy = pass.Slope(out);
     AddColumns(dy, pass.Slope(bias));
     for (Index group = 0; group < groups; ++group) {
       const auto own = dy.middleRows(group * units, units);
@@ -139,9 +141,12 @@ Node Convolution(Graph& graph, Node in, Index filters, Index kernel) {
 
 Node Relu(Graph& graph, Node in) {
   const Node out = graph.AddNode(in.channels, in.steps);
-  const auto forward = [=](const auto& pass) { pass.Value(out) = pass.Value(in).cwiseMax(0); };
-  const auto backward = [=](Pass& pass) {
-    const View dy = pass.Slope(out);
+  const auto forward = [=](const auto& pass) {
+    auto y = pass.Value(out);
+    simd::SetLarger(y.size(), pass.Value(in).data(), nullptr, y.data());
+  };
+  const auto backward = [=](auto& pass) {
+    const auto dy = pass.Slope(out);
     simd::RouteSlopes(dy.size(), dy.data(), pass.Value(in).data(), nullptr, pass.Slope(in).data(),
                       nullptr);
   };
@@ -154,12 +159,14 @@ Node MaxPool(Graph& graph, Node in, bool drop_odd_step) {
   const auto partner = [=](Index step) { return std::min(2 * step + 1, in.steps - 1); };
   const auto forward = [=](const auto& pass) {
     for (Index step = 0; step < out.steps; ++step) {
-      pass.Value(out, step) = pass.Value(in, 2 * step).cwiseMax(pass.Value(in, partner(step)));
+      auto y = pass.Value(out, step);
+      simd::SetLarger(y.size(), pass.Value(in, 2 * step).data(),
+                      pass.Value(in, partner(step)).data(), y.data());
     }
   };
-  const auto backward = [=](Pass& pass) {
+  const auto backward = [=](auto& pass) {
     for (Index step = 0; step < out.steps; ++step) {
-      const View dy = pass.Slope(out, step);
+      const auto dy = pass.Slope(out, step);
       simd::RouteSlopes(dy.size(), dy.data(), pass.Value(in, partner(step)).data(),
                         pass.Value(in, 2 * step).data(), pass.Slope(in, partner(step)).data(),
                         pass.Slope(in, 2 * step).data());
@@ -183,7 +190,7 @@ Node Dropout(Graph& graph, Node in, double rate) {
     }
     pass.Value(out) = pass.Value(in).cwiseProduct(factor);
   };
-  const auto backward = [=](Pass& pass) {
+  const auto backward = [=](auto& pass) {
     pass.Slope(in) += pass.Slope(out).cwiseProduct(pass.Value(factors));
   };
   graph.AddLayer({0, forward, backward});
@@ -202,8 +209,8 @@ Node LayerNorm(Graph& graph, Node in) {
           z.col(i).cwiseProduct(pass.Value(gain).col(0)) + pass.Value(bias).col(0);
     }
   };
-  const auto backward = [=](Pass& pass) {
-    const View dy = pass.Slope(out);
+  const auto backward = [=](auto& pass) {
+    const auto dy = pass.Slope(out);
     for (Index i = 0; i < dy.cols(); ++i) {
       pass.Slope(bias).col(0) += dy.col(i);
       pass.Slope(gain).col(0) += dy.col(i).cwiseProduct(pass.Value(standard).col(i));
@@ -221,8 +228,8 @@ Node AddPositions(Graph& graph, Node in) {
     auto y = pass.Value(spread);
     for (Index i = 0; i < y.cols(); ++i) y.col(i) = pass.Value(positions).col(i / pass.rows());
   };
-  const auto backward = [=](Pass& pass) {
-    const View dy = pass.Slope(spread);
+  const auto backward = [=](auto& pass) {
+    const auto dy = pass.Slope(spread);
     for (Index i = 0; i < dy.cols(); ++i) pass.Slope(positions).col(i / pass.rows()) += dy.col(i);
   };
   graph.AddLayer({0, forward, backward});

@@ -30,7 +30,7 @@ struct Recurrence {
                 forward(pass, step);
               }
             },
-            [*this, backward](Pass& pass) {
+            [*this, backward](auto& pass) {
               const Index last = state.steps - 1;
               for (Index step = last; step > 0; --step) {
                 backward(pass, step);
@@ -76,16 +76,17 @@ struct LstmCell {
     pass.Value(state, step).array() = GateOf(all, kOutput) * tanh_c.array();
   }
 
-  void Backward(Pass& pass, Index step) const {
-    const View all = pass.Value(gates, step);
+  template <typename Number>
+  void Backward(Pass<Number>& pass, Index step) const {
+    const ViewOf<Number> all = pass.Value(gates, step);
     const auto i = GateOf(all, kInput);
     const auto f = GateOf(all, kForget);
     const auto o = GateOf(all, kOutput);
     const auto g = GateOf(all, kCandidate);
-    const View tanh_c = pass.Value(squashed, step);
-    const View dh = pass.Slope(state, step);
-    const View slopes = pass.Slope(gates, step);
-    View dc = pass.Slope(cell, step);
+    const ViewOf<Number> tanh_c = pass.Value(squashed, step);
+    const ViewOf<Number> dh = pass.Slope(state, step);
+    const ViewOf<Number> slopes = pass.Slope(gates, step);
+    ViewOf<Number> dc = pass.Slope(cell, step);
 
     dc.array() += dh.array() * o * (1 - tanh_c.array().square());
     GateOf(slopes, kOutput) = dh.array() * tanh_c.array() * o * (1 - o);
@@ -107,10 +108,11 @@ struct LstmCell {
 Node Rnn(Graph& graph, Node in, Index units) {
   const Recurrence rnn(graph, in, units, 1);
   const auto forward = [=](const auto& pass, Index step) {
-    pass.Value(rnn.state, step) = pass.Value(rnn.sums, step).cwiseMax(0);
+    auto h = pass.Value(rnn.state, step);
+    simd::SetLarger(h.size(), pass.Value(rnn.sums, step).data(), nullptr, h.data());
   };
-  const auto backward = [=](Pass& pass, Index step) {
-    const View dh = pass.Slope(rnn.state, step);
+  const auto backward = [=](auto& pass, Index step) {
+    const auto dh = pass.Slope(rnn.state, step);
     simd::RouteSlopes(dh.size(), dh.data(), pass.Value(rnn.sums, step).data(), nullptr,
                       pass.Slope(rnn.sums, step).data(), nullptr);
   };
@@ -123,7 +125,7 @@ Node Lstm(Graph& graph, Node in, Index units) {
   const LstmCell cell{lstm.sums, lstm.state, graph.AddNode(units, in.steps),
                       graph.AddNode(units, in.steps)};
   graph.AddLayer(lstm.Over([cell](const auto& pass, Index step) { cell.Forward(pass, step); },
-                           [cell](Pass& pass, Index step) { cell.Backward(pass, step); }));
+                           [cell](auto& pass, Index step) { cell.Backward(pass, step); }));
   return lstm.state;
 }
 

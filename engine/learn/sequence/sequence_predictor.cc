@@ -71,8 +71,8 @@ class SequencePredictor : public Predictor {
         std::ranges::fill(sums.subspan(row * biases_.size(), biases_.size()), NAN);
       }
     }
-    const sequence::Batch<Number> batch(weights_.data(), folded_.data(), room.data(),
-                                        static_cast<sequence::Index>(rows));
+    sequence::Batch<Number> batch(weights_.data(), folded_.data(), room.data(),
+                                  static_cast<sequence::Index>(rows));
     const std::span<const Number> outputs = batch.Run(graph_, &room[values]);
     for (size_t i = 0; i < outputs.size(); ++i) sums[i] += outputs[i] + biases_[i % biases_.size()];
   }
@@ -95,7 +95,7 @@ absl::StatusOr<std::unique_ptr<Predictor>> LoadSequence(const artifact::Predicto
   const std::span<double> last = std::span(network.weights).last(shape.outputs);
   std::vector<double> biases(last.begin(), last.end());
   std::ranges::fill(last, 0);
-  sequence::Pass pass(network.graph, network.weights);
+  sequence::Pass<double> pass(network.graph, network.weights);
   return std::make_unique<SequencePredictor<double>>(
       std::move(scaler), network.graph, network.weights, pass.Refold(), std::move(biases));
 }

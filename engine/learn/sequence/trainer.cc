@@ -60,14 +60,13 @@ class EpochLoop {
     const double loss = error / Measured(order_);
     if (loss > kDivergedLoss) return Diverged();
     RETURN_IF_ERROR(control_.Report(1, loss));
-    RestoreUnits();
-    return Trained{{weights_.begin(), weights_.end()}, pruned_};
+    return Trained{InTargetUnits(), pruned_};
   }
 
  private:
   // The learning rate falls to zero along a cosine (Loshchilov and Hutter 2017).
   absl::Status RunEpochs(int epochs, double prune) {
-    simd::Adam adam(weights_.size());
+    simd::Adam<float> adam(weights_.size());
     for (int epoch = 0; epoch < epochs; ++epoch) {
       if (prune > 0) Prune(prune, epoch, epochs);
       random_.Shuffle(order_);
@@ -121,15 +120,18 @@ class EpochLoop {
     return error;
   }
 
+  // Centers and scales in double, so that columns far from zero keep their digits.
   void Load(std::span<const size_t> rows) {
-    inputs_.resize(rows.size() * scaler_.width());
+    std::vector<double> scaled(scaler_.width());
+    inputs_.clear();
     targets_.clear();
-    for (size_t i = 0; i < rows.size(); ++i) {
-      scaler_.Apply(set_.FeaturesOf(rows[i]), &inputs_[i * scaler_.width()]);
+    for (const size_t row : rows) {
+      scaler_.Apply(set_.FeaturesOf(row), scaled.data());
+      inputs_.insert(inputs_.end(), scaled.begin(), scaled.end());
       for (size_t output = 0; output < spreads_.size(); ++output) {
         const Spread& spread = spreads_[output];
-        targets_.push_back((set_.Target(rows[i], output) - spread.mean) /
-                           (spread.deviation > 0 ? spread.deviation : 1));
+        targets_.push_back(static_cast<float>((set_.Target(row, output) - spread.mean) /
+                                              (spread.deviation > 0 ? spread.deviation : 1)));
       }
     }
   }
@@ -146,14 +148,16 @@ class EpochLoop {
   }
 
   // Folds the targets' scale into the output layer, which makes a constant target exact.
-  void RestoreUnits() {
+  std::vector<double> InTargetUnits() const {
+    std::vector<double> weights(weights_.begin(), weights_.end());
     const Index outputs = std::ssize(spreads_);
     const Index kernel = graph_.tensors().rbegin()[1].offset;
     const Index bias = graph_.tensors().back().offset;
-    for (Index place = kernel; place < std::ssize(weights_); ++place) {
+    for (Index place = kernel; place < std::ssize(weights); ++place) {
       const Spread& spread = spreads_[(place - kernel) % outputs];
-      weights_[place] = weights_[place] * spread.deviation + (place >= bias ? spread.mean : 0);
+      weights[place] = weights[place] * spread.deviation + (place >= bias ? spread.mean : 0);
     }
+    return weights;
   }
 
   static std::span<const size_t> Part(std::span<const size_t> rows, size_t first, size_t most) {
@@ -166,14 +170,14 @@ class EpochLoop {
   const Schedule& schedule_;
   const FitControl& control_;
   Random random_;
-  Aligned<double> weights_;
-  Aligned<double> gradient_;
-  Pass pass_;
+  Aligned<float> weights_;
+  Aligned<float> gradient_;
+  Pass<float> pass_;
   std::vector<Spread> spreads_;
   std::vector<size_t> order_;  // of the rows that have a target
   std::vector<Index> pruned_;
-  std::vector<double> inputs_;
-  std::vector<double> targets_;
+  std::vector<float> inputs_;
+  std::vector<float> targets_;
   double visited_ = 0;
   double loss_ = kAbsent;  // of the last whole epoch
 };

@@ -25,7 +25,8 @@ struct Trained {
   std::vector<Index> pruned;
 };
 
-// Minimizes the mean squared error of the standardized targets, by Adam on shuffled batches.
+// Minimizes the mean squared error of the standardized targets, by Adam on shuffled batches, in
+// float.
 absl::StatusOr<Trained> Train(const Graph& graph, const TrainingSet& set, const Scaler& scaler,
                               const Schedule& schedule, const FitControl& control);
 

@@ -59,7 +59,7 @@ std::vector<double> StartingWeights(const Graph& graph, Random& random) {
   return weights;
 }
 
-std::vector<Index> SmallestWeights(const Graph& graph, std::span<const double> weights,
+std::vector<Index> SmallestWeights(const Graph& graph, std::span<const float> weights,
                                    double share) {
   // Ties go by place, so that the choice does not depend on the standard library.
   const auto rank = [&](Index place) { return std::pair(std::abs(weights[place]), place); };

@@ -17,9 +17,6 @@ using Tag = hn::ScalableTag<double>;
 using Vector = hn::Vec<Tag>;
 constexpr size_t kLanes = hn::MaxLanes(Tag());
 
-HWY_INLINE Vector FlushedExp(Tag d, Vector x) {
-  return IfThenZeroElse(Lt(x, Set(d, -300)), Exp(d, x));
-}
 HWY_INLINE Vector FlooredLogistic(Tag d, Vector x) { return Logistic(d, Max(x, Set(d, -40))); }
 
 // Four vectors go side by side, as each is one long chain of dependent steps.
@@ -58,7 +55,9 @@ bool AreWithin(std::span<const double> values, double low, double high) {
   return all;
 }
 
-void ReplaceByExp(std::span<double> values) { Replace<FlushedExp>(values); }
+int64_t OwnTarget() { return HWY_TARGET; }
+
+void ReplaceByExp(std::span<double> values) { Replace<FlushedExp<Tag>>(values); }
 void ReplaceByTanh(std::span<double> values) { Replace<Tanh<Tag>>(values); }
 void ReplaceByLogistic(std::span<double> values) { Replace<FlooredLogistic>(values); }
 
@@ -69,10 +68,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace furrow {
 
+HWY_EXPORT(OwnTarget);
 HWY_EXPORT(AreWithin);
 HWY_EXPORT(ReplaceByExp);
 HWY_EXPORT(ReplaceByTanh);
 HWY_EXPORT(ReplaceByLogistic);
+
+int64_t simd::InstructionSet() { return HWY_DYNAMIC_DISPATCH(OwnTarget)(); }
 
 bool simd::AllWithin(std::span<const double> values, double low, double high) {
   return HWY_DYNAMIC_DISPATCH(AreWithin)(values, low, high);

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 namespace furrow::simd {
+
+// The one that the kernels of this folder run on, as Highway's constant, such as HWY_NEON.
+int64_t InstructionSet();
 
 // NaN is not within any bounds.
 bool AllWithin(std::span<const double> values, double low, double high);

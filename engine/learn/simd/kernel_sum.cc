@@ -74,27 +74,38 @@ HWY_INLINE void Measure(const double* coordinates, size_t width, const double* z
 }
 
 template <bool kProduct, typename Function>
-HWY_INLINE double SumOver(const KernelSum& sum, const double* z, Function function) {
+HWY_INLINE void SumOver(const KernelSum& sum, const double* z, std::span<double> sums,
+                        Function function) {
   const Doubles d;
-  HWY_ALIGN double measures[kGroup];
-  Vector total = hn::Zero(d);
+  HWY_ALIGN double measures[KernelSum::kMostRows][kGroup];
+  Vector totals[KernelSum::kMostRows];
+  for (size_t row = 0; row < sums.size(); ++row) totals[row] = hn::Zero(d);
   const double* weights = sum.values.get();
   for (size_t group = 0; group < sum.groups; ++group, weights += (1 + sum.width) * kGroup) {
-    Measure<kProduct>(weights + kGroup, sum.width, z, measures);
+    for (size_t row = 0; row < sums.size(); ++row) {
+      Measure<kProduct>(weights + kGroup, sum.width, z + row * sum.width, measures[row]);
+    }
+    for (size_t row = 0; row < sums.size(); ++row) {
+      Vector total = totals[row];
 #pragma GCC unroll 4
-    for (size_t i = 0; i < kGroup; i += kLanes) {
-      total = hn::MulAdd(function(hn::Load(d, measures + i)), hn::Load(d, weights + i), total);
+      for (size_t i = 0; i < kGroup; i += kLanes) {
+        total =
+            hn::MulAdd(function(hn::Load(d, measures[row] + i)), hn::Load(d, weights + i), total);
+      }
+      totals[row] = total;
     }
   }
-  return hn::GetLane(hn::SumOfLanes(d, total));
+  for (size_t row = 0; row < sums.size(); ++row) {
+    sums[row] += hn::GetLane(hn::SumOfLanes(d, totals[row]));
+  }
 }
 
 // (1 + linear s + quadratic s²) exp(-s), where s² = factor r²: the exponential and Matérn kernels.
-double MaternSum(const KernelSum& sum, const double* z, double factor, double linear,
-                 double quadratic) {
+void MaternSum(const KernelSum& sum, const double* z, std::span<double> sums, double factor,
+               double linear, double quadratic) {
   constexpr double kFarthest = 700;  // beyond where Decay stops falling
   const Doubles d;
-  return SumOver<false>(sum, z, [=](Vector square) HWY_ATTR {
+  SumOver<false>(sum, z, sums, [=](Vector square) HWY_ATTR {
     const Vector s = hn::Min(hn::Sqrt(hn::Mul(square, hn::Set(d, factor))), hn::Set(d, kFarthest));
     const Vector slope = hn::MulAdd(s, hn::Set(d, quadratic), hn::Set(d, linear));
     return hn::Mul(hn::MulAdd(slope, s, hn::Set(d, 1)), Decay(s, 1));
@@ -102,28 +113,28 @@ double MaternSum(const KernelSum& sum, const double* z, double factor, double li
 }
 
 // The formulas are those of KernelAt.
-double KernelSumAt(const KernelSum& sum, const double* z) {
+void KernelSumAt(const KernelSum& sum, const double* z, std::span<double> sums) {
   const Doubles d;
   const double shape = sum.shape;
   if (!sum.kernel) {
-    return SumOver<true>(sum, z, [=](Vector product) HWY_ATTR {
+    return SumOver<true>(sum, z, sums, [=](Vector product) HWY_ATTR {
       const Vector base = hn::Add(product, hn::Set(d, 1));
       Vector power = base;
       for (int degree = 1; degree < shape; ++degree) power = hn::Mul(power, base);
       return power;
     });
   }
-  if (sum.kernel == Kernel::kExponential) return MaternSum(sum, z, 1, 0, 0);
-  if (sum.kernel == Kernel::kMatern32) return MaternSum(sum, z, 3, 1, 0);
-  if (sum.kernel == Kernel::kMatern52) return MaternSum(sum, z, 5, 1, 1.0 / 3);
+  if (sum.kernel == Kernel::kExponential) return MaternSum(sum, z, sums, 1, 0, 0);
+  if (sum.kernel == Kernel::kMatern32) return MaternSum(sum, z, sums, 3, 1, 0);
+  if (sum.kernel == Kernel::kMatern52) return MaternSum(sum, z, sums, 5, 1, 1.0 / 3);
   if (sum.kernel == Kernel::kRationalQuadratic) {
-    return SumOver<false>(sum, z, [=](Vector square) HWY_ATTR {
+    return SumOver<false>(sum, z, sums, [=](Vector square) HWY_ATTR {
       const Vector base = hn::MulAdd(square, hn::Set(d, 0.5 / shape), hn::Set(d, 1));
       const Vector value = HWY_NAMESPACE::Exp(d, hn::Mul(hn::Log(d, base), hn::Set(d, -shape)));
       return hn::IfThenElse(hn::IsFinite(base), value, base);
     });
   }
-  return SumOver<false>(sum, z, [=](Vector square) HWY_ATTR { return Decay(square, 0.5); });
+  SumOver<false>(sum, z, sums, [=](Vector square) HWY_ATTR { return Decay(square, 0.5); });
 }
 
 }  // namespace
@@ -150,7 +161,9 @@ KernelSum::KernelSum(std::optional<Kernel> kernel, double shape, const Points& p
   }
 }
 
-double KernelSum::At(const double* z) const { return HWY_DYNAMIC_DISPATCH(KernelSumAt)(*this, z); }
+void KernelSum::AddAt(const double* z, std::span<double> sums) const {
+  HWY_DYNAMIC_DISPATCH(KernelSumAt)(*this, z, sums);
+}
 
 }  // namespace furrow
 #endif

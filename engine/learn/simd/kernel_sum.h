@@ -15,9 +15,12 @@ struct KernelSum {
   KernelSum(std::optional<Kernel> kernel, double shape, const Points& points,
             std::span<const double> weights);
 
-  // Not finite where `z` is so far out that a distance overflows.
-  double At(const double* z) const;
+  // Adds to each of `sums` that at one row of `z`, of at most kMostRows. It is not finite where the
+  // row is so far out that a distance overflows.
+  void AddAt(const double* z, std::span<double> sums) const;
 
+  // The points are read once for all the rows, as they seldom fit the first cache.
+  static constexpr size_t kMostRows = 16;
   static constexpr size_t kGroup = 32;
 
   std::optional<Kernel> kernel;

@@ -53,6 +53,14 @@ HWY_INLINE hn::Vec<D> Exp(D d, hn::Vec<D> x) {
   return hn::Mul(ExpSeries<0, (kFloat ? 6 : 12)>(d, r), hn::BitCast(d, power));
 }
 
+// Zero for x below -40 in float or -300 in double, which keeps later products clear of slow
+// subnormal numbers.
+template <class D>
+HWY_INLINE hn::Vec<D> FlushedExp(D d, hn::Vec<D> x) {
+  constexpr hn::TFromD<D> kLeast = sizeof(hn::TFromD<D>) == 4 ? -40 : -300;
+  return hn::IfThenZeroElse(hn::Lt(x, hn::Set(d, kLeast)), Exp(d, x));
+}
+
 template <class D>
 HWY_INLINE hn::Vec<D> Logistic(D d, hn::Vec<D> x) {
   const auto one = hn::Set(d, 1);

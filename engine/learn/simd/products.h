@@ -26,7 +26,7 @@ struct Strided {
     return {data + i * row_step + j * column_step, height, width, row_step, column_step};
   }
   // NOLINTNEXTLINE(google-explicit-constructor): as a pointer converts
-  operator Strided<const double>() const { return {data, rows, columns, row_step, column_step}; }
+  operator Strided<const Number>() const { return {data, rows, columns, row_step, column_step}; }
 };
 
 template <typename Number>

@@ -1,26 +1,29 @@
 #include "engine/learn/simd/small_products.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/learn/simd/small_products.cc"
 #include "hwy/cache_control.h"
 #include "hwy/foreach_target.h"
+// These must follow it.
+#include "engine/learn/simd/transpose-inl.h"
 #include "hwy/highway.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace furrow::simd::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-template <typename T>
-constexpr ptrdiff_t kLanes = hn::MaxLanes(hn::ScalableTag<T>());
-// Twelve sums, two vectors of `a` and one of `b` fit the 16 registers of AVX2.
-constexpr ptrdiff_t kTileColumns = 6;
+// A tile's sums, its vectors of `a` and one of `b` must fit the registers: 32 with AVX-512, and 16
+// with AVX2.
+constexpr int kWideVectors = HWY_TARGET == HWY_AVX3 ? 4 : 2;
+template <int kVectors>
+constexpr ptrdiff_t kTileColumns = kVectors == 1 ? 8 : 6;
 // A single column needs eight sums, to keep both multipliers busy.
 constexpr int kTallVectors = 8;
-constexpr ptrdiff_t kMostDepth = 256;
+constexpr ptrdiff_t kMostDepth = 128;
 // Columns of `a` that lie a power of two apart crowd each other out of the first cache. A copy
 // pays if it meets more columns of `b` than this.
 constexpr ptrdiff_t kMostInPlace = 24;
@@ -33,7 +36,7 @@ HWY_NOINLINE void Tile(const SmallProduct<T>& p, ptrdiff_t j) {
   const auto place = [j](int i, ptrdiff_t step) {
     return (j + i / kVectors) * step + i % kVectors * kLanes<T>;
   };
-#pragma GCC unroll 12
+#pragma GCC unroll 24
   for (int i = 0; i < kColumns * kVectors; ++i) {
     sums[i] = p.start ? LoadU(d, p.start + place(i, p.start_step)) : Zero(d);
   }
@@ -44,7 +47,7 @@ HWY_NOINLINE void Tile(const SmallProduct<T>& p, ptrdiff_t j) {
   const T* a = p.a.data;
   const T* b = &p.b(0, j);
   for (ptrdiff_t k = p.b.rows; k > 0; --k, a += p.a.column_step, b += p.b.row_step) {
-#pragma GCC unroll 12
+#pragma GCC unroll 24
     for (int i = 0; i < kColumns * kVectors; ++i) {
       sums[i] = MulAdd(LoadU(d, a + i % kVectors * kLanes<T>),
                        Set(d, b[i / kVectors * p.b.column_step]), sums[i]);
@@ -52,43 +55,54 @@ HWY_NOINLINE void Tile(const SmallProduct<T>& p, ptrdiff_t j) {
   }
   T* const result = p.result.data;
   const ptrdiff_t step = p.result.column_step;
-#pragma GCC unroll 12
+#pragma GCC unroll 24
   for (int i = 0; i < kColumns * kVectors; ++i) StoreU(sums[i], d, result + place(i, step));
 }
 
 // Two tiles of middling width are faster than a full and a narrow one.
-ptrdiff_t TileWidth(ptrdiff_t left) {
-  if (left <= kTileColumns) return left;
-  return left < 2 * kTileColumns ? (left + 1) / 2 : kTileColumns;
+ptrdiff_t TileWidth(ptrdiff_t left, ptrdiff_t most) {
+  if (left <= most) return left;
+  return left < 2 * most ? (left + 1) / 2 : most;
+}
+
+template <int kVectors, typename T, int... kPlaces>
+constexpr auto TilesByWidth(std::integer_sequence<int, kPlaces...> /*places*/) {
+  return std::array{Tile<kVectors, kPlaces + 1, T>...};
 }
 
 template <int kVectors, typename T>
 void WholeStrip(const SmallProduct<T>& p) {
-  static constexpr decltype(&Tile<1, 1, T>) kTiles[] = {Tile<kVectors, 1>, Tile<kVectors, 2>,
-                                                        Tile<kVectors, 3>, Tile<kVectors, 4>,
-                                                        Tile<kVectors, 5>, Tile<kVectors, 6>};
+  static constexpr auto kTiles =
+      TilesByWidth<kVectors, T>(std::make_integer_sequence<int, kTileColumns<kVectors>>());
   for (ptrdiff_t j = 0, width = 0; j < p.b.columns; j += width) {
-    width = TileWidth(p.b.columns - j);
+    width = TileWidth(p.b.columns - j, kTileColumns<kVectors>);
     kTiles[width - 1](p, j);
   }
 }
 
-// Rows that do not fill their vectors are summed in a copy.
+// Rows that do not fill their last vector are summed in a copy.
 template <int kVectors, typename T>
 void RaggedStrip(const SmallProduct<T>& p) {
   constexpr ptrdiff_t kStep = kVectors * kLanes<T>;
-  constexpr ptrdiff_t kWidth = 2 * kTileColumns;
-  HWY_ALIGN T copy[kStep * kWidth] = {};
+  constexpr ptrdiff_t kWidth = 2 * kTileColumns<kVectors>;
+  const hn::ScalableTag<T> d;
+  HWY_ALIGN T copy[kStep * kWidth];
   for (ptrdiff_t first = 0; first < p.b.columns; first += kWidth) {
     const ptrdiff_t width = std::min(kWidth, p.b.columns - first);
     const Strided<T> sums{copy, p.a.rows, width, 1, kStep};
-    for (ptrdiff_t i = 0; p.start && i < sums.rows; ++i) {
-      for (ptrdiff_t j = 0; j < width; ++j) sums(i, j) = p.start[(first + j) * p.start_step + i];
+    for (ptrdiff_t i = 0; p.start && i < sums.rows; i += kLanes<T>) {
+      const ptrdiff_t count = std::min(kLanes<T>, sums.rows - i);
+      for (ptrdiff_t j = 0; j < width; ++j) {
+        Store(LoadFirst(p.start + (first + j) * p.start_step + i, count), d, &sums(i, j));
+      }
     }
     WholeStrip<kVectors, T>(
         {p.a, p.b.Block(0, first, p.b.rows, width), sums, p.start ? copy : nullptr, kStep});
-    for (ptrdiff_t i = 0; i < sums.rows; ++i) {
-      for (ptrdiff_t j = 0; j < width; ++j) p.result(i, first + j) = sums(i, j);
+    for (ptrdiff_t i = 0; i < sums.rows; i += kLanes<T>) {
+      const ptrdiff_t count = std::min(kLanes<T>, sums.rows - i);
+      for (ptrdiff_t j = 0; j < width; ++j) {
+        StoreFirst(Load(d, &sums(i, j)), &p.result(i, first + j), count);
+      }
     }
   }
 }
@@ -96,42 +110,28 @@ void RaggedStrip(const SmallProduct<T>& p) {
 // Copies `a` into columns of kStep, padded with zeros.
 template <ptrdiff_t kStep, typename T>
 Strided<const T> Pack(const Strided<const T> a, T* HWY_RESTRICT room) {
-  if (a.rows == kStep && a.row_step == 1) {
-    const hn::ScalableTag<T> d;
+  const hn::ScalableTag<T> d;
+  for (ptrdiff_t i = 0; i < kStep; i += kLanes<T>) {
+    const ptrdiff_t count = std::min(kLanes<T>, a.rows - i);
+    if (a.row_step != 1) {
+      RowsToLanes(a.Block(i, 0, count, a.columns), room + i, kStep);
+      continue;
+    }
     for (ptrdiff_t k = 0; k < a.columns; ++k) {
-#pragma GCC unroll 2
-      for (ptrdiff_t i = 0; i < kStep; i += kLanes<T>) {
-        Store(LoadU(d, a.data + k * a.column_step + i), d, room + k * kStep + i);
-      }
+      Store(LoadFirst(a.data + k * a.column_step + i, count), d, room + k * kStep + i);
     }
-    return {room, a.rows, a.columns, 1, kStep};
-  }
-  if (a.rows < kStep) std::fill_n(room, kStep * a.columns, 0);
-  ptrdiff_t i = 0;
-#if HWY_TARGET != HWY_SCALAR
-  const hn::CappedTag<T, 2> d;
-  for (; a.column_step == 1 && a.columns % 2 == 0 && i + 2 <= a.rows; i += 2) {
-    const T* const row = &a(i, 0);
-#pragma GCC unroll 2
-    for (ptrdiff_t k = 0; k < a.columns; k += 2) {
-      const auto upper = LoadU(d, row + k);
-      const auto lower = LoadU(d, row + a.row_step + k);
-      StoreU(InterleaveLower(d, upper, lower), d, room + k * kStep + i);
-      StoreU(InterleaveUpper(d, upper, lower), d, room + (k + 1) * kStep + i);
-    }
-  }
-#endif
-  for (; i < a.rows; ++i) {
-    for (ptrdiff_t k = 0; k < a.columns; ++k) room[k * kStep + i] = a(i, k);
   }
   return {room, a.rows, a.columns, 1, kStep};
 }
 
+// The rows must reach into the last of the vectors.
 template <int kVectors, typename T>
 void Strip(const SmallProduct<T>& p) {
   constexpr ptrdiff_t kStep = kVectors * kLanes<T>;
   const bool whole = p.a.rows == kStep;
-  if (whole && p.a.row_step == 1 && p.b.columns <= kMostInPlace) return WholeStrip<kVectors>(p);
+  if (whole && p.a.row_step == 1 && (p.a.column_step == kStep || p.b.columns <= kMostInPlace)) {
+    return WholeStrip<kVectors>(p);
+  }
   alignas(64) T room[kStep * kMostDepth];
   SmallProduct<T> part = p;
   for (ptrdiff_t k = 0; k < p.a.columns; k += kMostDepth) {
@@ -165,6 +165,9 @@ void MultiplyStrips(const SmallProduct<T>& p) {
     if (p.b.columns == 1 && p.a.row_step == 1 && left >= kTall) {
       rows.a.rows = kTall;
       Tile<kTallVectors, 1>(rows, 0);
+    } else if (left >= kWideVectors * kLanes<T>) {
+      rows.a.rows = kWideVectors * kLanes<T>;
+      Strip<kWideVectors>(rows);
     } else {
       rows.a.rows = std::min(2 * kLanes<T>, left);
       left > kLanes<T> ? Strip<2>(rows) : Strip<1>(rows);
@@ -172,8 +175,9 @@ void MultiplyStrips(const SmallProduct<T>& p) {
   }
 }
 
-void MultiplyFloats(const SmallProduct<float>& p) { MultiplyStrips(p); }
-void MultiplyDoubles(const SmallProduct<double>& p) { MultiplyStrips(p); }
+// Highway exports no templates.
+constexpr auto& kMultiplyFloats = MultiplyStrips<float>;
+constexpr auto& kMultiplyDoubles = MultiplyStrips<double>;
 
 }  // namespace
 }  // namespace furrow::simd::HWY_NAMESPACE
@@ -182,17 +186,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace furrow::simd {
 
-HWY_EXPORT(MultiplyFloats);
-HWY_EXPORT(MultiplyDoubles);
+HWY_EXPORT(kMultiplyFloats);
+HWY_EXPORT(kMultiplyDoubles);
 
 template <>
 void SmallProduct<float>::Run() const {
-  HWY_DYNAMIC_DISPATCH(MultiplyFloats)(*this);
+  HWY_DYNAMIC_DISPATCH(kMultiplyFloats)(*this);
 }
 
 template <>
 void SmallProduct<double>::Run() const {
-  HWY_DYNAMIC_DISPATCH(MultiplyDoubles)(*this);
+  HWY_DYNAMIC_DISPATCH(kMultiplyDoubles)(*this);
 }
 
 }  // namespace furrow::simd

@@ -59,19 +59,46 @@ HWY_INLINE hn::Vec<Bytes> LeafNumbers(const RankSplit* splits, uint32_t depth,
   return found[1];
 }
 
+// Trees of one output, whose leaves are added in one pass over its totals.
+struct Grove {
+  static constexpr size_t kMostTrees = 16;
+
+  HWY_ALIGN uint8_t numbers[kMostTrees][kRankedRows];  // of each row's leaf
+  const double* leaves[kMostTrees];
+  size_t trees;
+};
+
+HWY_INLINE void AddGrove(const Grove& grove, size_t rows, double* totals) {
+  constexpr size_t kSideBySide = 8;
+  for (size_t row = 0; row < rows; row += kSideBySide) {
+    double sums[kSideBySide];
+#pragma GCC unroll 8
+    for (size_t k = 0; k < kSideBySide; ++k) sums[k] = totals[row + k];
+    for (size_t tree = 0; tree < grove.trees; ++tree) {
+#pragma GCC unroll 8
+      for (size_t k = 0; k < kSideBySide; ++k) {
+        sums[k] += grove.leaves[tree][grove.numbers[tree][row + k]];
+      }
+    }
+#pragma GCC unroll 8
+    for (size_t k = 0; k < kSideBySide; ++k) totals[row + k] = sums[k];
+  }
+}
+
 void AddTreeLeaves(const FullTrees& full, size_t rows, const int8_t* ranks, double* totals) {
   const hn::RebindToUnsigned<Bytes> du;
-  HWY_ALIGN uint8_t numbers[kRankedRows] = {};
-  for (const FullTree& tree : full.trees) {
+  Grove grove{};
+  for (size_t i = 0; i < full.trees.size(); ++i) {
+    const FullTree& tree = full.trees[i];
     for (size_t row = 0; row < rows; row += kLanes) {
       const auto found = LeafNumbers(&full.splits[tree.start], tree.depth, ranks + row);
-      hn::Store(hn::BitCast(du, found), du, numbers + row);
+      hn::Store(hn::BitCast(du, found), du, grove.numbers[grove.trees] + row);
     }
-    const double* HWY_RESTRICT leaves = &full.leaves[tree.start];
-    double* HWY_RESTRICT own = totals + tree.output * kRankedRows;
-    for (size_t row = 0; row < rows; row += 8) {
-#pragma GCC unroll 8
-      for (size_t k = 0; k < 8; ++k) own[row + k] += leaves[numbers[row + k]];
+    grove.leaves[grove.trees++] = &full.leaves[tree.start];
+    const bool last = i + 1 == full.trees.size() || full.trees[i + 1].output != tree.output;
+    if (last || grove.trees == Grove::kMostTrees) {
+      AddGrove(grove, rows, totals + tree.output * kRankedRows);
+      grove.trees = 0;
     }
   }
 }

@@ -32,6 +32,7 @@ struct FullTrees {
 };
 
 // Adds the leaves that the first `rows` rows reach to `totals`, which has a column for each output.
+// It is fastest if `ranks` starts at a cache line, and each output's trees lie together.
 void AddLeaves(const FullTrees& full, size_t rows, const int8_t* ranks, double* totals);
 
 // AddLeaves tries every split, which pays only if the processor has vectors and the rows fill them.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/align/aligned_allocator.hpp>
 #include <cmath>
 
 #include "absl/container/fixed_array.h"
@@ -20,6 +21,28 @@ uint32_t DepthBelow(const FlatTrees& flat, uint32_t index, uint32_t most) {
   if (most == 0) return 1;
   return 1 + std::max(DepthBelow(flat, index + offset, most - 1),
                       DepthBelow(flat, index + offset + 1, most - 1));
+}
+
+// How many thresholds are at or below each of the first `rows` values. Several binary searches go
+// in step, as each waits for its loads.
+std::array<int, kRankedRows> RanksAmong(std::span<const float> thresholds, size_t rows,
+                                        const std::array<float, kRankedRows>& values) {
+  constexpr size_t kSearches = 8;
+  std::array<int, kRankedRows> ranks{};
+  for (size_t row = 0; row < rows; row += kSearches) {
+    std::array<size_t, kSearches> found{};
+    for (size_t left = thresholds.size(); left > 0; left /= 2) {
+      const size_t step = (left + 1) / 2;
+      const float* const ahead = &thresholds[step - 1];
+#pragma GCC unroll 8
+      for (size_t k = 0; k < kSearches; ++k) {
+        found[k] += static_cast<size_t>(ahead[found[k]] <= values[row + k]) * step;
+      }
+    }
+#pragma GCC unroll 8
+    for (size_t k = 0; k < kSearches; ++k) ranks[row + k] = static_cast<int>(found[k]);
+  }
+  return ranks;
 }
 
 }  // namespace
@@ -53,6 +76,7 @@ std::optional<RankedTrees> RankedTrees::Of(const FlatTrees& flat) {
   for (size_t i = 0; i < flat.trees.size(); ++i) {
     ranked.AddNode(flat, flat.trees[i].root, 1, ranked.full_.trees[i]);
   }
+  std::ranges::stable_sort(ranked.full_.trees, {}, &FullTree::output);
   return ranked;
 }
 
@@ -88,15 +112,7 @@ void RankedTrees::Rank(size_t rows, const double* values, size_t width, int8_t* 
     // The thresholds were found on floats, so a double must be rounded before it is compared.
     std::array<float, kRankedRows> x{};
     for (size_t row = 0; row < rows; ++row) x[row] = static_cast<float>(values[row * width + i]);
-    // How many thresholds are at or below each value: a binary search of all rows in step.
-    std::array<int, kRankedRows> rank{};
-    const float* thresholds = feature.thresholds.data();
-    for (auto left = static_cast<int>(feature.thresholds.size()); left > 0; left /= 2) {
-      const int step = (left + 1) / 2;
-      for (size_t row = 0; row < rows; ++row) {
-        rank[row] += static_cast<int>(thresholds[rank[row] + step - 1] <= x[row]) * step;
-      }
-    }
+    const std::array<int, kRankedRows> rank = RanksAmong(feature.thresholds, rows, x);
     for (size_t slot = 0; slot < feature.columns.size(); ++slot) {
       if (!feature.columns[slot]) continue;
       const int first = static_cast<int>(slot / 2) * kThresholdsPerRun;
@@ -116,7 +132,8 @@ void RankedTrees::AddToRows(size_t rows, std::span<const double> features,
   const size_t width = features.size() / rows;
   const size_t outputs = bases_.size();
   // The splits that only fill a tree out read the first column, so there must be one.
-  absl::FixedArray<int8_t, 64 * kRankedRows> ranks(std::max(1U, columns_) * kRankedRows, 0);
+  std::vector<int8_t, boost::alignment::aligned_allocator<int8_t, kRankedRows>> ranks(
+      std::max(1U, columns_) * kRankedRows);
   absl::FixedArray<double, 8 * kRankedRows> totals(outputs * kRankedRows, 0);
   for (size_t first = 0; first < rows; first += kRankedRows) {
     const size_t count = std::min(kRankedRows, rows - first);
