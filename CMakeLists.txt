@@ -9,6 +9,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 # furrow_unify includes for a header.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+# There GCC would fuse products with sums wherever it liked, and so round otherwise than on x86-64.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  add_compile_options(-ffp-contract=off)
+endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)

@@ -15,13 +15,19 @@ target_include_directories(gmock_main SYSTEM
   PRIVATE "${googletest}/googletest" "${googletest}/googlemock")
 
 include("${root}/engine/learn/simd/sources.cmake")
-# It has no vector code, and needs the stored models' messages.
-list(FILTER simd_sources EXCLUDE REGEX "/float_network.cc$")
+# The others only lay models out for the kernels, and need the stored models' messages.
+foreach(source IN LISTS simd_sources)
+  file(STRINGS "${source}" vector_code REGEX "hwy/foreach_target.h")
+  if(NOT vector_code)
+    list(REMOVE_ITEM simd_sources "${source}")
+  endif()
+endforeach()
 add_library(kernels STATIC ${simd_sources} "${root}/engine/learn/kernel/blocked_cholesky.cc"
             "${root}/engine/learn/kernel/kernel_columns.cc")
 target_include_directories(kernels PUBLIC "${root}")
 target_include_directories(kernels SYSTEM PUBLIC /usr/include/eigen3)
-target_compile_options(kernels PRIVATE -O2 -DNDEBUG -Wall -Wextra -Wno-missing-field-initializers -Werror)
+target_compile_options(kernels PRIVATE -O2 -DNDEBUG -ffp-contract=off
+                       -Wall -Wextra -Wno-missing-field-initializers -Werror)
 target_link_libraries(kernels PUBLIC hwy::hwy)
 
 file(GLOB tests CONFIGURE_DEPENDS "${root}/tests/learn/*_kernels_test.cc")

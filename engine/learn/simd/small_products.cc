@@ -93,7 +93,7 @@ void RaggedStrip(const SmallProduct<T>& p) {
     for (ptrdiff_t i = 0; p.start && i < sums.rows; i += kLanes<T>) {
       const ptrdiff_t count = std::min(kLanes<T>, sums.rows - i);
       for (ptrdiff_t j = 0; j < width; ++j) {
-        Store(LoadFirst(p.start + (first + j) * p.start_step + i, count), d, &sums(i, j));
+        CopyPadded(p.start + (first + j) * p.start_step + i, count, &sums(i, j));
       }
     }
     WholeStrip<kVectors, T>(
@@ -110,7 +110,6 @@ void RaggedStrip(const SmallProduct<T>& p) {
 // Copies `a` into columns of kStep, padded with zeros.
 template <ptrdiff_t kStep, typename T>
 Strided<const T> Pack(const Strided<const T> a, T* HWY_RESTRICT room) {
-  const hn::ScalableTag<T> d;
   for (ptrdiff_t i = 0; i < kStep; i += kLanes<T>) {
     const ptrdiff_t count = std::min(kLanes<T>, a.rows - i);
     if (a.row_step != 1) {
@@ -118,7 +117,7 @@ Strided<const T> Pack(const Strided<const T> a, T* HWY_RESTRICT room) {
       continue;
     }
     for (ptrdiff_t k = 0; k < a.columns; ++k) {
-      Store(LoadFirst(a.data + k * a.column_step + i, count), d, room + k * kStep + i);
+      CopyPadded(a.data + k * a.column_step + i, count, room + k * kStep + i);
     }
   }
   return {room, a.rows, a.columns, 1, kStep};

@@ -31,11 +31,21 @@ HWY_INLINE Vector<T> LoadFirst(const T* from, ptrdiff_t count) {
 #if HWY_MEM_OPS_MIGHT_FAULT
   if (count == kLanes<T>) return LoadU(d, from);
   HWY_ALIGN T lanes[kLanes<T>] = {};
-  for (ptrdiff_t i = 0; i < std::min(count, kLanes<T>); ++i) lanes[i] = from[i];
+  SafeCopyN(count, d, from, lanes);
   return Load(d, lanes);
 #else
   return MaskedLoad(FirstN(d, count), d, from);
 #endif
+}
+
+// Stores LoadFirst as a whole vector. A vector that has just been put together in memory is slow to
+// load, so this puts it together in place.
+template <typename T>
+HWY_INLINE void CopyPadded(const T* from, ptrdiff_t count, T* to) {
+  const hn::ScalableTag<T> d;
+  if (!HWY_MEM_OPS_MIGHT_FAULT || count == kLanes<T>) return Store(LoadFirst(from, count), d, to);
+  Store(Zero(d), d, to);
+  SafeCopyN(count, d, from, to);
 }
 
 // Writes only the first `count` lanes.
@@ -46,7 +56,7 @@ HWY_INLINE void StoreFirst(Vector<T> vector, T* to, ptrdiff_t count) {
 #if HWY_MEM_OPS_MIGHT_FAULT
   HWY_ALIGN T lanes[kLanes<T>];
   Store(vector, d, lanes);
-  for (ptrdiff_t i = 0; i < std::min(count, kLanes<T>); ++i) to[i] = lanes[i];
+  SafeCopyN(count, d, lanes, to);
 #else
   BlendedStore(vector, FirstN(d, count), d, to);
 #endif

@@ -63,5 +63,5 @@ def measure(bench: Bench) -> Iterator[Result]:
 
         peer = bench.timer(lambda: model.fit(inputs, targets, BATCH, EPOCHS, verbose=0))
         mine, theirs = (1e3 * seconds / EPOCHS for seconds in bench.race(ours, peer))
-        yield Result("an RTCNet epoch, 1,024 rows, vs Keras", mine, theirs, "ms", 5)
+        yield Result("an RTCNet epoch, 1,024 rows, vs Keras", mine, theirs, "ms", 3)
         yield growth("an RTCNet epoch, 10,240 rows", mine, 1e3 * tenfold(1) / EPOCHS, "ms")
