@@ -10,7 +10,7 @@ foreach(source IN LISTS drivers)
                                                furrow::threads)
   # Those that call or serve.
   if(name MATCHES "^grpc_")
-    target_link_libraries(${name}_driver PRIVATE furrow::api_stubs)
+    target_link_libraries(${name}_driver PRIVATE furrow::api_stubs furrow::grpc ${CMAKE_DL_LIBS})
   endif()
   add_dependencies(speed_drivers ${name}_driver)
 endforeach()

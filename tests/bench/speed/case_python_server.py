@@ -9,19 +9,12 @@ import numpy as np
 from calling import SERVICE, Call, calls_per_second
 from harness import Array, Bench, Result, check_agreement, growth
 from network_model import new_rows, trained_network
-from servers import Server, furrow, serve
+from servers import Server, serve
+from workloads import serving_all
 
 from furrow.v1 import table_pb2
 
 Starting = contextlib.AbstractContextManager[Server]
-
-
-def our_server(bench: Bench) -> Starting:
-    """With the built-ins and this one model."""
-    folder = bench.folder / "network-alone/network"
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "1.furrow").write_bytes(trained_network(bench)[0].read_bytes())
-    return furrow(bench, "--models", folder.parent)
 
 
 def python_server(bench: Bench) -> Starting:
@@ -30,9 +23,9 @@ def python_server(bench: Bench) -> Starting:
     return serve(bench, [sys.executable, Path(__file__).with_name("python_server.py"), model])
 
 
-def our_call(server: Server, rows: Array) -> Call:
+def our_call(server: Server, rows: Array, model: str = "network") -> Call:
     columns = [{"name": f"x{i}", "numbers": column} for i, column in enumerate(rows.T)]
-    request = table_pb2.PredictTableRequest(model="network", columns=columns)
+    request = table_pb2.PredictTableRequest(model=model, columns=columns)
     return Call(server, SERVICE + "PredictTable", request.SerializeToString())
 
 
@@ -44,7 +37,7 @@ def footprints(bench: Bench) -> Iterator[Result]:
     row = new_rows(1)
     figures = []
     for _ in range(bench.rounds):
-        for starting, call_of in (our_server, our_call), (python_server, peer_call):
+        for starting, call_of in (serving_all, our_call), (python_server, peer_call):
             with starting(bench) as server:
                 call_of(server, row).reply()
                 figures.append((server.memory_mib(), 1e3 * server.start_s))
@@ -55,7 +48,7 @@ def footprints(bench: Bench) -> Iterator[Result]:
 
 def measure(bench: Bench) -> Iterator[Result]:
     rows = new_rows(1024)
-    with our_server(bench) as ours, python_server(bench) as peer:
+    with serving_all(bench) as ours, python_server(bench) as peer:
         reply = table_pb2.PredictTableResponse.FromString(our_call(ours, rows).reply())
         theirs = np.frombuffer(peer_call(peer, rows).reply(), np.float32)
         check_agreement(reply.columns[0].values, theirs)

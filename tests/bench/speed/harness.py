@@ -79,7 +79,7 @@ class Bench:
         self.folder = build / "bench"
         self.folder.mkdir(exist_ok=True)
         protos = ROOT / "proto"
-        files = sorted(protos.glob("furrow/*/*.proto"))
+        files = [*sorted(protos.glob("furrow/*/*.proto")), protos / "inference/inference.proto"]
         subprocess.run(["protoc", f"-I{protos}", f"--python_out={self.folder}", *files], check=True)
         sys.path.append(str(self.folder))
 

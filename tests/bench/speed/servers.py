@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import grpc
 from harness import Bench
 
 PATIENCE_S = 120
@@ -22,6 +23,22 @@ class Server:
     address: str
     start_s: float  # from its start until it said that it was ready
     log: Path
+    certificate: Path | None = None  # to trust, if it has TLS
+    token: str = ""
+
+    def url(self, address: str = "") -> str:
+        """Of its HTTP port, unless given another address."""
+        address = address or re.findall(r"HTTP on (?:\w+://)?([\d.:]+)", self.log.read_text())[0]
+        return f"{'https' if self.certificate else 'http'}://{address}"
+
+    def channel(self) -> grpc.Channel:
+        if self.certificate is None:
+            return grpc.insecure_channel(self.address)
+        trust = grpc.ssl_channel_credentials(self.certificate.read_bytes())
+        return grpc.secure_channel(self.address, trust)
+
+    def authorization(self) -> dict[str, str]:
+        return {"authorization": f"Bearer {self.token}"} if self.token else {}
 
     def cpu_seconds(self) -> float:
         """Of its own threads, living or not."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from calling import SERVICE, Call, calls_per_second
+from calling import SERVICE, Call, HttpCall, calls_per_second, json_call
 from harness import Array, Bench
 from network_model import new_rows, trained_network
 from servers import Server, furrow
@@ -48,13 +48,14 @@ def passes(count: int, seed: int = 1) -> Columns:
 
 
 def jobs(count: int, seed: int = 1) -> Columns:
+    """About one in ten has a power outside the training range, and so gets a warning."""
     random = np.random.default_rng(seed)
     total_s = random.uniform(2000, 25_000, count).round()
     working_s = (total_s * random.uniform(0.55, 0.85, count)).round()
     return {
         "id": ids("job-", count),
-        "operation": random.choice(["plowing", "planting", "mowing", "disc_harrowing"], count),
-        "rated_power_kw": random.integers(80, 250, count).astype(float),
+        "operation": random.choice(["plowing", "fertilizing", "mowing", "disc_harrowing"], count),
+        "rated_power_kw": random.integers(75, 185, count).astype(float),
         "total_time_s": total_s,
         "working_time_s": working_s,
         "engine_load_pct": random.uniform(35, 85, count).round(1),
@@ -147,6 +148,9 @@ class Workload:
 
     def call(self, server: Server, count: int, seed: int = 1) -> Call:
         return Call(server, SERVICE + self.rpc, self.request(count, seed).SerializeToString())
+
+    def http_call(self, server: Server, count: int) -> HttpCall:
+        return json_call(server, f"/v1/predict/{self.task}", self.fields(self.columns(count)))
 
 
 WORKLOADS = {

@@ -1,6 +1,7 @@
 // usage: grpc_empty_driver queue|callback|sync Traction|Fuel REPLY_FILE
 //
-// The limit of gRPC: a server whose handler parses the request, and sends one fixed reply.
+// The limit of gRPC: a server whose handler parses the request, and sends one fixed reply. It has
+// Furrow's gRPC settings.
 
 #include <grpcpp/grpcpp.h>
 
@@ -8,6 +9,7 @@
 
 #include "driver.h"
 #include "furrow/v1/prediction_service.grpc.pb.h"
+#include "peer_server.h"
 
 namespace furrow::bench {
 namespace {
@@ -102,14 +104,11 @@ void Serve(const std::string& api, const std::string& task, const std::string& r
   WithCallbacks with_callbacks(replies);
   Service::AsyncService queued;
   grpc::ServerBuilder builder;
-  int port = 0;
-  builder.AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port);
   const std::map<std::string, grpc::Service*> services = {
       {"sync", &synchronous}, {"callback", &with_callbacks}, {"queue", &queued}};
   builder.RegisterService(services.at(api));
   const auto queue = api == "queue" ? builder.AddCompletionQueue() : nullptr;
-  const auto server = builder.BuildAndStart();
-  std::cerr << "gRPC on 127.0.0.1:" << port << " \"ready\"\n";
+  const auto server = StartLikeFurrow(builder);
   if (!queue) return server->Wait();
   if (task == "Fuel") {
     ServeQueue<v1::PredictFuelRequest>(*queue, replies.fuel,
