@@ -88,26 +88,34 @@ absl::Status ReadParameters(const Members& members, InferParameters& parameters)
   return absl::OkStatus();
 }
 
-// False if the element is not of the datatype. Whole numbers of any width take eight bytes.
-bool AppendElement(JsonValue json, std::string_view datatype, std::string& raw) {
-  const auto append = [&]<typename T>(T value) {
-    const bool fits = json.get(value) == simdjson::SUCCESS;
-    if (fits) AppendRaw(value, raw);
-    return fits;
-  };
-  if (datatype == "BOOL") return append(bool{});
-  if (datatype == "INT64") return append(int64_t{});
-  if (datatype == "UINT64") return append(uint64_t{});
-  if (datatype == kTextsType) {
+// False if the element is not of the type. Null is a missing number or text.
+template <typename Element>
+bool AppendElement(JsonValue json, std::string& raw) {
+  if constexpr (std::is_floating_point_v<Element>) {
+    double number = kAbsent;
+    if (!json.is_null() && json.get(number) != simdjson::SUCCESS) return false;
+    AppendRaw(static_cast<Element>(number), raw);
+  } else if constexpr (std::is_integral_v<Element>) {
+    Element whole{};
+    if (json.get(whole) != simdjson::SUCCESS) return false;
+    AppendRaw(whole, raw);
+  } else {
     std::string_view text;
     if (!json.is_null() && json.get(text) != simdjson::SUCCESS) return false;
     AppendRawText(text, raw);
-    return true;
   }
-  double number = kAbsent;
-  if (!json.is_null() && json.get(number) != simdjson::SUCCESS) return false;
-  datatype == "FP32" ? AppendRaw(static_cast<float>(number), raw) : AppendRaw(number, raw);
   return true;
+}
+
+using ElementAppender = bool (*)(JsonValue, std::string&);
+
+// Whole numbers of any width take eight bytes.
+ElementAppender AppenderOf(std::string_view datatype) {
+  if (datatype == "BOOL") return AppendElement<bool>;
+  if (datatype == "INT64") return AppendElement<int64_t>;
+  if (datatype == "UINT64") return AppendElement<uint64_t>;
+  if (datatype == kTextsType) return AppendElement<std::string_view>;
+  return datatype == "FP32" ? AppendElement<float> : AppendElement<double>;
 }
 
 class InputReader {
@@ -135,6 +143,7 @@ class InputReader {
     if (stated.starts_with("INT")) tensor.set_datatype("INT64");
     if (stated.starts_with("UINT")) tensor.set_datatype("UINT64");
     first_ = elements_;
+    append_ = AppenderOf(tensor.datatype());
     RETURN_IF_ERROR(Flatten(data->second, tensor, stated, raw));
     if (elements_ - first_ == length) return absl::OkStatus();
     return BadInput(tensor.name(),
@@ -176,7 +185,7 @@ class InputReader {
       return absl::InvalidArgumentError(Format(
           "the request has over %d elements; split it into several calls", kMaxTensorElements));
     }
-    if (AppendElement(json, tensor.datatype(), raw)) return absl::OkStatus();
+    if (append_(json, raw)) return absl::OkStatus();
     const std::string found = json.is_string()   ? Quoted(json.get_string().value_unsafe())
                               : json.is_object() ? "an object"
                                                  : simdjson::minify(json);
@@ -187,6 +196,7 @@ class InputReader {
   std::string_view rest_;
   size_t elements_ = 0;  // of all tensors so far
   size_t first_ = 0;     // of this one
+  ElementAppender append_ = nullptr;
 };
 
 absl::Status ReadOutputs(const Members& members, inference::ModelInferRequest* request,

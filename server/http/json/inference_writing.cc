@@ -1,3 +1,7 @@
+#include <fmt/compile.h>
+
+#include <algorithm>
+
 #include "absl/strings/str_join.h"
 #include "engine/data/text.h"
 #include "server/http/json/inference_json.h"
@@ -19,42 +23,71 @@ std::string Joined(const Items& items, const Writer& to_json) {
   return absl::StrJoin(items, ",", [&](std::string* out, auto& item) { *out += to_json(item); });
 }
 
-std::string DataJson(std::string_view datatype, std::string_view raw) {
-  std::string json;
-  std::string text;
-  double number = 0;
-  const bool texts = datatype == kTextsType;
-  while (texts ? TakeRaw(raw, &text) : TakeRaw(raw, &number)) {
-    if (!json.empty()) json += ',';
-    json += texts ? JsonString(text) : std::isfinite(number) ? ExactNumber(number) : "null";
+// Each of these follows every element with a comma.
+
+void AppendNumbers(std::string_view raw, std::string& json) {
+  constexpr size_t kLongestNumber = 25;
+  const size_t start = json.size();
+  json.resize(start + raw.size() / sizeof(double) * kLongestNumber);
+  char* end = json.data() + start;
+  for (double number = 0; TakeRaw(raw, &number);) {
+    end = std::isfinite(number) ? fmt::format_to(end, FMT_COMPILE("{},"), number)
+                                : fmt::format_to(end, FMT_COMPILE("null,"));
   }
-  return json;
+  json.resize(end - json.data());
+}
+
+void AppendTexts(std::string_view raw, std::string& json) {
+  const auto plain = [](uint8_t byte) {
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+  };
+  for (std::string_view text; TakeRaw(raw, &text); json += ',') {
+    if (std::ranges::all_of(text, plain)) {
+      json += '"';
+      json += text;
+      json += '"';
+    } else {
+      json += JsonString(text);
+    }
+  }
+}
+
+void CloseList(std::string& json) {
+  if (json.back() == ',') json.pop_back();
+  json += ']';
 }
 
 }  // namespace
 
 InferBody WriteInferResponse(const inference::ModelInferResponse& response,
                              const BinaryOutputs& binary) {
-  InferBody body;
-  int index = 0;
-  const std::string outputs = Joined(response.outputs(), [&](const auto& output) {
-    const std::string& raw = response.raw_output_contents(index++);
-    const auto own = binary.by_name.find(output.name());
-    if (!(own == binary.by_name.end() ? binary.all : own->second))
-      return Format(R"({%s,"data":[%s]})", TensorHead(output), DataJson(output.datatype(), raw));
-    body.tensor_bytes += raw;
-    return Format(R"({%s,"parameters":{"binary_data_size":%d}})", TensorHead(output), raw.size());
-  });
   const std::string parameters = Joined(response.parameters(), [](const auto& entry) {
     const inference::InferParameter& value = entry.second;
     return JsonString(entry.first) + ":" +
            (value.has_string_param() ? JsonString(value.string_param())
                                      : std::to_string(value.int64_param()));
   });
-  body.json =
-      Format(R"({"model_name":%s,"model_version":%s,"id":%s,"parameters":{%s},"outputs":[%s]})",
-             JsonString(response.model_name()), JsonString(response.model_version()),
-             JsonString(response.id()), parameters, outputs);
+  InferBody body;
+  body.json = Format(R"({"model_name":%s,"model_version":%s,"id":%s,"parameters":{%s},"outputs":[)",
+                     JsonString(response.model_name()), JsonString(response.model_version()),
+                     JsonString(response.id()), parameters);
+  for (int i = 0; i < response.outputs_size(); ++i) {
+    const auto& output = response.outputs(i);
+    const std::string& raw = response.raw_output_contents(i);
+    body.json += "{" + TensorHead(output);
+    const auto own = binary.by_name.find(output.name());
+    if (own == binary.by_name.end() ? binary.all : own->second) {
+      body.json += Format(R"(,"parameters":{"binary_data_size":%d})", raw.size());
+      body.tensor_bytes += raw;
+    } else {
+      body.json += R"(,"data":[)";
+      (output.datatype() == kTextsType ? AppendTexts : AppendNumbers)(raw, body.json);
+      CloseList(body.json);
+    }
+    body.json += "},";
+  }
+  CloseList(body.json);
+  body.json += '}';
   return body;
 }
 

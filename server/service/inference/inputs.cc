@@ -1,8 +1,8 @@
 #include "server/service/inference/inputs.h"
 
-#include <map>
 #include <set>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "engine/data/status_macros.h"
@@ -28,16 +28,17 @@ absl::Status CheckAtMost(size_t count, size_t most, std::string_view what) {
 // For each tensor, whether its column is of texts.
 absl::StatusOr<std::vector<bool>> MatchInputs(const Model& model, const InferRequest& request) {
   const std::vector<InputColumn> known = InputsOf(model);
-  std::map<std::string_view, bool> is_texts;
+  // Null once it is taken.
+  absl::flat_hash_map<std::string_view, const InputColumn*> unused(known.size());
   std::vector<std::string_view> names;
-  for (const InputColumn& input : known) is_texts[names.emplace_back(input.name)] = input.texts;
-  std::set<std::string_view> seen;
+  names.reserve(known.size());
+  for (const InputColumn& input : known) unused[names.emplace_back(input.name)] = &input;
   std::vector<bool> texts;
   for (const InputTensor& tensor : request.inputs()) {
-    const auto found = is_texts.find(tensor.name());
-    if (found == is_texts.end()) return NoSuchTensor("input", tensor.name(), names);
-    if (!seen.insert(found->first).second) return BadInput(tensor.name(), "is given twice");
-    texts.push_back(found->second);
+    const auto found = unused.find(tensor.name());
+    if (found == unused.end()) return NoSuchTensor("input", tensor.name(), names);
+    if (found->second == nullptr) return BadInput(tensor.name(), "is given twice");
+    texts.push_back(std::exchange(found->second, nullptr)->texts);
   }
   return texts;
 }
@@ -92,9 +93,11 @@ void RespellDepths(bool is_list, std::vector<std::string>& depths) {
   for (std::string& text : depths) absl::StrReplaceAll({{",", " "}}, &text);
 }
 
-absl::StatusOr<Table> ReadLines(const Model& model, const InferRequest& request,
+// A series' columns all go to `extra`, as its days have yet to be told apart by site.
+absl::StatusOr<Rows> ReadLines(const Model& model, const InferRequest& request,
                                 const std::vector<bool>& texts, size_t lines) {
-  Table flat(lines);
+  const Schema& schema = model.task().inputs;
+  Rows rows(lines);
   size_t copied_bytes = 0;
   for (int i = 0; i < request.inputs_size(); ++i) {
     const InputTensor& tensor = request.inputs(i);
@@ -108,9 +111,10 @@ absl::StatusOr<Table> ReadLines(const Model& model, const InferRequest& request,
     }
     std::visit([lines]<typename T>(std::vector<T>& all) { all.resize(lines, T(all.front())); },
                cells);
-    flat.Put({tensor.name(), std::move(cells)});
+    const bool field = !schema.series() && schema.Find(tensor.name()) != nullptr;
+    (field ? rows.fields : rows.extra).Put({tensor.name(), std::move(cells)});
   }
-  return flat;
+  return rows;
 }
 
 }  // namespace
@@ -130,11 +134,12 @@ absl::StatusOr<InputRows> ReadInputs(const Model& model, const InferRequest& req
   RETURN_IF_ERROR(CheckCells(model, request, texts, lines));
   // A request of a few bytes may stand for a large table.
   RETURN_IF_ERROR(AwaitCoreFor(lines, call));
-  ASSIGN_OR_RETURN(const Table flat, ReadLines(model, request, texts, lines));
+  ASSIGN_OR_RETURN(Rows flat, ReadLines(model, request, texts, lines));
   const Schema& schema = model.task().inputs;
-  InputRows read{Rows(), lines, LinesOfRows(flat, schema)};
-  RETURN_IF_ERROR(CheckAtMost(read.lines_of_rows.size(), MostRows(model), "sites"));
-  ASSIGN_OR_RETURN(read.rows, GatherRows(flat, schema, read.lines_of_rows));
+  if (!schema.series()) return InputRows{std::move(flat)};
+  InputRows read{Rows(), LinesOfRows(flat.extra, schema)};
+  RETURN_IF_ERROR(CheckAtMost(read.lines_of_sites.size(), MostRows(model), "sites"));
+  ASSIGN_OR_RETURN(read.rows, GatherRows(flat.extra, schema, read.lines_of_sites));
   return read;
 }
 

@@ -9,8 +9,7 @@ namespace furrow {
 // A request's tensors are the columns of a flat table, whose lines make rows as a file's do.
 struct InputRows {
   Rows rows;
-  size_t lines = 0;
-  std::vector<std::vector<size_t>> lines_of_rows;
+  std::vector<std::vector<size_t>> lines_of_sites;  // only for a series
 };
 
 // Checks the shapes against the limits before it reads any element.

@@ -1,5 +1,6 @@
 #include "server/service/inference/outputs.h"
 
+#include <functional>
 #include <map>
 #include <set>
 
@@ -17,80 +18,114 @@ void AddWord(std::string_view word, std::string& text, char separator = ' ') {
   text += word;
 }
 
+constexpr size_t kNoResult = SIZE_MAX;
+
+// For each row, the place of its results.
+std::vector<size_t> RowSources(const Results& results) {
+  std::vector<size_t> sources(results.reports.size());
+  for (size_t row = 0; row < sources.size(); ++row)
+    sources[row] = results.reports[row].error ? kNoResult : row;
+  return sources;
+}
+
+// The same for each line of a series. A site's results are its last days, one for one.
+std::vector<size_t> DaySources(const InputRows& inputs, const Results& results) {
+  std::vector<size_t> sources(inputs.rows.days.size(), kNoResult);
+  const std::vector<size_t>& starts = results.values.day_starts;
+  for (size_t site = 0; site < inputs.lines_of_sites.size(); ++site) {
+    if (results.reports[site].error || site + 1 >= starts.size()) continue;
+    auto line = inputs.lines_of_sites[site].rbegin();
+    for (size_t day = starts[site + 1]; day > starts[site]; --day) sources[*line++] = day - 1;
+  }
+  return sources;
+}
+
+// Null if there is no column, or it has other cells.
+template <typename T>
+const std::vector<T>* CellsIn(const Column* column) {
+  return column == nullptr ? nullptr : std::get_if<std::vector<T>>(&column->cells);
+}
+
+std::vector<double> ResultNumbers(const Column* result, Holds holds,
+                                  std::span<const size_t> sources) {
+  std::vector<double> numbers(sources.size(), kAbsent);
+  const auto gather = [&](const auto& cells, const auto& number_of) {
+    for (size_t i = 0; i < sources.size(); ++i) {
+      if (sources[i] != kNoResult && IsPresent(cells[sources[i]]))
+        numbers[i] = std::invoke(number_of, cells[sources[i]]);
+    }
+  };
+  if (const auto* estimates = CellsIn<Estimate>(result)) {
+    const auto bound = holds == Holds::kLow ? &Estimate::low : &Estimate::high;
+    gather(*estimates, holds == Holds::kValue ? &Estimate::value : bound);
+  } else if (const auto* plain = CellsIn<double>(result)) {
+    gather(*plain, std::identity());
+  }
+  return numbers;
+}
+
 class OutputWriter {
  public:
   // With `shorten`, only the first problem of each code and field has its message.
   OutputWriter(const InputRows& inputs, const Results& results, bool shorten)
-      : inputs_(inputs), results_(results), shorten_(shorten) {}
+      : ids_(inputs.rows.fields.Get<std::string>(quantity::kId.name)),
+        results_(results),
+        row_sources_(RowSources(results)),
+        day_sources_(DaySources(inputs, results)),
+        shorten_(shorten) {}
 
-  Column ColumnOf(const OutputColumn& output) {
-    const bool of_days = output.table == &Rows::days;
-    Table one(of_days ? inputs_.lines : inputs_.rows.size());
-    const Target target{output, output.texts ? one.Edit<std::string>(output.name) : Texts(),
-                        output.texts ? Numbers() : one.Edit<double>(output.name)};
-    const Column* result =
-        output.table == nullptr ? nullptr : (results_.values.*output.table).Find(output.result);
-    for (size_t row = 0; row < inputs_.rows.size(); ++row) {
-      if (output.table == nullptr) target.texts[row] = ReportText(output.holds, row);
-      if (result == nullptr || results_.reports[row].error) continue;
-      of_days ? CopyDays(*result, row, target) : Copy(*result, row, target, row);
+  // Returns about the bytes that it added.
+  size_t Write(const OutputColumn& output, bool raw, inference::ModelInferResponse* response) {
+    const std::vector<size_t>& sources = output.table == &Rows::days ? day_sources_ : row_sources_;
+    OutputTensor tensor(output.name, output.texts, sources.size(), raw, response);
+    if (output.table == nullptr) {
+      for (size_t row = 0; row < sources.size(); ++row) tensor.Add(ReportText(output.holds, row));
+      return tensor.Bytes();
     }
-    return one.Take(output.name);
+    const Column* result = (results_.values.*output.table).Find(output.result);
+    if (output.texts) {
+      for (const size_t source : sources) tensor.Add(ResultText(result, source));
+    } else {
+      tensor.Add(ResultNumbers(result, output.holds, sources));
+    }
+    return tensor.Bytes();
   }
 
  private:
-  using Texts = std::span<std::string>;
-  using Numbers = std::span<double>;
+  // These two are valid until the next call of either.
 
-  struct Target {
-    const OutputColumn& output;
-    Texts texts;
-    Numbers numbers;
-  };
-
-  // A site's results are its last days, one for one.
-  void CopyDays(const Column& result, size_t site, const Target& target) const {
-    const std::vector<size_t>& starts = results_.values.day_starts;
-    auto line = inputs_.lines_of_rows[site].rbegin();
-    for (size_t day = starts[site + 1]; day > starts[site]; --day)
-      Copy(result, day - 1, target, *line++);
-  }
-
-  static void Copy(const Column& result, size_t from, const Target& target, size_t to) {
-    if (!result.Has(from)) return;
-    if (const auto* estimates = std::get_if<std::vector<Estimate>>(&result.cells)) {
-      const Estimate& estimate = (*estimates)[from];
-      const Holds holds = target.output.holds;
-      if (holds == Holds::kValue) target.numbers[to] = estimate.value;
-      if (holds == Holds::kLow) target.numbers[to] = estimate.low;
-      if (holds == Holds::kHigh) target.numbers[to] = estimate.high;
-      if (holds == Holds::kBasis) target.texts[to] = BasisName(estimate.basis);
-    } else if (const auto* flags = std::get_if<std::vector<Flags>>(&result.cells)) {
-      for (const Flag& flag : (*flags)[from])
-        AddWord(flag.name + (flag.measured ? "(measured)" : "(estimated)"), target.texts[to]);
-    } else if (target.output.texts) {
-      target.texts[to] = result.TextAt(from);
-    } else {
-      target.numbers[to] = std::get<std::vector<double>>(result.cells)[from];
-    }
-  }
-
-  std::string ReportText(Holds holds, size_t row) {
-    const RowReport& report = results_.reports[row];
-    if (holds == Holds::kId) {
-      const std::string_view id = Row(inputs_.rows, row).Text(quantity::kId);
-      return std::string(id.size() <= kMaxTextBytes ? id : "");
-    }
-    if (report.error) return holds == Holds::kError ? Told(*report.error) : "";
-    std::string text;
-    if (holds == Holds::kWarnings) {
-      for (const Problem& warning : report.warnings) AddWord(Told(warning), text, '\n');
-    } else if (holds == Holds::kAssumed) {
-      for (const Column& column : results_.assumed.columns()) {
-        if (column.Has(row)) AddWord(column.name + "=" + column.TextAt(row), text);
+  std::string_view ResultText(const Column* result, size_t source) {
+    if (result == nullptr || source == kNoResult) return "";
+    if (const auto* texts = CellsIn<std::string>(result)) return (*texts)[source];
+    if (const auto* estimates = CellsIn<Estimate>(result))
+      return IsPresent((*estimates)[source]) ? BasisName((*estimates)[source].basis) : "";
+    text_ = result->TextAt(source);
+    if (const auto* flags = CellsIn<Flags>(result)) {
+      for (const Flag& flag : (*flags)[source]) {
+        AddWord(flag.name, text_);
+        text_ += flag.measured ? "(measured)" : "(estimated)";
       }
     }
-    return text;
+    return text_;
+  }
+
+  std::string_view ReportText(Holds holds, size_t row) {
+    if (holds == Holds::kId)
+      return ids_.empty() || ids_[row].size() > kMaxTextBytes ? std::string_view() : ids_[row];
+    const RowReport& report = results_.reports[row];
+    text_.clear();
+    if (report.error) {
+      if (holds == Holds::kError) text_ = Told(*report.error);
+    } else if (holds == Holds::kWarnings) {
+      for (const Problem& warning : report.warnings) AddWord(Told(warning), text_, '\n');
+    } else if (holds == Holds::kAssumed) {
+      for (const Column& column : results_.assumed.columns()) {
+        if (!column.Has(row)) continue;
+        AddWord(column.name, text_);
+        AddWord(column.TextAt(row), text_, '=');
+      }
+    }
+    return text_;
   }
 
   std::string Told(const Problem& problem) {
@@ -98,9 +133,12 @@ class OutputWriter {
     return problem.code + ": " + (whole ? problem.Message() : problem.field);
   }
 
-  const InputRows& inputs_;
+  std::span<const std::string> ids_;
   const Results& results_;
+  std::vector<size_t> row_sources_;
+  std::vector<size_t> day_sources_;
   bool shorten_;
+  std::string text_;
   std::set<std::pair<std::string, std::string>> told_;
 };
 
@@ -109,18 +147,19 @@ void SumUpProblems(const Results& results, inference::ModelInferResponse* respon
   auto& parameters = *response->mutable_parameters();
   int64_t warnings = 0;
   int64_t errors = 0;
-  for (size_t row = 0; row < results.reports.size(); ++row) {
-    const RowReport& report = results.reports[row];
+  for (const RowReport& report : results.reports) {
     if (report.error) {
-      parameters["error_count"].set_int64_param(++errors);
+      ++errors;
     } else if (!report.warnings.empty()) {
       if (warnings == 0) {
-        parameters["first_warning"].set_string_param(
-            Format("rows[%d].%s", row, report.warnings.front().Message()));
+        parameters["first_warning"].set_string_param(Format(
+            "rows[%d].%s", &report - results.reports.data(), report.warnings.front().Message()));
       }
-      parameters["warning_count"].set_int64_param(warnings += std::ssize(report.warnings));
+      warnings += std::ssize(report.warnings);
     }
   }
+  if (errors > 0) parameters["error_count"].set_int64_param(errors);
+  if (warnings > 0) parameters["warning_count"].set_int64_param(warnings);
 }
 
 }  // namespace
@@ -154,7 +193,7 @@ absl::Status WriteOutputs(std::span<const OutputColumn> outputs, const InputRows
     OutputWriter writer(inputs, results, shorten);
     size_t bytes = 0;
     for (const OutputColumn& output : outputs) {
-      if (bytes <= kMaxReplyBytes) bytes += WriteTensor(writer.ColumnOf(output), raw, response);
+      if (bytes <= kMaxReplyBytes) bytes += writer.Write(output, raw, response);
     }
     if (response->ByteSizeLong() <= kMaxReplyBytes) return absl::OkStatus();
   }

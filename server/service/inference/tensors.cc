@@ -1,15 +1,13 @@
 #include "server/service/inference/tensors.h"
 
-#include <google/protobuf/reflection.h>
-
 #include <algorithm>
-#include <charconv>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "engine/data/files/text/utf8.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "engine/learn/simd/decimals.h"
 
 namespace furrow {
 namespace {
@@ -17,35 +15,37 @@ namespace {
 using TensorContents = inference::InferTensorContents;
 using Texts = std::vector<std::string>;
 
-// The number that was meant: as a float, 2.65 is 2.6500001, and so past a limit of 2.65.
-double Widened(float value) {
-  std::array<char, 32> digits{};
-  double wide = value;
-  std::from_chars(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr, wide);
-  return wide;
+template <typename Number>
+std::vector<double> AsDoubles(std::vector<Number> elements) {
+  if constexpr (std::is_same_v<Number, double>) {
+    return elements;
+  } else if constexpr (std::is_same_v<Number, float>) {
+    std::vector<double> numbers(elements.size());
+    simd::WidenToDecimals(elements, numbers);
+    return numbers;
+  } else {
+    return {elements.begin(), elements.end()};
+  }
 }
 
 template <typename Number>
-absl::StatusOr<Cells> ToCells(const std::string& /*name*/, const std::vector<Number>& elements,
+absl::StatusOr<Cells> ToCells(const std::string& /*name*/, std::vector<Number> elements,
                               bool as_texts) {
-  std::vector<double> numbers;
+  if (!as_texts) return AsDoubles(std::move(elements));
   Texts texts;
-  for (const Number element : elements) {
-    double value = element;
-    if constexpr (std::is_same_v<Number, float>) value = Widened(element);
-    if (!as_texts) {
-      numbers.push_back(value);
-    } else if (std::is_integral_v<Number>) {
-      texts.push_back(std::to_string(element));  // a double would round a long id
-    } else {
-      texts.push_back(IsPresent(value) ? ExactNumber(value) : "");
-    }
+  texts.reserve(elements.size());
+  if constexpr (std::is_integral_v<Number>) {
+    // A double would round a long id.
+    for (const Number element : elements) texts.push_back(std::to_string(element));
+  } else {
+    for (const double number : AsDoubles(std::move(elements)))
+      texts.push_back(IsPresent(number) ? ExactNumber(number) : "");
   }
-  return as_texts ? Cells(std::move(texts)) : Cells(std::move(numbers));
+  return texts;
 }
 
 absl::StatusOr<Cells> ToCells(const std::string& name, Texts elements, bool as_texts) {
-  std::vector<double> numbers(elements.size(), kAbsent);
+  std::vector<double> numbers(as_texts ? 0 : elements.size(), kAbsent);
   for (size_t i = 0; i < elements.size(); ++i) {
     const std::string& text = elements[i];
     if (!IsUtf8(text)) {
@@ -58,22 +58,39 @@ absl::StatusOr<Cells> ToCells(const std::string& name, Texts elements, bool as_t
   return as_texts ? Cells(std::move(elements)) : Cells(std::move(numbers));
 }
 
+// False unless `raw` holds exactly `length` elements.
+template <typename Number>
+bool SplitRaw(std::string_view raw, size_t length, std::vector<Number>& numbers) {
+  if (raw.size() % sizeof(Number) != 0 || raw.size() / sizeof(Number) != length) return false;
+  numbers.resize(length);
+  raw.copy(reinterpret_cast<char*>(numbers.data()), raw.size());
+  return true;
+}
+
+bool SplitRaw(std::string_view raw, size_t length, Texts& texts) {
+  texts.reserve(std::min(length, raw.size() / sizeof(uint32_t)));
+  for (std::string_view text; texts.size() < length && TakeRaw(raw, &text);)
+    texts.emplace_back(text);
+  return texts.size() == length && raw.empty();
+}
+
 template <typename Element>
 absl::StatusOr<Cells> ReadRaw(const InputTensor& tensor, size_t length, std::string_view raw,
                               bool as_texts) {
-  std::string_view rest = raw;
-  std::vector<Element> elements;
-  for (Element element{}; elements.size() < length && TakeRaw(rest, &element);) {
-    elements.push_back(std::exchange(element, {}));
-  }
-  if (elements.size() == length && rest.empty())
+  if (std::vector<Element> elements; SplitRaw(raw, length, elements))
     return ToCells(tensor.name(), std::move(elements), as_texts);
   return BadInput(tensor.name(), Format("has %d bytes, which are not the %d elements of %s that "
                                         "its shape holds",
                                         raw.size(), length, tensor.datatype()));
 }
 
-template <typename Element, int kField>
+template <typename Element>
+using Repeated = std::conditional_t<std::is_same_v<Element, std::string>,
+                                    google::protobuf::RepeatedPtrField<Element>,
+                                    google::protobuf::RepeatedField<Element>>;
+
+// `kElements` is the accessor of the field `kField`.
+template <typename Element, int kField, const Repeated<Element>& (TensorContents::*kElements)() const>
 absl::StatusOr<Cells> ReadTyped(const InputTensor& tensor, size_t length, bool as_texts) {
   const auto& reflection = *TensorContents::GetReflection();
   const auto* field = TensorContents::descriptor()->FindFieldByNumber(kField);
@@ -84,40 +101,43 @@ absl::StatusOr<Cells> ReadTyped(const InputTensor& tensor, size_t length, bool a
     return BadInput(tensor.name(), Format("has %s; %s goes in %s", other->name(), tensor.datatype(),
                                           field->name()));
   }
-  const auto typed = reflection.GetRepeatedFieldRef<Element>(tensor.contents(), field);
+  const auto& typed = (tensor.contents().*kElements)();
   if (std::cmp_not_equal(typed.size(), length)) {
     return BadInput(tensor.name(),
                     Format("has %d elements, and its shape holds %d", typed.size(), length));
   }
-  std::vector<Element> elements(length);
-  for (int i = 0; i < typed.size(); ++i) elements[i] = typed.Get(i);
-  return ToCells(tensor.name(), std::move(elements), as_texts);
+  return ToCells(tensor.name(), std::vector(typed.begin(), typed.end()), as_texts);
 }
+
+constexpr auto kReadDoubles = ReadTyped<double, TensorContents::kFp64ContentsFieldNumber, &TensorContents::fp64_contents>;
+constexpr auto kReadFloats = ReadTyped<float, TensorContents::kFp32ContentsFieldNumber, &TensorContents::fp32_contents>;
+constexpr auto kReadTexts = ReadTyped<std::string, TensorContents::kBytesContentsFieldNumber, &TensorContents::bytes_contents>;
+constexpr auto kReadBools = ReadTyped<bool, TensorContents::kBoolContentsFieldNumber, &TensorContents::bool_contents>;
+constexpr auto kReadInts = ReadTyped<int32_t, TensorContents::kIntContentsFieldNumber, &TensorContents::int_contents>;
+constexpr auto kReadLongs = ReadTyped<int64_t, TensorContents::kInt64ContentsFieldNumber, &TensorContents::int64_contents>;
+constexpr auto kReadUnsigned = ReadTyped<uint32_t, TensorContents::kUintContentsFieldNumber, &TensorContents::uint_contents>;
+constexpr auto kReadUnsignedLongs = ReadTyped<uint64_t, TensorContents::kUint64ContentsFieldNumber, &TensorContents::uint64_contents>;
 
 struct Datatype {
   std::string_view name;
   decltype(&ReadRaw<double>) read_raw;
-  decltype(&ReadTyped<double, TensorContents::kFp64ContentsFieldNumber>) read_typed;
+  decltype(kReadDoubles) read_typed;
 };
-
-constexpr auto kReadInts = ReadTyped<int32_t, TensorContents::kIntContentsFieldNumber>;
-constexpr auto kReadUnsigned = ReadTyped<uint32_t, TensorContents::kUintContentsFieldNumber>;
 
 // FP16 and BF16 are left out: three digits would move a latitude by kilometers.
 constexpr Datatype kDatatypes[] = {
-    {kNumbersType, ReadRaw<double>, ReadTyped<double, TensorContents::kFp64ContentsFieldNumber>},
-    {"FP32", ReadRaw<float>, ReadTyped<float, TensorContents::kFp32ContentsFieldNumber>},
-    {kTextsType, ReadRaw<std::string>,
-     ReadTyped<std::string, TensorContents::kBytesContentsFieldNumber>},
-    {"BOOL", ReadRaw<uint8_t>, ReadTyped<bool, TensorContents::kBoolContentsFieldNumber>},
+    {kNumbersType, ReadRaw<double>, kReadDoubles},
+    {"FP32", ReadRaw<float>, kReadFloats},
+    {kTextsType, ReadRaw<std::string>, kReadTexts},
+    {"BOOL", ReadRaw<uint8_t>, kReadBools},
     {"INT8", ReadRaw<int8_t>, kReadInts},
     {"INT16", ReadRaw<int16_t>, kReadInts},
     {"INT32", ReadRaw<int32_t>, kReadInts},
-    {"INT64", ReadRaw<int64_t>, ReadTyped<int64_t, TensorContents::kInt64ContentsFieldNumber>},
+    {"INT64", ReadRaw<int64_t>, kReadLongs},
     {"UINT8", ReadRaw<uint8_t>, kReadUnsigned},
     {"UINT16", ReadRaw<uint16_t>, kReadUnsigned},
     {"UINT32", ReadRaw<uint32_t>, kReadUnsigned},
-    {"UINT64", ReadRaw<uint64_t>, ReadTyped<uint64_t, TensorContents::kUint64ContentsFieldNumber>},
+    {"UINT64", ReadRaw<uint64_t>, kReadUnsignedLongs},
 };
 
 absl::StatusOr<const Datatype*> DatatypeOf(const InputTensor& tensor) {
@@ -164,27 +184,33 @@ absl::StatusOr<Cells> ReadTensor(const InputTensor& tensor, const std::string* r
   return BadInput(tensor.name(), "has contents beside raw_input_contents; expected one of the two");
 }
 
-size_t WriteTensor(const Column& column, bool raw, inference::ModelInferResponse* response) {
-  auto& tensor = *response->add_outputs();
-  tensor.set_name(column.name);
-  std::string bytes;
-  if (const auto* numbers = std::get_if<std::vector<double>>(&column.cells)) {
-    tensor.set_datatype(kNumbersType);
-    tensor.add_shape(std::ssize(*numbers));
-    for (const double number : *numbers) {
-      raw ? AppendRaw(number, bytes) : tensor.mutable_contents()->add_fp64_contents(number);
-    }
+OutputTensor::OutputTensor(const std::string& name, bool texts, size_t length, bool raw,
+                           inference::ModelInferResponse* response)
+    : tensor_(response->add_outputs()), raw_(raw ? response->add_raw_output_contents() : nullptr) {
+  tensor_->set_name(name);
+  tensor_->set_datatype(texts ? kTextsType : kNumbersType);
+  tensor_->add_shape(static_cast<int64_t>(length));
+  if (raw) raw_->reserve(length * (texts ? sizeof(uint32_t) : sizeof(double)));
+}
+
+void OutputTensor::Add(std::span<const double> numbers) {
+  if (raw_ != nullptr) {
+    raw_->append(reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes());
   } else {
-    const auto& texts = std::get<Texts>(column.cells);
-    tensor.set_datatype(kTextsType);
-    tensor.add_shape(std::ssize(texts));
-    for (const std::string& text : texts) {
-      raw ? AppendRawText(text, bytes) : tensor.mutable_contents()->add_bytes_contents(text);
-    }
+    tensor_->mutable_contents()->mutable_fp64_contents()->Add(numbers.begin(), numbers.end());
   }
-  const size_t size = tensor.ByteSizeLong() + bytes.size();
-  if (raw) response->add_raw_output_contents(std::move(bytes));
-  return size;
+}
+
+void OutputTensor::Add(std::string_view text) {
+  if (raw_ != nullptr) {
+    AppendRawText(text, *raw_);
+  } else {
+    tensor_->mutable_contents()->add_bytes_contents(text.data(), text.size());
+  }
+}
+
+size_t OutputTensor::Bytes() const {
+  return tensor_->ByteSizeLong() + (raw_ == nullptr ? 0 : raw_->size());
 }
 
 void AppendRawText(std::string_view text, std::string& raw) {
@@ -192,7 +218,7 @@ void AppendRawText(std::string_view text, std::string& raw) {
   raw += text;
 }
 
-bool TakeRaw(std::string_view& raw, std::string* text) {
+bool TakeRaw(std::string_view& raw, std::string_view* text) {
   uint32_t size = 0;
   if (!TakeRaw(raw, &size) || size > raw.size()) return false;
   *text = raw.substr(0, size);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <span>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -31,8 +32,22 @@ absl::StatusOr<size_t> LengthOf(const InputTensor& tensor);
 // text are absent.
 absl::StatusOr<Cells> ReadTensor(const InputTensor& tensor, const std::string* raw, bool as_texts);
 
-// Adds numbers or texts to the reply's outputs, and returns about the bytes that they take.
-size_t WriteTensor(const Column& column, bool raw, inference::ModelInferResponse* response);
+// A reply's next output, to which the caller adds `length` numbers or texts.
+class OutputTensor {
+ public:
+  OutputTensor(const std::string& name, bool texts, size_t length, bool raw,
+               inference::ModelInferResponse* response);
+
+  void Add(std::span<const double> numbers);
+  void Add(std::string_view text);
+
+  // About what it takes of the reply.
+  size_t Bytes() const;
+
+ private:
+  inference::ModelInferResponse::InferOutputTensor* tensor_;
+  std::string* raw_;  // null for typed contents
+};
 
 static_assert(std::endian::native == std::endian::little, "raw contents are copied as they are");
 
@@ -52,6 +67,6 @@ bool TakeRaw(std::string_view& raw, Number* number) {
   return true;
 }
 
-bool TakeRaw(std::string_view& raw, std::string* text);
+bool TakeRaw(std::string_view& raw, std::string_view* text);
 
 }  // namespace furrow
