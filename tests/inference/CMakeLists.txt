@@ -1,5 +1,5 @@
 furrow_test(inference furrow::test_models furrow::builtin furrow::replica furrow::api_stubs
-            furrow::test_telemetry)
+            furrow::test_telemetry hwy::hwy)
 
 add_test(NAME inference.clients WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
          COMMAND "${PROJECT_SOURCE_DIR}/tests/python/tools.sh" pytest -q -p no:cacheprovider tests/inference)

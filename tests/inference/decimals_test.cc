@@ -22,7 +22,8 @@ void ExpectShortestDecimals(const std::vector<float>& floats) {
     std::vector<double> decimals(floats.size());
     simd::WidenToDecimals(floats, decimals);
     for (size_t i = 0; i < floats.size(); ++i) {
-      const bool same = std::bit_cast<uint64_t>(decimals[i]) == std::bit_cast<uint64_t>(expected[i]);
+      const bool same =
+          std::bit_cast<uint64_t>(decimals[i]) == std::bit_cast<uint64_t>(expected[i]);
       ASSERT_TRUE(std::isnan(floats[i]) ? std::isnan(decimals[i]) : same)
           << std::hexfloat << floats[i] << " became " << decimals[i];
     }

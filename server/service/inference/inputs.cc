@@ -95,7 +95,7 @@ void RespellDepths(bool is_list, std::vector<std::string>& depths) {
 
 // A series' columns all go to `extra`, as its days have yet to be told apart by site.
 absl::StatusOr<Rows> ReadLines(const Model& model, const InferRequest& request,
-                                const std::vector<bool>& texts, size_t lines) {
+                               const std::vector<bool>& texts, size_t lines) {
   const Schema& schema = model.task().inputs;
   Rows rows(lines);
   size_t copied_bytes = 0;

@@ -90,7 +90,8 @@ using Repeated = std::conditional_t<std::is_same_v<Element, std::string>,
                                     google::protobuf::RepeatedField<Element>>;
 
 // `kElements` is the accessor of the field `kField`.
-template <typename Element, int kField, const Repeated<Element>& (TensorContents::*kElements)() const>
+template <typename Element, int kField,
+          const Repeated<Element>& (TensorContents::*kElements)() const>
 absl::StatusOr<Cells> ReadTyped(const InputTensor& tensor, size_t length, bool as_texts) {
   const auto& reflection = *TensorContents::GetReflection();
   const auto* field = TensorContents::descriptor()->FindFieldByNumber(kField);
@@ -109,14 +110,22 @@ absl::StatusOr<Cells> ReadTyped(const InputTensor& tensor, size_t length, bool a
   return ToCells(tensor.name(), std::vector(typed.begin(), typed.end()), as_texts);
 }
 
-constexpr auto kReadDoubles = ReadTyped<double, TensorContents::kFp64ContentsFieldNumber, &TensorContents::fp64_contents>;
-constexpr auto kReadFloats = ReadTyped<float, TensorContents::kFp32ContentsFieldNumber, &TensorContents::fp32_contents>;
-constexpr auto kReadTexts = ReadTyped<std::string, TensorContents::kBytesContentsFieldNumber, &TensorContents::bytes_contents>;
-constexpr auto kReadBools = ReadTyped<bool, TensorContents::kBoolContentsFieldNumber, &TensorContents::bool_contents>;
-constexpr auto kReadInts = ReadTyped<int32_t, TensorContents::kIntContentsFieldNumber, &TensorContents::int_contents>;
-constexpr auto kReadLongs = ReadTyped<int64_t, TensorContents::kInt64ContentsFieldNumber, &TensorContents::int64_contents>;
-constexpr auto kReadUnsigned = ReadTyped<uint32_t, TensorContents::kUintContentsFieldNumber, &TensorContents::uint_contents>;
-constexpr auto kReadUnsignedLongs = ReadTyped<uint64_t, TensorContents::kUint64ContentsFieldNumber, &TensorContents::uint64_contents>;
+constexpr auto kReadDoubles =
+    ReadTyped<double, TensorContents::kFp64ContentsFieldNumber, &TensorContents::fp64_contents>;
+constexpr auto kReadFloats =
+    ReadTyped<float, TensorContents::kFp32ContentsFieldNumber, &TensorContents::fp32_contents>;
+constexpr auto kReadTexts = ReadTyped<std::string, TensorContents::kBytesContentsFieldNumber,
+                                      &TensorContents::bytes_contents>;
+constexpr auto kReadBools =
+    ReadTyped<bool, TensorContents::kBoolContentsFieldNumber, &TensorContents::bool_contents>;
+constexpr auto kReadInts =
+    ReadTyped<int32_t, TensorContents::kIntContentsFieldNumber, &TensorContents::int_contents>;
+constexpr auto kReadLongs =
+    ReadTyped<int64_t, TensorContents::kInt64ContentsFieldNumber, &TensorContents::int64_contents>;
+constexpr auto kReadUnsigned =
+    ReadTyped<uint32_t, TensorContents::kUintContentsFieldNumber, &TensorContents::uint_contents>;
+constexpr auto kReadUnsignedLongs = ReadTyped<uint64_t, TensorContents::kUint64ContentsFieldNumber,
+                                              &TensorContents::uint64_contents>;
 
 struct Datatype {
   std::string_view name;
