@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "engine/data/text.h"
 #include "server/http/json/inference_json.h"
@@ -11,11 +12,33 @@
 namespace furrow {
 namespace {
 
-// Protobuf's own JSON would put a shape's numbers in quotes.
+// Most texts have nothing to escape.
+void AppendQuoted(std::string_view text, std::string& json) {
+  const auto plain = [](uint8_t byte) {
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+  };
+  if (std::ranges::all_of(text, plain)) {
+    json += '"';
+    json += text;
+    json += '"';
+  } else {
+    json += JsonString(text);
+  }
+}
+
+void CloseList(std::string& json) {
+  if (json.back() == ',') json.pop_back();
+  json += ']';
+}
+
+// Leaves the object open. Protobuf's own JSON would put a shape's numbers in quotes.
 template <typename Tensor>
-std::string TensorHead(const Tensor& tensor) {
-  return Format(R"("name":%s,"datatype":"%s","shape":[%s])", JsonString(tensor.name()),
-                tensor.datatype(), absl::StrJoin(tensor.shape(), ","));
+void OpenTensor(const Tensor& tensor, std::string& json) {
+  json += R"({"name":)";
+  AppendQuoted(tensor.name(), json);
+  absl::StrAppend(&json, R"(,"datatype":")", tensor.datatype(), R"(","shape":[)");
+  for (const int64_t size : tensor.shape()) absl::StrAppend(&json, size, ",");
+  CloseList(json);
 }
 
 template <typename Items, typename Writer>
@@ -38,23 +61,7 @@ void AppendNumbers(std::string_view raw, std::string& json) {
 }
 
 void AppendTexts(std::string_view raw, std::string& json) {
-  const auto plain = [](uint8_t byte) {
-    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
-  };
-  for (std::string_view text; TakeRaw(raw, &text); json += ',') {
-    if (std::ranges::all_of(text, plain)) {
-      json += '"';
-      json += text;
-      json += '"';
-    } else {
-      json += JsonString(text);
-    }
-  }
-}
-
-void CloseList(std::string& json) {
-  if (json.back() == ',') json.pop_back();
-  json += ']';
+  for (std::string_view text; TakeRaw(raw, &text); json += ',') AppendQuoted(text, json);
 }
 
 }  // namespace
@@ -68,13 +75,18 @@ InferBody WriteInferResponse(const inference::ModelInferResponse& response,
                                      : std::to_string(value.int64_param()));
   });
   InferBody body;
-  body.json = Format(R"({"model_name":%s,"model_version":%s,"id":%s,"parameters":{%s},"outputs":[)",
-                     JsonString(response.model_name()), JsonString(response.model_version()),
-                     JsonString(response.id()), parameters);
+  body.json.reserve(3 * response.ByteSizeLong());
+  body.json += R"({"model_name":)";
+  AppendQuoted(response.model_name(), body.json);
+  body.json += R"(,"model_version":)";
+  AppendQuoted(response.model_version(), body.json);
+  body.json += R"(,"id":)";
+  AppendQuoted(response.id(), body.json);
+  absl::StrAppend(&body.json, R"(,"parameters":{)", parameters, R"(},"outputs":[)");
   for (int i = 0; i < response.outputs_size(); ++i) {
     const auto& output = response.outputs(i);
     const std::string& raw = response.raw_output_contents(i);
-    body.json += "{" + TensorHead(output);
+    OpenTensor(output, body.json);
     const auto own = binary.by_name.find(output.name());
     if (own == binary.by_name.end() ? binary.all : own->second) {
       body.json += Format(R"(,"parameters":{"binary_data_size":%d})", raw.size());
@@ -92,7 +104,11 @@ InferBody WriteInferResponse(const inference::ModelInferResponse& response,
 }
 
 std::string MetadataJson(const inference::ModelMetadataResponse& metadata) {
-  const auto tensor_json = [](const auto& tensor) { return "{" + TensorHead(tensor) + "}"; };
+  const auto tensor_json = [](const auto& tensor) {
+    std::string json;
+    OpenTensor(tensor, json);
+    return json + "}";
+  };
   return Format(R"({"name":%s,"versions":[%s],"platform":%s,"inputs":[%s],"outputs":[%s]})",
                 JsonString(metadata.name()), Joined(metadata.versions(), JsonString),
                 JsonString(metadata.platform()), Joined(metadata.inputs(), tensor_json),

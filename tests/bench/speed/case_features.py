@@ -25,7 +25,17 @@ from google.protobuf.json_format import MessageToDict
 from harness import Bench, Result, Timer, say
 from servers import Server
 from tensor_calls import infer_call, infer_http_call
-from workloads import WORKLOADS, YEAR, Columns, as_rows, as_sites, jobs, passes, serving_all, weather
+from workloads import (
+    WORKLOADS,
+    YEAR,
+    Columns,
+    as_rows,
+    as_sites,
+    jobs,
+    passes,
+    serving_all,
+    weather,
+)
 
 from furrow.v1 import dataset_pb2, fleet_pb2, fleet_service_pb2, outlook_pb2, plan_pb2
 
@@ -87,7 +97,9 @@ class Racer:
     def command(self, words: Callable[[], list[object]]) -> Timer:
         def run(times: int) -> float:
             before = self.server.cpu_seconds()
-            return sum(self.run(*words()) for _ in range(times)) + self.server.cpu_seconds() - before
+            return (
+                sum(self.run(*words()) for _ in range(times)) + self.server.cpu_seconds() - before
+            )
 
         return run
 
@@ -241,7 +253,9 @@ def with_tls(racer: Racer, guarded: Server) -> Iterator[Result]:
     fuel = WORKLOADS["fuel"]
     for name, count, calls in ("10,000 calls", 1, 10_000), ("1,000 rows", 1000, 1):
         for way, call_of in ("gRPC", fuel.call), ("JSON", fuel.http_call):
-            plain, secure = (racer.flood(call_of(to, count), calls) for to in (racer.server, guarded))
+            plain, secure = (
+                racer.flood(call_of(to, count), calls) for to in (racer.server, guarded)
+            )
             yield from racer.race(f"TLS and a token, fuel, {name}", plain, **{way: secure})
 
 
