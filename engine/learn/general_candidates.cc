@@ -45,16 +45,34 @@ std::string FeatureShare(size_t features) {
   return Format("%.2f", std::clamp(20.0 / features, 0.01, 0.5));
 }
 
-void AddSmallTrees(size_t features, std::vector<LearnerChoice>& candidates) {
+LearnerChoice Boosting(size_t features, Options options) {
+  options["feature_share"] = FeatureShare(features);
+  return {"boosting", std::move(options)};
+}
+
+// A few shallow trees suit a noisy table. A clean one, with rows enough, repays many deep ones. The
+// two name the same options, so that only the better is kept.
+void AddBoosting(size_t rows, size_t features, std::vector<LearnerChoice>& candidates) {
+  candidates.push_back(Boosting(features, {{"trees", "150"},
+                                           {"depth", "4"},
+                                           {"min_leaf_rows", "3"},
+                                           {"row_share", "0.8"},
+                                           {"learning_rate", "0.1"}}));
+  if (rows < kSmall / 3) return;
+  candidates.push_back(Boosting(features, {{"trees", "500"},
+                                           {"depth", "8"},
+                                           {"min_leaf_rows", "8"},
+                                           {"row_share", "0.7"},
+                                           {"learning_rate", "0.06"}}));
+}
+
+void AddForests(size_t rows, size_t features, std::vector<LearnerChoice>& candidates) {
   const std::string share = FeatureShare(features);
-  candidates.push_back({"forest", {{"trees", "60"}, {"feature_share", share}}});
-  candidates.push_back({"forest", {{"trees", "60"}, {"feature_share", share}, {"cuts", "random"}}});
-  candidates.push_back({"boosting",
-                        {{"trees", "150"},
-                         {"depth", "4"},
-                         {"min_leaf_rows", "3"},
-                         {"row_share", "0.8"},
-                         {"feature_share", share}}});
+  candidates.push_back(
+      {"forest", {{"trees", rows < kSmall ? "60" : "50"}, {"feature_share", share}}});
+  if (rows < kSmall)
+    candidates.push_back(
+        {"forest", {{"trees", "60"}, {"feature_share", share}, {"cuts", "random"}}});
 }
 
 // With more inputs than rows, a kernel or a network is lost among them. What the ridges miss there
@@ -79,18 +97,19 @@ std::vector<LearnerChoice> GeneralCandidates(size_t rows, size_t features) {
     AddForWideTable(features, candidates);
     return candidates;
   }
-  if (rows < kMedium) AddProcesses(rows, features, candidates);
+  if (rows < kMedium) {
+    AddProcesses(rows, features, candidates);
+    AddForests(rows, features, candidates);
+    AddBoosting(rows, features, candidates);
+  }
   if (rows < kSmall) {
-    AddSmallTrees(features, candidates);
     candidates.push_back(
         {"network",
          {{"layers", "16"}, {"steps", "600"}, {"learning_rate", "0.03"}, {"weight_decay", "0.3"}}});
   } else if (rows < kLarge) {
     candidates.push_back({"network"});
-    candidates.push_back({"xgboost", {{"trees", "200"}, {"learning_rate", "0.07"}}});
-    if (rows < kMedium)
-      candidates.push_back(
-          {"forest", {{"trees", "50"}, {"feature_share", FeatureShare(features)}}});
+    if (rows >= kMedium)
+      candidates.push_back({"xgboost", {{"trees", "200"}, {"learning_rate", "0.07"}}});
   } else {
     candidates.push_back(
         {"network", {{"layers", "64"}, {"steps", "20000"}, {"weight_decay", "0.01"}}});
