@@ -33,8 +33,22 @@ std::optional<Date> ParseDate(std::string_view text) {
 
 std::string FormatDate(Date date) {
   const std::chrono::year_month_day parts(date);
-  return Format("%04d-%02u-%02u", static_cast<int>(parts.year()),
-                static_cast<unsigned>(parts.month()), static_cast<unsigned>(parts.day()));
+  const int year = static_cast<int>(parts.year());
+  const auto month = static_cast<unsigned>(parts.month());
+  const auto day = static_cast<unsigned>(parts.day());
+  if (year < 0 || year > 9999) return Format("%04d-%02u-%02u", year, month, day);
+  // Format takes several times as long, and a series has a date on each row.
+  const auto digit = [](unsigned number) { return static_cast<char>('0' + number % 10); };
+  return {digit(year / 1000),
+          digit(year / 100),
+          digit(year / 10),
+          digit(year),
+          '-',
+          digit(month / 10),
+          digit(month),
+          '-',
+          digit(day / 10),
+          digit(day)};
 }
 
 int DayOfYear(Date date) {

@@ -3,10 +3,9 @@ pkg_check_modules(MAGIC REQUIRED IMPORTED_TARGET libmagic)
 pkg_check_modules(SIMDJSON REQUIRED IMPORTED_TARGET simdjson)
 # libzip's own CMake config names programs that its package does not ship.
 pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
-find_library(CSV_LIBRARY csv REQUIRED)
 
 furrow_library(files
                SUBFOLDERS archives cells columns exports series sheets text xlsx
                PUBLIC furrow::data
                PRIVATE absl::time PkgConfig::EXPAT PkgConfig::MAGIC PkgConfig::RE2 PkgConfig::SIMDJSON
-                       PkgConfig::ZIP ${CSV_LIBRARY})
+                       PkgConfig::ZIP)

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 
 #include "engine/data/vocabulary.h"
 
@@ -26,15 +25,6 @@ constexpr std::array<const Quantity*, kFieldCount> kVocabulary = [] {
 double AsNumber(double value) { return value; }
 double AsNumber(std::optional<bool> state) { return state ? static_cast<double>(*state) : kAbsent; }
 
-void Store(double value, double& member) { member = value; }
-void Store(double value, float& member) {
-  constexpr double kLargest = std::numeric_limits<float>::max();
-  member = static_cast<float>(std::clamp(value, -kLargest, kLargest));
-}
-void Store(double value, std::optional<bool>& member) {
-  member = std::isnan(value) ? std::nullopt : std::optional(value != 0);
-}
-
 }  // namespace
 
 Quantities LogVocabulary() { return kVocabulary; }
@@ -55,8 +45,7 @@ double ValueOf(const Sample& sample, Field signal) {
 }
 
 void Put(double value, Field signal, Sample& sample) {
-  if (signal == Field::kSpeed || signal == Field::kWheelSpeed) value = std::abs(value);
-  std::visit([&](auto member) { Store(value, sample.*member); }, kSignals[IndexOf(signal)].member);
+  WithPutter(signal, [&](const auto& put) { put(value, sample); });
 }
 
 Signals SignalsOf(std::span<const Sample> samples) {

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <bitset>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <variant>
 
 #include "engine/data/quantity.h"
 #include "engine/data/units.h"
@@ -34,6 +38,27 @@ double ValueOf(const Sample& sample, Field signal);
 
 // A speed in reverse is put as a positive one.
 void Put(double value, Field signal, Sample& sample);
+
+inline void StoreSignal(double value, double& member) { member = value; }
+inline void StoreSignal(double value, float& member) {
+  constexpr double kLargest = std::numeric_limits<float>::max();
+  member = static_cast<float>(std::clamp(value, -kLargest, kLargest));
+}
+inline void StoreSignal(double value, std::optional<bool>& member) {
+  member = std::isnan(value) ? std::nullopt : std::optional(value != 0);
+}
+
+// For many values of one signal: gives `use` a function of a value and a sample that does as Put.
+void WithPutter(Field signal, const auto& use) {
+  const bool is_speed = signal == Field::kSpeed || signal == Field::kWheelSpeed;
+  std::visit(
+      [&](auto member) {
+        use([=](double value, Sample& sample) {
+          StoreSignal(is_speed ? std::abs(value) : value, sample.*member);
+        });
+      },
+      kSignals[IndexOf(signal)].member);
+}
 
 using Signals = std::bitset<kSignalCount>;
 

@@ -103,7 +103,8 @@ class Gathering {
   Gathering(std::vector<Piece> pieces, files::Notes& notes) : notes_(notes) {
     for (Piece& piece : pieces) {
       const TimeSpan span = SpanOf(piece.runs.front());
-      const Signals signals = SignalsOf(piece.runs.front().samples);
+      // They serve only to compare one piece with another.
+      const Signals signals = pieces.size() > 1 ? SignalsOf(piece.runs.front().samples) : Signals();
       members_.push_back({std::move(piece), span, signals, members_.size()});
     }
   }

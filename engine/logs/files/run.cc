@@ -2,19 +2,29 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "engine/logs/clean/local_clock.h"
 #include "engine/logs/files/fields.h"
+#include "engine/logs/files/log_limits.h"
 
 namespace furrow::logs {
 namespace {
 
+// Doubling would write a long log to fresh memory twice over. Room that is only reserved takes
+// none.
+void MakeRoomForMore(std::vector<Sample>& samples) {
+  constexpr size_t kLongRun = 16'384;
+  if (samples.size() >= kLongRun) samples.reserve(std::min(8 * samples.size(), kMaxSamples));
+}
+
 bool RunsNewestFirst(std::span<const Sample> samples) {
+  if (samples.empty() || samples.back().time_ms >= samples.front().time_ms) return false;
   size_t back_steps = 0;
   for (size_t index = 1; index < samples.size(); ++index) {
     if (samples[index].time_ms < samples[index - 1].time_ms) ++back_steps;
   }
-  return 2 * back_steps >= samples.size() && samples.back().time_ms < samples.front().time_ms;
+  return 2 * back_steps >= samples.size();
 }
 
 // The fewest samples with the signal that must move to put them in order: those outside the longest
@@ -61,6 +71,17 @@ int64_t MergeEqualTimes(std::vector<Sample>& samples, Corrections& corrections) 
   return left_out() - before;
 }
 
+void SortAndMerge(std::vector<Sample>& samples, Corrections& corrections) {
+  int64_t moved = 0;
+  if (!std::ranges::is_sorted(samples, {}, &Sample::time_ms)) {
+    moved = OutOfOrder(samples);
+    std::ranges::stable_sort(samples, {}, &Sample::time_ms);
+  }
+  const int64_t repeats = MergeEqualTimes(samples, corrections);
+  // A stretch that was written twice is out of order too, but counts once.
+  corrections[Correction::kReorderedSample] += std::max<int64_t>(0, moved - repeats);
+}
+
 // A log with a row for each value may give a fix's two halves a moment apart.
 void PairHalfFixes(std::span<Sample> samples) {
   constexpr int64_t kMomentMs = 1000;
@@ -83,6 +104,7 @@ void PairHalfFixes(std::span<Sample> samples) {
 
 void Run::Add(const Sample& sample) {
   if (samples.empty() || sample.time_ms != samples.back().time_ms) {
+    if (samples.size() == samples.capacity()) MakeRoomForMore(samples);
     samples.push_back(sample);
   } else {
     samples.back().Join(sample, corrections);
@@ -96,14 +118,8 @@ void Run::Order() {
     for (Sample& sample : samples) sample.time_ms = clock.TimeOf(sample);
     corrections[Correction::kClockChange] = clock.changes();
   }
-  int64_t moved = 0;
-  if (!std::ranges::is_sorted(samples, {}, &Sample::time_ms)) {
-    moved = OutOfOrder(samples);
-    std::ranges::stable_sort(samples, {}, &Sample::time_ms);
-  }
-  const int64_t repeats = MergeEqualTimes(samples, corrections);
-  // A stretch that was written twice is out of order too, but counts once.
-  corrections[Correction::kReorderedSample] += std::max<int64_t>(0, moved - repeats);
+  if (std::ranges::adjacent_find(samples, std::greater_equal(), &Sample::time_ms) != samples.end())
+    SortAndMerge(samples, corrections);
   PairHalfFixes(samples);
 }
 

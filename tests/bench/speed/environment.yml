@@ -4,6 +4,7 @@ channels:
 dependencies:
   - python>=3.11
   - numpy
+  - pandas
   - scipy
   - scikit-learn
   - onnx

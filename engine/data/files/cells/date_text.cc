@@ -8,6 +8,8 @@
 #include <cmath>
 
 #include "absl/strings/ascii.h"
+#include "engine/data/files/cells/iso_time.h"
+#include "engine/data/files/cells/letter_pattern.h"
 #include "engine/data/files/text/text_normalization.h"
 
 namespace furrow::files {
@@ -16,6 +18,16 @@ namespace {
 using std::chrono::hours;
 using std::chrono::minutes;
 using std::chrono::seconds;
+
+// The bounds keep other eight-digit numbers from passing as dates.
+constexpr int kEarliestYear = 1700;
+constexpr int kLatestYear = 2999;
+
+bool IsInRange(Date date) {
+  constexpr Date kEarliest(std::chrono::year(kEarliestYear) / 1 / 1);
+  constexpr Date kLatest(std::chrono::year(kLatestYear) / 12 / 31);
+  return date >= kEarliest && date <= kLatest;
+}
 
 int Digits(std::string_view text) {
   int value = 0;
@@ -55,11 +67,12 @@ DateText ConsumeDate(re2::StringPiece& text) {
   static const RE2 kYearFirst(R"((\d{4})[-/.](\d\d?)[-/.](\d\d?))");
   static const RE2 kCompact(R"((\d{4})(\d\d)(\d\d))");
   static const RE2 kYearLast(R"((\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d))");
-  static const RE2 kDayThenName(
-      R"((?:\pL+,? )?(\d\d?)(?:st|nd|rd|th)?[-/. ]*(\pL{3,9})[-/., ]*(\d{4}|\d\d))");
-  static const RE2 kNameThenDay(
-      R"((?:\pL+,? )?(\pL{3,9})[-/. ]+(\d\d?)(?:st|nd|rd|th)?[-/, ]+(\d{4}|\d\d))");
-  static const RE2 kYearThenName(R"((\d{4})[-/ ](\pL{3,9})[-/ ](\d\d?))");
+  static const LetterPattern kDayThenName(
+      R"((?:[\pL]+,? )?(\d\d?)(?:st|nd|rd|th)?[-/. ]*([\pL]{3,9})[-/., ]*(\d{4}|\d\d))");
+  static const LetterPattern kNameThenDay(
+      R"((?:[\pL]+,? )?([\pL]{3,9})[-/. ]+(\d\d?)(?:st|nd|rd|th)?[-/, ]+(\d{4}|\d\d))");
+  static const LetterPattern kYearThenName(R"((\d{4})[-/ ]([\pL]{3,9})[-/ ](\d\d?))");
+  const std::string_view whole(text.data(), text.size());
   int first = 0;
   int second = 0;
   int third = 0;
@@ -77,15 +90,16 @@ DateText ConsumeDate(re2::StringPiece& text) {
         .year_first = pairs ? DateOf(FullYear(Digits(lead)), second, Digits(year)) : std::nullopt,
         .mark = word.front()};
   }
-  if (RE2::Consume(&text, kDayThenName, &first, &word, &year) ||
-      RE2::Consume(&text, kNameThenDay, &word, &first, &year) ||
-      RE2::Consume(&text, kYearThenName, &year, &word, &first)) {
+  if (RE2::Consume(&text, kDayThenName.For(whole), &first, &word, &year) ||
+      RE2::Consume(&text, kNameThenDay.For(whole), &word, &first, &year) ||
+      RE2::Consume(&text, kYearThenName.For(whole), &year, &word, &first)) {
     return Certain(DateOf(FullYear(Digits(year)), MonthNumber(word), first));
   }
   return {};
 }
 
 DateText ParseSpelled(std::string_view text) {
+  if (std::ranges::none_of(text, absl::ascii_isdigit)) return {};
   re2::StringPiece rest(text);
   DateText date = ConsumeDate(rest);
   if (rest.empty() || !IsReal(date)) return date;
@@ -100,8 +114,7 @@ DateText ParseSpelled(std::string_view text) {
 }  // namespace
 
 std::optional<Date> DateOf(int year, int month, int day) {
-  // The bounds keep other eight-digit numbers from passing as dates.
-  if (year < 1700 || year > 2999 || month < 1 || month > 12 || day < 1 || day > 31)
+  if (year < kEarliestYear || year > kLatestYear || month < 1 || month > 12 || day < 1 || day > 31)
     return std::nullopt;
   const std::chrono::year_month_day date{std::chrono::year(year), std::chrono::month(month),
                                          std::chrono::day(day)};
@@ -131,9 +144,15 @@ std::optional<Date> DateOfYearAndDay(int year, int day_of_year) {
 }
 
 std::optional<DateText> ParseDateText(std::string_view text) {
-  // Nearly every date has this form, which needs no regular expression.
-  if (const std::optional<Date> plain = ParseDate(text); plain && text >= "1700" && text < "3")
+  // Nearly every date has one of these forms, which need no regular expression.
+  if (const std::optional<Date> plain = ParseDate(text); plain && IsInRange(*plain))
     return Certain(plain);
+  if (const auto iso = ParseIsoTime(text); iso && iso->regular && IsInRange(iso->date)) {
+    DateText date = Certain(iso->date);
+    date.time_of_day = iso->time_of_day;
+    date.fine = iso->fine;
+    return date;
+  }
   const DateText date =
       std::ranges::all_of(text, absl::ascii_isdigit) ? ParseCompact(text) : ParseSpelled(text);
   return IsReal(date) ? std::optional(date) : std::nullopt;
@@ -179,8 +198,16 @@ std::optional<Time> FromSerial(double days, bool from_1904) {
 std::string FormatTime(Time time) {
   const Date date = std::chrono::floor<std::chrono::days>(time);
   const std::chrono::hh_mm_ss clock(time - date);
-  return Format("%s %02d:%02d:%02d", FormatDate(date), clock.hours().count(),
-                clock.minutes().count(), clock.seconds().count());
+  std::string text = FormatDate(date);
+  const auto append = [&text](char mark, int64_t number) {
+    text += mark;
+    text += static_cast<char>('0' + number / 10);
+    text += static_cast<char>('0' + number % 10);
+  };
+  append(' ', clock.hours().count());
+  append(':', clock.minutes().count());
+  append(':', clock.seconds().count());
+  return text;
 }
 
 }  // namespace furrow::files

@@ -45,6 +45,11 @@ struct OrderTrial {
   std::vector<int64_t> steps;  // in days
 };
 
+bool HasEarlyMark(std::string_view text) {
+  return std::ranges::any_of(text.substr(0, 3),
+                             [](char byte) { return byte == '/' || byte == '.' || byte == '-'; });
+}
+
 // Misread, a step of a day becomes one of a month or a year.
 const OrderName* OrderOfSeries(std::vector<OrderTrial>& trials) {
   std::vector<std::pair<int64_t, const OrderName*>> steps;
@@ -196,7 +201,7 @@ DateOrder OrderShown(const Sheet& sheet, size_t column, bool series, Notes& note
   for (size_t row = 0; row < sheet.rows.size(); ++row) {
     const std::string_view text = sheet.At(row, column);
     // Only a date that starts with one or two digits and a mark can tell.
-    if (text.find_first_of("/.-") > 2 || text == std::exchange(before, text)) continue;
+    if (!HasEarlyMark(text) || text == std::exchange(before, text)) continue;
     const std::optional<DateText> date = ParseDateText(text);
     if (!date || date->certain) continue;
     if (!first) first = date;

@@ -56,6 +56,12 @@ void DropMissingNumbers(std::vector<double>& values) {
   }
 }
 
+[[gnu::noinline]] std::string_view EndOfRange(std::string_view text, RangeEnd end) {
+  const std::optional<RangeText> range = ParseRangeText(text);
+  if (!range) return text;
+  return end == RangeEnd::kLow ? range->low : range->high;
+}
+
 }  // namespace
 
 DecimalMark MarksSeen::Only() const {
@@ -67,8 +73,9 @@ bool IsMissingMark(double written) {
   return IsMissingNumber(written) || written == 9999 || written == 999.9;
 }
 
-NumberColumn::NumberColumn(const Sheet& sheet, const Binding& binding, DecimalMark given,
-                           BadRows* bad, RangeEnd end)
+// The reading of a cell is inlined here, but for the rare parts that are marked noinline.
+[[gnu::flatten]] NumberColumn::NumberColumn(const Sheet& sheet, const Binding& binding,
+                                            DecimalMark given, BadRows* bad, RangeEnd end)
     : sheet_(sheet),
       binding_(binding),
       target_unit_(binding.quantity == nullptr ? nullptr : UnitOf(*binding.quantity)),
@@ -93,21 +100,18 @@ NumberColumn::NumberColumn(const Sheet& sheet, const Binding& binding, DecimalMa
 
 std::string_view NumberColumn::TextAt(size_t row) const {
   const std::string_view text = sheet_.At(row, binding_.column);
-  if (end_ == RangeEnd::kNone) return text;
-  const std::optional<RangeText> range = ParseRangeText(text);
-  if (!range) return text;
-  return end_ == RangeEnd::kLow ? range->low : range->high;
+  return end_ == RangeEnd::kNone ? text : EndOfRange(text, end_);
 }
 
 bool NumberColumn::Read(size_t row, DecimalMark mark) {
-  const std::string_view text = TextAt(row);
-  std::optional<NumberText> number = ParseNumberText(text);
+  std::optional<NumberText> number = ParseNumberText(TextAt(row));
   if (!number) return false;
   // "0-30 cm" has one unit for both its ends.
-  if (const auto range =
-          end_ == RangeEnd::kLow ? ParseRangeText(sheet_.At(row, binding_.column)) : std::nullopt)
-    number->suffix = ParseNumberText(range->high).value_or(*number).suffix;
-  if (sheet_.grid.IsStoredNumber(sheet_.rows[row], binding_.column)) mark = DecimalMark::kPoint;
+  if (end_ == RangeEnd::kLow) {
+    if (const auto range = ParseRangeText(sheet_.At(row, binding_.column)))
+      number->suffix = ParseNumberText(range->high).value_or(*number).suffix;
+  }
+  if (sheet_.IsStoredNumber(row, binding_.column)) mark = DecimalMark::kPoint;
   if (mark == DecimalMark::kUnknown) {
     const bool point = !std::isnan(number->with_point);
     const bool comma = !std::isnan(number->with_comma);
@@ -122,7 +126,8 @@ bool NumberColumn::Read(size_t row, DecimalMark mark) {
   const bool plain =
       number->suffix.empty() || (number->suffix == "%" && binding_.quantity == nullptr);
   if (unit == nullptr && !plain) return false;
-  double value = unit == nullptr ? written : Convert(written, *unit, *target_unit_);
+  double value =
+      unit == nullptr || unit == target_unit_ ? written : Convert(written, *unit, *target_unit_);
   if (!std::isfinite(value)) return false;
   // KNMI's mark for a trace.
   if (rain_ && written == -1 && unit != nullptr && unit->name == "tenth_mm") value = 0;
@@ -136,15 +141,15 @@ bool NumberColumn::IsMark(double written, double value, const Unit* unit) const 
   const Quantity* quantity = binding_.quantity;
   if (quantity == nullptr || std::abs(written) < 99) return false;
   if (written > 0) {
-    return IsWeather(*quantity) && std::ranges::count(kHighMissingNumbers, written) > 0 &&
-           (value > quantity->max || (rain_ && written >= 9999));
+    return (value > quantity->max || (rain_ && written >= 9999)) && IsWeather(*quantity) &&
+           std::ranges::count(kHighMissingNumbers, written) > 0;
   }
   const bool tenths = unit != nullptr && unit->name.starts_with("tenth_");
   return IsMissingNumber(written) &&
          (value < quantity->min || (written < quantity->min && !tenths));
 }
 
-bool NumberColumn::ReadMark(size_t row) {
+[[gnu::noinline]] bool NumberColumn::ReadMark(size_t row) {
   const std::string_view text = sheet_.At(row, binding_.column);
   if (IsMissingWord(text) || (binding_.quantity != nullptr && IsOneOf(text, kNoReadingWords)))
     return true;
@@ -160,7 +165,7 @@ bool NumberColumn::ReadMark(size_t row) {
   return undetected;
 }
 
-const Unit* NumberColumn::UnitOfCell(std::string_view suffix) const {
+[[gnu::noinline]] const Unit* NumberColumn::UnitOfCell(std::string_view suffix) const {
   if (target_unit_ == nullptr) return nullptr;
   const Unit* unit = FindWrittenUnit(suffix, *binding_.quantity);
   // A flux rolls up differently from a sum, which only a whole column can do.
@@ -168,7 +173,7 @@ const Unit* NumberColumn::UnitOfCell(std::string_view suffix) const {
   return !binding_.unit_given || AreAlike(*unit, *binding_.unit) ? unit : nullptr;
 }
 
-std::string NumberColumn::Complaint(size_t row) const {
+[[gnu::noinline]] std::string NumberColumn::Complaint(size_t row) const {
   const std::optional<NumberText> number = ParseNumberText(TextAt(row));
   if (number && number->suffix.empty() && given_ != DecimalMark::kUnknown)
     return Format(", which does not fit --decimal %s.",

@@ -4,11 +4,13 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "absl/time/time.h"
 #include "engine/data/files/cells/dates.h"
+#include "engine/data/files/cells/iso_time.h"
 #include "engine/data/files/cells/number_text.h"
 #include "engine/data/files/cells/numbers.h"
 #include "engine/data/files/columns/unit_inference.h"
@@ -34,9 +36,19 @@ Texts ReadTexts(const Sheet& sheet, size_t column) {
 }
 
 Texts ReadChoices(const Sheet& sheet, size_t column) {
-  Texts choices = ReadTexts(sheet, column);
-  for (std::string& choice : choices) {
-    choice = IsMissingWord(choice) || IsOneOf(choice, kMissingChoices) ? "" : AsChoice(choice);
+  // A column has few choices, unless it is something else.
+  constexpr size_t kMostRemembered = 1000;
+  std::unordered_map<std::string_view, size_t> first_rows;
+  Texts choices;
+  choices.reserve(sheet.rows.size());
+  for (size_t row = 0; row < sheet.rows.size(); ++row) {
+    const std::string_view text = sheet.At(row, column);
+    if (const auto first = first_rows.find(text); first != first_rows.end()) {
+      choices.push_back(choices[first->second]);
+      continue;
+    }
+    choices.push_back(IsMissingWord(text) || IsOneOf(text, kMissingChoices) ? "" : AsChoice(text));
+    if (first_rows.size() < kMostRemembered) first_rows.emplace(text, row);
   }
   return choices;
 }
@@ -54,14 +66,10 @@ Texts Spelled(const DateCells& dates, bool with_times) {
 // In UTC where a file states a zone, so that one instant has one spelling.
 Texts SpelledAsTimes(const Sheet& sheet, size_t column, DateCells dates) {
   for (size_t row = 0; row < dates.size(); ++row) {
-    absl::Time instant;
-    const std::string text(sheet.At(row, column));
-    const auto parses = [&](const char* form) {
-      return absl::ParseTime(form, text, &instant, nullptr);
-    };
-    if (!dates[row] || !(parses("%Y-%m-%dT%H:%M:%E*S%Ez") || parses("%Y-%m-%d %H:%M:%E*S%Ez")))
-      continue;
-    const Time time(std::chrono::seconds(absl::ToUnixSeconds(instant)));
+    if (!dates[row] || !dates[row]->fine.ahead_of_utc) continue;
+    const std::optional<IsoTime> iso = ParseIsoTime(sheet.At(row, column));
+    if (!iso) continue;
+    const Time time = iso->WithoutZone() - *dates[row]->fine.ahead_of_utc;
     dates[row] = {DayOf(time), time - DayOf(time)};
   }
   return Spelled(dates, std::ranges::any_of(dates, [](const auto& cell) {

@@ -31,23 +31,28 @@ class Grid {
 
   // Whether the cell was stored as a number, so that its point is surely a decimal point.
   bool IsStoredNumber(size_t row, size_t column) const {
-    return column < Width(row) && stored_numbers_[row_starts_[row] + column];
+    const size_t cell = row_starts_[row] + column;
+    return cell < stored_numbers_.size() && column < Width(row) && stored_numbers_[cell];
   }
 
-  size_t Bytes() const { return text_.size() + cell_starts_.size() * sizeof(uint32_t); }
+  size_t Bytes() const { return cell_starts_.back() + cell_starts_.size() * sizeof(uint32_t); }
   void Reserve(size_t text_bytes) { text_.reserve(text_bytes); }
 
   // Adds a cell to the open row. One that would pass a limit is dropped, and EndRow fails.
   void Add(std::string_view text, bool stored_number = false);
-  size_t OpenWidth() const { return stored_numbers_.size() - row_starts_.back(); }
+  size_t OpenWidth() const { return CellCount() - row_starts_.back(); }
   bool overflowed() const { return overflowed_; }
   absl::Status EndRow(std::string_view file, uint32_t line);
 
  private:
-  std::string text_;
+  size_t CellCount() const { return cell_starts_.size() - 1; }
+  void MakeRoom(size_t text_bytes);
+  void MarkStoredNumber();
+
+  std::string text_;                         // with some room after the last cell
   std::vector<uint32_t> cell_starts_ = {0};  // into text_, with one more for the end
   std::vector<uint32_t> row_starts_ = {0};   // into cell_starts_, likewise
-  std::vector<bool> stored_numbers_;
+  std::vector<bool> stored_numbers_;         // up to the last cell that is one
   std::vector<uint32_t> lines_;
   bool overflowed_ = false;
 };

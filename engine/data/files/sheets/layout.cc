@@ -123,8 +123,10 @@ void NoteDoubtfulHeader(const Sheet& sheet, const Header& header, Notes& notes) 
 // Such a column is usually a row index, or remarks beside the table.
 void NoteUnnamedColumn(const Sheet& sheet, size_t header, Notes& notes) {
   const Grid& grid = sheet.grid;
+  size_t first_unnamed = 0;
+  while (!grid.At(header, first_unnamed).empty()) ++first_unnamed;
   for (const size_t row : sheet.rows) {
-    for (size_t column = 0; column < grid.Width(row); ++column) {
+    for (size_t column = first_unnamed; column < grid.Width(row); ++column) {
       if (!grid.At(header, column).empty() || grid.At(row, column).empty()) continue;
       notes.push_back(
           Format("%s: column %d has no header, so it was left out.", sheet.file, column + 1));

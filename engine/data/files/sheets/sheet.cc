@@ -77,8 +77,20 @@ void Shorten(Notes& notes) {
   notes.push_back(Format("%d more notes are not shown.", dropped));
 }
 
+Sheet Sheet::View(size_t column, const std::string& name,
+                  std::span<const uint32_t> some_rows) const {
+  Sheet view{.file = file,
+             .columns = {{name, name}},
+             .rows = std::vector<uint32_t>(some_rows.size()),
+             .points_are_decimal = points_are_decimal,
+             .lender = &Shown(),
+             .lent_column = lent_column + column};
+  std::ranges::transform(some_rows, view.rows.begin(), [this](uint32_t row) { return rows[row]; });
+  return view;
+}
+
 std::string Sheet::Describe(size_t row, size_t column) const {
-  const uint32_t line = grid.Line(rows[row]);
+  const uint32_t line = Line(row);
   return Format("%s: %s is %s", line == 0 ? file : Place(file, line), Quoted(columns[column].label),
                 Quoted(At(row, column)));
 }

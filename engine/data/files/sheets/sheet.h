@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -76,7 +77,20 @@ struct Sheet {
   bool times_end_intervals = false;         // so midnight closes the day before
   bool dates_from_1904 = false;
 
-  std::string_view At(size_t row, size_t column) const { return grid.At(rows[row], column); }
+  // Only in what View gives, in place of `grid`: the cells that it shows, and its column there.
+  const Grid* lender = nullptr;
+  size_t lent_column = 0;
+
+  std::string_view At(size_t row, size_t column) const {
+    return Shown().At(rows[row], lent_column + column);
+  }
+  bool IsStoredNumber(size_t row, size_t column) const {
+    return Shown().IsStoredNumber(rows[row], lent_column + column);
+  }
+  uint32_t Line(size_t row) const { return Shown().Line(rows[row]); }
+
+  // Some rows of one column, under a new name. It copies no cell, so this sheet must outlive it.
+  Sheet View(size_t column, const std::string& name, std::span<const uint32_t> some_rows) const;
 
   // `jobs.csv line 7: "Depth" is "deep"`, to start a message with.
   std::string Describe(size_t row, size_t column) const;
@@ -84,6 +98,9 @@ struct Sheet {
   // The error of that and `complaint`. If there is a list of bad rows, the cell goes there instead.
   absl::Status Refuse(size_t row, size_t column, std::string_view field, std::string_view complaint,
                       BadRows* bad) const;
+
+ private:
+  const Grid& Shown() const { return lender == nullptr ? grid : *lender; }
 };
 
 // Gives each column its label.

@@ -1,10 +1,12 @@
 #include "engine/data/files/text/delimited.h"
 
-#include <csv.h>
-
 #include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <optional>
+#include <string>
+#include <tuple>
 #include <utility>
 
 #include "engine/data/files/size_limits.h"
@@ -15,25 +17,35 @@
 namespace furrow::files {
 namespace {
 
-// Feeds libcsv a line at a time, so that each row knows the line that it starts on.
+// Looks at eight bytes at a time, as a cell is too short to repay a call to memchr.
+size_t BytesBefore(char mark, std::string_view text) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr uint64_t kOnes = 0x0101'0101'0101'0101;
+  size_t at = 0;
+  for (uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word) {
+    std::memcpy(&word, &text[at], sizeof word);
+    word ^= kOnes * static_cast<uint8_t>(mark);
+    // Its lowest bit is in the word's first byte that is zero.
+    const uint64_t zeros = (word - kOnes) & ~word & (kOnes << 7);
+    if (zeros != 0) return at + std::countr_zero(zeros) / 8;
+  }
+  while (at < text.size() && text[at] != mark) ++at;
+  return at;
+}
+
+// Splits a line at a time, so that each row knows the line that it starts on. Quotes are RFC
+// 4180's, but blanks may stand around them, and on a row's first line one that closes nothing is
+// text.
 class Splitter {
  public:
   Splitter(std::string_view file, char separator, Grid& grid)
-      : file_(file), separator_(separator), grid_(grid) {
-    csv_init(&parser_, kLenient);
-    csv_set_delim(&parser_, separator);
-    csv_set_blk_size(&parser_, size_t{1} << 16);
-  }
-  Splitter(const Splitter&) = delete;
-  Splitter& operator=(const Splitter&) = delete;
-  ~Splitter() { csv_free(&parser_); }
+      : file_(file), separator_(separator), grid_(grid) {}
 
   absl::Status Read(std::string_view text, size_t max_rows) {
     for (uint32_t number = 1; !text.empty() && grid_.size() < max_rows; ++number) {
       if (open_bytes_ == 0) first_line_ = number;
       RETURN_IF_ERROR(Feed(TakeLine(text)));
     }
-    if (open_bytes_ > 0) RETURN_IF_ERROR(Feed("\n"));
     return open_bytes_ == 0 ? absl::OkStatus() : UnclosedQuote();
   }
 
@@ -45,7 +57,6 @@ class Splitter {
       if (text.empty() && !last && line.size() <= kMaxRowBytes) return rest;
       if (open_bytes_ == 0) first_line_ = number;
       RETURN_IF_ERROR(Feed(line));
-      if (text.empty() && open_bytes_ > 0) RETURN_IF_ERROR(Feed("\n"));
       ++number;
       if (open_bytes_ == 0) rest = {text.size(), number};
     }
@@ -54,42 +65,87 @@ class Splitter {
   }
 
  private:
-  static constexpr unsigned char kLenient = CSV_REPALL_NL | CSV_EMPTY_IS_NULL;
+  enum class CellEnd : uint8_t { kSeparator, kRowEnd, kOpenQuote, kStrayQuote };
 
-  absl::Status Feed(std::string_view line) {
+  [[gnu::flatten]] absl::Status Feed(std::string_view line) {
     // An inch mark inside a cell is harmless, but a quote that spans lines could swallow rows.
-    csv_set_opts(&parser_, open_bytes_ == 0 ? kLenient : kLenient | CSV_STRICT);
+    strict_ = open_bytes_ > 0;
     open_bytes_ += line.size();
     if (open_bytes_ > kMaxRowBytes) {
       return Refusal("%s starts a row of over %d MiB. Is a quote left open?",
                      Place(file_, first_line_), kMaxRowBytes / kMebibyte);
     }
-    if (csv_parse(&parser_, line.data(), line.size(), OnCell, OnRowEnd, this) != line.size()) {
-      return UnclosedQuote();
+    std::string_view rest = line;
+    while (rest.ends_with('\n') || rest.ends_with('\r')) rest.remove_suffix(1);
+    const std::string_view line_break = line.substr(rest.size());
+    CellEnd end = strict_ ? TakeQuotedCell(rest) : CellEnd::kSeparator;
+    while (end == CellEnd::kSeparator) end = TakeCell(rest);
+    if (end == CellEnd::kStrayQuote) return UnclosedQuote();
+    if (end == CellEnd::kOpenQuote) {
+      quoted_ += line_break;
+      return absl::OkStatus();
     }
-    return open_bytes_ == 0 ? grid_.EndRow(file_, first_line_) : absl::OkStatus();
+    open_bytes_ = 0;
+    return grid_.EndRow(file_, first_line_);
   }
 
-  absl::Status UnclosedQuote() const {
+  CellEnd TakeCell(std::string_view& rest) {
+    rest = AfterBlanks(rest);
+    if (rest.starts_with('"')) {
+      rest.remove_prefix(1);
+      quoted_.clear();
+      return TakeQuotedCell(rest);
+    }
+    std::string_view cell = rest.substr(0, BytesBefore(separator_, rest));
+    if (strict_ && cell.find('"') != std::string_view::npos) return CellEnd::kStrayQuote;
+    rest.remove_prefix(cell.size());
+    if (cell.starts_with('\'')) cell = Unescaped(cell.substr(0, cell.find_last_not_of(" \t") + 1));
+    if (!cell.empty() || separator_ != ' ') grid_.Add(cell);
+    return TakeSeparator(rest);
+  }
+
+  // From inside the quotes.
+  [[gnu::noinline]] CellEnd TakeQuotedCell(std::string_view& rest) {
+    while (true) {
+      const size_t quote = rest.find('"');
+      quoted_ += rest.substr(0, quote);
+      if (quote == std::string_view::npos) return CellEnd::kOpenQuote;
+      rest.remove_prefix(quote + 1);
+      if (const std::string_view next = AfterBlanks(rest); next.empty() || next[0] == separator_) {
+        grid_.Add(Unescaped(quoted_));
+        rest = next;
+        return TakeSeparator(rest);
+      }
+      const bool doubled = rest.starts_with('"');
+      if (!doubled && strict_) return CellEnd::kStrayQuote;
+      if (doubled) rest.remove_prefix(1);
+      quoted_ += '"';
+    }
+  }
+
+  static CellEnd TakeSeparator(std::string_view& rest) {
+    if (rest.empty()) return CellEnd::kRowEnd;
+    rest.remove_prefix(1);
+    return CellEnd::kSeparator;
+  }
+
+  std::string_view AfterBlanks(std::string_view text) const {
+    while (!text.empty() && (text[0] == ' ' || text[0] == '\t') && text[0] != separator_)
+      text.remove_prefix(1);
+    return text;
+  }
+
+  [[gnu::noinline]] absl::Status UnclosedQuote() const {
     return Refusal("%s opens a quote that is not closed.", Place(file_, first_line_));
-  }
-
-  static void OnCell(void* text, size_t size, void* self) {
-    auto& splitter = *static_cast<Splitter*>(self);
-    if (text == nullptr && splitter.separator_ == ' ') return;
-    splitter.grid_.Add(Unescaped({static_cast<const char*>(text), size}));
-  }
-
-  static void OnRowEnd(int /*terminator*/, void* self) {
-    static_cast<Splitter*>(self)->open_bytes_ = 0;
   }
 
   std::string_view file_;
   char separator_;
   Grid& grid_;
-  csv_parser parser_{};
+  std::string quoted_;  // what the latest cell in quotes holds so far
   uint32_t first_line_ = 1;
   size_t open_bytes_ = 0;  // of the row that has not ended yet
+  bool strict_ = false;    // the line goes on with a row
 };
 
 // How well a separator explains the start of a file.
@@ -127,6 +183,17 @@ Fit FitOf(std::string_view text, char separator, const KnownNames& known) {
   return {width > 1 && header->score > 1, share, weight * share * header->score};
 }
 
+// The first of equals wins.
+std::pair<char, Fit> BestSeparator(std::string_view separators, std::string_view text,
+                                   const KnownNames& known) {
+  std::pair<char, Fit> best(',', {});
+  for (const char separator : separators) {
+    const Fit fit = FitOf(text, separator, known);
+    if (fit.Beats(best.second)) best = {separator, fit};
+  }
+  return best;
+}
+
 }  // namespace
 
 absl::StatusOr<Rest> SplitRows(std::string_view file, std::string_view text, char separator,
@@ -142,16 +209,15 @@ Grid SplitStart(std::string_view text, char separator, size_t rows) {
 }
 
 char FindSeparator(std::string_view text, const KnownNames& known) {
-  // The comma comes last, as it also appears in numbers; the first of equals wins.
-  char best = ',';
-  Fit best_fit;
-  for (const char separator : {'\t', ';', '|', ','}) {
-    const Fit fit = FitOf(text, separator, known);
-    if (fit.Beats(best_fit)) {
-      best = separator;
-      best_fit = fit;
-    }
-  }
+  // The comma comes last, as it also appears in numbers.
+  constexpr std::string_view kSeparators = "\t;|,";
+  // One that the text lacks cannot part several names, and takes long to judge.
+  std::string present(kSeparators);
+  std::erase_if(present, [start = text.substr(0, kMaxRowBytes)](char separator) {
+    return start.find(separator) == std::string_view::npos;
+  });
+  auto [best, best_fit] = BestSeparator(present, text, known);
+  if (!best_fit.several_names) std::tie(best, best_fit) = BestSeparator(kSeparators, text, known);
   // Spaces also part the words of a cell, so they count only when nothing else makes a table.
   if (best_fit.several_names && best_fit.regular_share > 0.5) return best;
   const Fit spaces = FitOf(text, ' ', known);

@@ -14,15 +14,40 @@
 #include "absl/strings/ascii.h"
 #include "engine/data/files/size_limits.h"
 #include "engine/data/files/text/text_normalization.h"
+#include "engine/data/files/text/utf8.h"
 #include "engine/data/status_macros.h"
 
 namespace furrow::files {
 namespace {
 
+// The compiler turns a loop over so many bytes into vector code, which it does not for any length.
+constexpr size_t kStrideBytes = 128;
+
+// How many bytes come before the first that is beyond ASCII.
+size_t AsciiLength(std::string_view bytes) {
+  size_t start = 0;
+  for (; start + kStrideBytes <= bytes.size(); start += kStrideBytes) {
+    uint8_t bits = 0;
+    for (size_t at = 0; at < kStrideBytes; ++at) bits |= static_cast<uint8_t>(bytes[start + at]);
+    if (!absl::ascii_isascii(bits)) break;
+  }
+  return std::ranges::find_if_not(bytes.substr(start), absl::ascii_isascii) - bytes.begin();
+}
+
+size_t CountLineFeeds(std::string_view text) {
+  size_t count = 0;
+  for (; text.size() >= kStrideBytes; text.remove_prefix(kStrideBytes)) {
+    uint8_t in_stride = 0;
+    for (size_t at = 0; at < kStrideBytes; ++at) in_stride += text[at] == '\n' ? 1 : 0;
+    count += in_stride;
+  }
+  return count + std::ranges::count(text, '\n');
+}
+
 // libmagic takes eight bytes of memory for each byte that it sees, so of a large file it sees the
 // part that tells encodings apart: where the text first leaves ASCII.
 std::string_view TellingPart(std::string_view bytes) {
-  const size_t first = std::ranges::find_if_not(bytes, absl::ascii_isascii) - bytes.begin();
+  const size_t first = AsciiLength(bytes);
   return bytes.substr(first - std::min(first, kMebibyte), 2 * kMebibyte);
 }
 
@@ -53,11 +78,13 @@ class Decoder {
   absl::StatusOr<std::string> Take(std::string_view& bytes, bool last) {
     // DOS's end-of-file mark closes DWD's older files.
     if (last && Trimmed(bytes).ends_with('\x1a')) bytes = bytes.substr(0, bytes.rfind('\x1a'));
-    if (!settled_) RETURN_IF_ERROR(Open(bytes));
+    const size_t ascii_bytes = AsciiLength(bytes);
+    if (converter_ == nullptr || (!settled_ && ascii_bytes < bytes.size()))
+      RETURN_IF_ERROR(Open(bytes));
     const size_t left = last ? 0 : std::min(bytes.size(), kLookaheadBytes);
-    settled_ = settled_ || !IsAscii(bytes.substr(0, bytes.size() - left));
+    settled_ = settled_ || ascii_bytes < bytes.size() - left;
     std::string_view part = bytes.substr(0, bytes.size() - left);
-    ASSIGN_OR_RETURN(std::string text, Convert(part, last));
+    ASSIGN_OR_RETURN(std::string text, Convert(part, /*ascii=*/ascii_bytes >= part.size(), last));
     bytes = bytes.substr(bytes.size() - left - part.size());
     constexpr std::string_view kByteOrderMark = "\ufeff";
     if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
@@ -67,12 +94,7 @@ class Decoder {
  private:
   static constexpr size_t kLookaheadBytes = 4096;
 
-  static bool IsAscii(std::string_view bytes) {
-    return std::ranges::all_of(bytes, absl::ascii_isascii);
-  }
-
   absl::Status Open(std::string_view bytes) {
-    if (converter_ != nullptr && IsAscii(bytes)) return absl::OkStatus();
     ASSIGN_OR_RETURN(encoding_, EncodingOf(TellingPart(bytes)));
     iconv_t converter = iconv_open("UTF-8", encoding_.c_str());
     if (reinterpret_cast<intptr_t>(converter) == -1) {
@@ -82,9 +104,11 @@ class Decoder {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<std::string> Convert(std::string_view& bytes, bool last) {
-    std::string text;
-    text.reserve(bytes.size());
+  absl::StatusOr<std::string> Convert(std::string_view& bytes, bool ascii, bool last) {
+    const bool utf8_already =
+        encoding_ == "utf-8" ? IsUtf8(bytes) : encoding_ == "windows-1252" && ascii;
+    std::string text(utf8_already ? std::exchange(bytes, bytes.substr(bytes.size())) : "");
+    text.reserve(text.size() + bytes.size());
     char* in = const_cast<char*>(bytes.data());  // iconv only reads it
     size_t in_left = bytes.size();
     std::array<char, 16384> buffer{};
@@ -96,7 +120,7 @@ class Decoder {
       text.append(buffer.data(), out);
     }
     bytes.remove_prefix(bytes.size() - in_left);
-    line_ += std::ranges::count(text, '\n');
+    line_ += CountLineFeeds(text);
     if (in_left == 0 || (error == EINVAL && !last)) return text;
     return Refusal("%s is not valid %s. Save the file as UTF-8.", Place(file_, line_), encoding_);
   }

@@ -66,8 +66,16 @@ bool IsOneOf(std::string_view text, std::span<const std::string_view> words) {
 bool IsMissingWord(std::string_view text) { return IsOneOf(text, kMissingWords); }
 
 std::string_view TakeLine(std::string_view& text) {
-  size_t end =
-      std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
+  // A window at a time, or each line of a file with only CRs would search all the rest for an LF.
+  constexpr size_t kWindowBytes = 256;
+  size_t end = 0;
+  for (bool found = false; !found && end < text.size();) {
+    const std::string_view window = text.substr(end, kWindowBytes);
+    const std::string_view before_lf = window.substr(0, window.find('\n'));
+    const size_t length = std::min(before_lf.size(), before_lf.find('\r'));
+    found = length < window.size();
+    end += length;
+  }
   end += text.substr(end).starts_with("\r\n") ? 2 : 1;
   const std::string_view line = text.substr(0, end);
   text.remove_prefix(line.size());

@@ -16,7 +16,7 @@ namespace {
 
 bool IsPlainCoordinate(std::string_view text) {
   return !absl::ascii_isalpha(text.front()) && absl::ascii_isdigit(text.back()) &&
-         std::ranges::all_of(text, absl::ascii_isgraph);
+         std::ranges::all_of(text, [](char byte) { return byte > ' ' && byte <= '~'; });
 }
 
 // Nullopt unless it is whole degrees and minutes, perhaps with seconds.
@@ -67,14 +67,17 @@ void AddCoordinate(std::string_view written, bool stored, std::string_view hemis
 
 absl::StatusOr<std::optional<files::Sheet>> AsPlainNumbers(const Source& coordinates) {
   const files::Sheet& cells = coordinates.cells;
-  const auto plain = [&](uint32_t row) { return IsPlainCoordinate(cells.grid.At(row, 0)); };
-  if (std::ranges::all_of(cells.rows, plain)) return std::nullopt;
-  files::Sheet numbers = cells;
-  numbers.grid = {};
-  for (const uint32_t row : cells.rows) {
-    AddCoordinate(cells.grid.At(row, 0), cells.grid.IsStoredNumber(row, 0),
+  const size_t count = cells.rows.size();
+  size_t plain = 0;
+  while (plain < count && IsPlainCoordinate(cells.At(plain, 0))) ++plain;
+  if (plain == count) return std::nullopt;
+  files::Sheet numbers{
+      .file = cells.file, .columns = cells.columns, .points_are_decimal = cells.points_are_decimal};
+  for (size_t row = 0; row < count; ++row) {
+    AddCoordinate(cells.At(row, 0), cells.IsStoredNumber(row, 0),
                   coordinates.meaning.field == Field::kLatitude ? "NS" : "EW", numbers.grid);
-    RETURN_IF_ERROR(numbers.grid.EndRow(cells.file, cells.grid.Line(row)));
+    RETURN_IF_ERROR(numbers.grid.EndRow(cells.file, cells.Line(row)));
+    numbers.rows.push_back(row);
   }
   return numbers;
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -30,9 +29,19 @@ constexpr std::string_view kNoValueWords[] = {
     "not available", "not_available", "notavailable", "sna",  "error", "err",
     "invalid",       "reserved",      "unknown",      "none", "inf",   "-inf"};
 
-bool IsFilled(std::string_view text) {
-  return (!text.empty() && absl::ascii_isdigit(text.front())) ||
-         !(files::IsMissingWord(text) || files::IsOneOf(text, kNoValueWords));
+inline bool IsFilled(std::string_view text) {
+  return !text.empty() && (absl::ascii_isdigit(text.front()) || absl::ascii_isdigit(text.back()) ||
+                           !(files::IsMissingWord(text) || files::IsOneOf(text, kNoValueWords)));
+}
+
+std::vector<uint32_t> FilledRows(const Sheet& sheet, size_t column) {
+  std::vector<uint32_t> rows(sheet.rows.size());
+  size_t count = 0;
+  for (uint32_t row = 0; row < rows.size(); ++row) {
+    if (IsFilled(sheet.At(row, column))) rows[count++] = row;
+  }
+  rows.resize(count);
+  return rows;
 }
 
 const Quantity* LooksLikeSignal(std::string_view header) {
@@ -61,20 +70,6 @@ bool ShowsState(const Sheet& sheet, size_t column, std::span<const uint32_t> row
     return yes != flags.yes_words.end() && !absl::ascii_isdigit(text.front()) &&
            std::ranges::count(yes->second, files::AsName(text)) > 0;
   });
-}
-
-absl::StatusOr<Sheet> CellsOf(const Sheet& sheet, const std::string& name, size_t column,
-                              std::span<const uint32_t> rows) {
-  Sheet cells{.file = sheet.file,
-              .columns = {{name, name}},
-              .rows = std::vector<uint32_t>(rows.size()),
-              .points_are_decimal = sheet.points_are_decimal};
-  std::iota(cells.rows.begin(), cells.rows.end(), 0);
-  for (const uint32_t row : rows) {
-    cells.grid.Add(sheet.At(row, column), sheet.grid.IsStoredNumber(sheet.rows[row], column));
-    RETURN_IF_ERROR(cells.grid.EndRow(sheet.file, sheet.grid.Line(sheet.rows[row])));
-  }
-  return cells;
 }
 
 absl::Status Contradiction(std::string_view file, std::string_view name, const Unit& stated,
@@ -177,7 +172,7 @@ absl::Status SourceFinder::Choose(const Meaning& meaning, const Sheet& sheet,
                    Quoted(chosen->name), Quoted(candidate.name), QuantityOf(meaning.field).name);
   }
   chosen = Choice{candidate.name, candidate.column, meaning};
-  ASSIGN_OR_RETURN(Sheet cells, CellsOf(sheet, candidate.name, candidate.column, candidate.rows));
+  Sheet cells = sheet.View(candidate.column, candidate.name, candidate.rows);
   source = Source{meaning, std::move(cells), candidate.rows, other || (source && source->replaces)};
   return absl::OkStatus();
 }
@@ -278,9 +273,7 @@ absl::StatusOr<Sources> SourceFinder::Find(const Sheet& sheet) {
     NoteFirstValues(sheet, candidate);
     if (const auto kind = QualifierFor(candidate.name)) qualifiers_.push_back({*kind, column});
     if (meanings->empty()) continue;
-    for (uint32_t row = 0; row < sheet.rows.size(); ++row) {
-      if (IsFilled(sheet.At(row, column))) candidate.rows.push_back(row);
-    }
+    candidate.rows = FilledRows(sheet, column);
     if (candidate.unit.empty() && !candidate.rows.empty() && meanings->front().unit == nullptr) {
       const auto number = files::ParseNumberText(sheet.At(candidate.rows.front(), column));
       if (number) candidate.unit = number->suffix;

@@ -19,7 +19,7 @@ namespace furrow::logs {
 // The filled cells of a batch that give one field: a column's, or in the long form a signal's.
 struct Source {
   Meaning meaning;
-  files::Sheet cells;          // one column, with the source's name as its header
+  files::Sheet cells;          // a view of one column of the batch, under the source's name
   std::vector<uint32_t> rows;  // where in the batch each cell is
   bool replaces = false;       // another that gave the field in earlier batches
 };

@@ -10,6 +10,22 @@
 namespace furrow::logs {
 namespace {
 
+constexpr Field kFactFields[] = {Field::kMachineId, Field::kJobId, Field::kOperation,
+                                 Field::kRatedPower, Field::kRatedEngineSpeed};
+
+// Marks each row whose cell of this source, or lack of one, is not that of the row before.
+void MarkChanges(const Source& source, std::span<const double> numbers,
+                 std::vector<bool>& changes) {
+  const std::vector<uint32_t>& rows = source.rows;
+  for (size_t cell = 0; cell < rows.size(); ++cell) {
+    const bool same = cell > 0 && rows[cell - 1] + 1 == rows[cell] &&
+                      source.cells.At(cell, 0) == source.cells.At(cell - 1, 0) &&
+                      (numbers.empty() || numbers[cell] == numbers[cell - 1]);
+    if (!same) changes[rows[cell]] = true;
+    if (cell + 1 == rows.size() || rows[cell + 1] != rows[cell] + 1) changes[rows[cell] + 1] = true;
+  }
+}
+
 void PutFact(Field field, std::string_view text, double number, JobFacts& facts) {
   if (field == Field::kMachineId) facts.machine_id = AsId(text);
   if (field == Field::kJobId) facts.job_id = AsId(text);
@@ -79,41 +95,67 @@ absl::Status TableLog::ReadTimes(const Sources& sources, const Values& values,
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::vector<TableLog::Row>> TableLog::ReadRows(const Sources& sources,
-                                                              size_t count) {
-  ASSIGN_OR_RETURN(const Values values, ReadValues(sources, intake_, marks_, coordinates_));
-  std::vector<Row> rows(count);
-  RETURN_IF_ERROR(ReadTimes(sources, values, rows));
-  for (size_t slot = 0; slot < kFieldCount; ++slot) {
-    const auto field = static_cast<Field>(slot);
-    if (!sources[slot]) continue;
-    const Source& source = *sources[slot];
-    if (IsSignal(field) && source.replaces) Forget(field);
+void TableLog::ReadSignal(Field signal, const Source& source, std::span<const double> values,
+                          std::vector<Row>& rows) {
+  if (source.replaces) Forget(signal);
+  if (IsCoordinate(signal) && coordinates_.in_doubt()) return;
+  // A sender's speed has no sign, and -1 stands for unknown.
+  const bool unsigned_speed = signal == Field::kSpeed && finder_.sender() != nullptr;
+  WithPutter(signal, [&](const auto& put) {
     for (size_t cell = 0; cell < source.rows.size(); ++cell) {
+      const double value = values.empty() ? kAbsent : values[cell];
+      if (unsigned_speed && value < 0) continue;
       Row& row = rows[source.rows[cell]];
-      const double value = values[slot].empty() ? kAbsent : values[slot][cell];
-      // A sender's speed has no sign, and -1 stands for unknown.
-      if (field == Field::kSpeed && value < 0 && finder_.sender() != nullptr) continue;
-      if (IsCoordinate(field) && coordinates_.in_doubt()) continue;
-      if (IsSignal(field)) {
-        Put(value, field, row.sample);
-        (std::isnan(value) ? row.reserved : row.values) += 1;
-      } else {
-        PutFact(field, source.cells.At(cell, 0), value, row.facts);
-      }
+      put(value, row.sample);
+      ++(std::isnan(value) ? row.reserved : row.values);
     }
-  }
-  return rows;
+  });
 }
 
-void TableLog::Qualify(const files::Sheet& sheet, std::vector<Row>& rows) {
+void TableLog::ReadFacts(const Sources& sources, const Values& values, Batch& batch) {
+  std::vector<bool> changes(batch.rows.size() + 1);
+  for (const Field field : kFactFields) {
+    if (const auto& source = sources[IndexOf(field)])
+      MarkChanges(*source, values[IndexOf(field)], changes);
+  }
+  uint32_t latest = 0;
+  for (size_t row = 0; row < batch.rows.size(); ++row) {
+    if (changes[row]) ++latest;
+    batch.rows[row].facts = latest;
+  }
+  batch.facts.resize(latest + 1);
+  for (const Field field : kFactFields) {
+    const std::optional<Source>& source = sources[IndexOf(field)];
+    const std::vector<double>& numbers = values[IndexOf(field)];
+    for (size_t cell = 0; source && cell < source->rows.size(); ++cell) {
+      const uint32_t row = source->rows[cell];
+      if (!changes[row]) continue;
+      PutFact(field, source->cells.At(cell, 0), numbers.empty() ? kAbsent : numbers[cell],
+              batch.facts[batch.rows[row].facts]);
+    }
+  }
+}
+
+absl::StatusOr<TableLog::Batch> TableLog::ReadRows(const Sources& sources, size_t count) {
+  ASSIGN_OR_RETURN(const Values values, ReadValues(sources, intake_, marks_, coordinates_));
+  Batch batch{std::vector<Row>(count)};
+  RETURN_IF_ERROR(ReadTimes(sources, values, batch.rows));
+  for (size_t slot = 0; slot < kSignalCount; ++slot) {
+    if (sources[slot])
+      ReadSignal(static_cast<Field>(slot), *sources[slot], values[slot], batch.rows);
+  }
+  ReadFacts(sources, values, batch);
+  return batch;
+}
+
+void TableLog::Qualify(const files::Sheet& sheet, Batch& batch) {
   if (finder_.qualifiers().empty()) return;
   for (size_t index = 0; index < sheet.rows.size(); ++index) {
-    Row& row = rows[index];
-    const auto [no_fix, old_fix] =
-        qualifier_.Apply(sheet, index, finder_.qualifiers(), row.facts.machine_id, row.sample);
+    Row& row = batch.rows[index];
+    const auto [no_fix, old_fix] = qualifier_.Apply(sheet, index, finder_.qualifiers(),
+                                                    batch.facts[row.facts].machine_id, row.sample);
     row.no_fix = no_fix;
-    if (old_fix) rows.push_back({.sample = *old_fix, .values = 1, .facts = row.facts});
+    if (old_fix) batch.rows.push_back({.sample = *old_fix, .values = 1, .facts = row.facts});
   }
 }
 
@@ -124,14 +166,15 @@ void TableLog::Forget(Field signal) {
   }
 }
 
-absl::StatusOr<Piece*> TableLog::PieceFor(const JobFacts& facts) {
+// Makes the piece with these ids the current one.
+absl::Status TableLog::TurnTo(const JobFacts& facts) {
   std::pair ids(facts.machine_id, facts.job_id);
   if (intake_.flags().for_fleet) {
     ids.second.clear();
   } else if (!pieces_.empty()) {
     const JobFacts& current = pieces_[current_].facts;
     const bool same_machine = Fits(ids.first, current.machine_id);
-    if (same_machine && Fits(ids.second, current.job_id)) return &pieces_[current_];
+    if (same_machine && Fits(ids.second, current.job_id)) return absl::OkStatus();
     by_ids_.try_emplace({current.machine_id, current.job_id}, current_);
     if (ids.first.empty()) ids.first = current.machine_id;
   }
@@ -141,17 +184,18 @@ absl::StatusOr<Piece*> TableLog::PieceFor(const JobFacts& facts) {
     pieces_.push_back({.path = path_, .facts = {ids.first, ids.second}, .runs = {Run()}});
   }
   current_ = entry->second;
-  return &pieces_[current_];
+  return absl::OkStatus();
 }
 
-absl::Status TableLog::AddRow(const Row& row) {
+absl::Status TableLog::AddRow(const Row& row, const JobFacts* facts) {
   const size_t before = current_;
-  ASSIGN_OR_RETURN(Piece* const piece, PieceFor(row.facts));
+  if (facts != nullptr) RETURN_IF_ERROR(TurnTo(*facts));
+  Piece* const piece = &pieces_[current_];
   // Jobs that take turns row by row are two machines' at once.
   const bool returns = !intake_.flags().for_fleet && current_ != before && rows_in_turn_ > 1 &&
                        pieces_[before].facts.machine_id == piece->facts.machine_id;
   rows_in_turn_ = current_ == before ? rows_in_turn_ + 1 : 1;
-  FillFacts(row.facts, piece->facts);
+  if (facts != nullptr) FillFacts(*facts, piece->facts);
   Run& run = piece->runs.front();
   ++run.records;
   run.corrections[Correction::kInvalidValue] += row.reserved;
@@ -183,9 +227,13 @@ absl::Status TableLog::Add(const files::Sheet& sheet) {
   ASSIGN_OR_RETURN(const Sources sources, finder_.Find(sheet));
   rows_ += sheet.rows.size();
   if (!finder_.Found(Field::kTime) && !finder_.Found(Field::kDate)) return absl::OkStatus();
-  ASSIGN_OR_RETURN(std::vector<Row> rows, ReadRows(sources, sheet.rows.size()));
-  Qualify(sheet, rows);
-  for (const Row& row : rows) RETURN_IF_ERROR(AddRow(row));
+  ASSIGN_OR_RETURN(Batch batch, ReadRows(sources, sheet.rows.size()));
+  Qualify(sheet, batch);
+  const JobFacts* before = nullptr;
+  for (const Row& row : batch.rows) {
+    const JobFacts* facts = &batch.facts[row.facts];
+    RETURN_IF_ERROR(AddRow(row, std::exchange(before, facts) == facts ? nullptr : facts));
+  }
   return intake_.WantsEarly(held_samples_) ? HandOverEarly() : absl::OkStatus();
 }
 
@@ -200,7 +248,7 @@ void TableLog::DropEmptyPieces() {
   const bool time_suffices = intake_.flags().for_fleet && finder_.sender() != nullptr;
   std::erase_if(pieces_, [&](const Piece& piece) {
     const std::vector<Sample>& samples = piece.runs.front().samples;
-    return samples.empty() || (!time_suffices && SignalsOf(samples).none());
+    return samples.empty() || (!time_suffices && std::ranges::none_of(samples, ReportedIn));
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -42,18 +43,27 @@ class TableLog {
  private:
   struct Row {
     Sample sample{.time_ms = kNoTime};
-    int64_t values = 0;
-    int64_t reserved = 0;  // values that stand for none
+    uint8_t values = 0;
+    uint8_t reserved = 0;  // values that stand for none
     bool no_fix = false;
-    JobFacts facts;
+    uint32_t facts = 0;  // among the batch's
   };
 
-  absl::StatusOr<std::vector<Row>> ReadRows(const Sources& sources, size_t count);
-  void Qualify(const files::Sheet& sheet, std::vector<Row>& rows);
+  struct Batch {
+    std::vector<Row> rows;
+    std::vector<JobFacts> facts;  // one for each stretch of rows that give the same
+  };
+
+  absl::StatusOr<Batch> ReadRows(const Sources& sources, size_t count);
   absl::Status ReadTimes(const Sources& sources, const Values& values, std::vector<Row>& rows);
+  void ReadSignal(Field signal, const Source& source, std::span<const double> values,
+                  std::vector<Row>& rows);
+  static void ReadFacts(const Sources& sources, const Values& values, Batch& batch);
+  void Qualify(const files::Sheet& sheet, Batch& batch);
   void Forget(Field signal);
-  absl::StatusOr<Piece*> PieceFor(const JobFacts& facts);
-  absl::Status AddRow(const Row& row);
+  absl::Status TurnTo(const JobFacts& facts);
+  // `facts` is null if they are those of the row before.
+  absl::Status AddRow(const Row& row, const JobFacts* facts);
   void DropEmptyPieces();
   void NameTheOnlyMachine();
   void HandOver();

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <string>
 
-#include "absl/time/time.h"
+#include "engine/data/files/cells/iso_time.h"
 #include "engine/data/files/cells/number_text.h"
 #include "engine/data/files/text/text_normalization.h"
 #include "engine/data/status_macros.h"
@@ -67,28 +67,17 @@ bool AreClocks(std::span<const double> sorted, std::string_view first_text, bool
   return (padded || late) && (leaps || dated);
 }
 
-// The form that nearly every log has. Abseil reads it several times as fast as the general reader,
-// and up to the year 9999, which is where stray times often lie.
-std::optional<int64_t> IsoTimeMs(std::string_view text, bool& zoned) {
-  constexpr size_t kClockAt = 11;
-  if (text.size() <= kClockAt || text[4] != '-') return std::nullopt;
-  zoned = text.find_first_of("Zz+-", kClockAt) != std::string_view::npos;
-  const bool spaced = text[kClockAt - 1] == ' ';
-  const char* with_zone = spaced ? "%Y-%m-%d %H:%M:%E*S%Ez" : "%Y-%m-%dT%H:%M:%E*S%Ez";
-  const char* without = spaced ? "%Y-%m-%d %H:%M:%E*S" : "%Y-%m-%dT%H:%M:%E*S";
-  absl::Time time;
-  if (!absl::ParseTime(zoned ? with_zone : without, {text.data(), text.size()}, &time, nullptr)) {
-    return std::nullopt;
-  }
-  return absl::ToUnixMillis(time);
+int64_t InstantMs(int64_t written_ms, const files::FineTime& fine) {
+  return Bounded(written_ms + Ms(fine.fraction) -
+                 Ms(fine.ahead_of_utc.value_or(std::chrono::minutes(0))));
 }
 
 }  // namespace
 
 std::optional<int64_t> ZonedTimeMs(std::string_view text) {
-  bool zoned = false;
-  const std::optional<int64_t> time_ms = IsoTimeMs(text, zoned);
-  return time_ms && zoned ? std::optional(Bounded(*time_ms)) : std::nullopt;
+  const std::optional<files::IsoTime> time = files::ParseIsoTime(text);
+  if (!time || !time->fine.ahead_of_utc) return std::nullopt;
+  return InstantMs(Ms(time->WithoutZone().time_since_epoch()), time->fine);
 }
 
 bool TimeReader::AreNumbers(const Source& times) {
@@ -149,8 +138,7 @@ absl::StatusOr<std::vector<int64_t>> TimeReader::FromNumbers(const Source& times
 
 int64_t TimeReader::Instant(int64_t written_ms, const files::FineTime& fine) {
   local_ = local_ || !fine.ahead_of_utc;
-  return Bounded(written_ms + Ms(fine.fraction) -
-                 Ms(fine.ahead_of_utc.value_or(std::chrono::minutes(0))));
+  return InstantMs(written_ms, fine);
 }
 
 absl::StatusOr<files::DateCells> TimeReader::ReadDates(const Sheet& cells) {
@@ -206,16 +194,16 @@ absl::StatusOr<std::vector<int64_t>> TimeReader::FromTexts(const Source& times,
   std::vector<int64_t> times_ms(times.rows.size(), kNoTime);
   std::vector<uint32_t> others;
   for (uint32_t cell = 0; cell < times_ms.size(); ++cell) {
-    bool zoned = false;
-    const std::optional<int64_t> time_ms = IsoTimeMs(times.cells.At(cell, 0), zoned);
-    if (time_ms) times_ms[cell] = Bounded(*time_ms);
-    if (time_ms && !zoned) local_ = true;
-    // Some loggers write zeros until their receiver has the date.
-    if (!time_ms && !times.cells.At(cell, 0).starts_with("0000-00")) others.push_back(cell);
+    const std::string_view text = times.cells.At(cell, 0);
+    // Nearly every log has this form, and here its stray times may lie in any year.
+    if (const std::optional<files::IsoTime> time = files::ParseIsoTime(text)) {
+      times_ms[cell] = Instant(Ms(time->WithoutZone().time_since_epoch()), time->fine);
+    } else if (!text.starts_with("0000-00")) {  // as some write until their receiver has the date
+      others.push_back(cell);
+    }
   }
   if (others.empty()) return times_ms;
-  Sheet rest = times.cells;
-  rest.rows = others;
+  const Sheet rest = times.cells.View(0, times.cells.columns.front().header, others);
   ASSIGN_OR_RETURN(const files::DateCells read, ReadDates(rest));
   for (size_t index = 0; index < others.size(); ++index) {
     const std::optional<files::DateCell>& cell = read[index];

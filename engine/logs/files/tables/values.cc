@@ -35,12 +35,20 @@ absl::StatusOr<double> ReadState(const Source& source, size_t cell, const Flags&
 
 absl::StatusOr<std::vector<double>> ReadStates(const Source& source, const Flags& flags) {
   std::vector<double> states(source.rows.size());
+  // A column has few words for its states, unless they are the user's own.
+  constexpr size_t kMostRemembered = 16;
+  std::vector<std::pair<std::string_view, double>> known;
   for (size_t cell = 0; cell < states.size(); ++cell) {
-    if (cell > 0 && source.cells.At(cell, 0) == source.cells.At(cell - 1, 0)) {
-      states[cell] = states[cell - 1];
-    } else {
-      ASSIGN_OR_RETURN(states[cell], ReadState(source, cell, flags));
+    const std::string_view text = source.cells.At(cell, 0);
+    const auto same =
+        std::ranges::find_if(known, [&](const auto& one) { return one.first == text; });
+    if (same != known.end()) {
+      states[cell] = same->second;
+      continue;
     }
+    ASSIGN_OR_RETURN(states[cell], ReadState(source, cell, flags));
+    if (known.size() == kMostRemembered) known.clear();
+    known.emplace_back(text, states[cell]);
   }
   return states;
 }
