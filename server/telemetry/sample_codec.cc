@@ -1,6 +1,10 @@
 #include "server/telemetry/sample_codec.h"
 
+#include <google/protobuf/wire_format_lite.h>
+
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "engine/data/check.h"
 #include "engine/data/problem.h"
@@ -36,6 +40,59 @@ absl::Status BadTime(const v1::Sample& message, size_t index) {
                   Format("has %d seconds and %d nanos; expected a time from 1970 to 9999.%s",
                          message.time().seconds(), message.time().nanos(),
                          message.time().seconds() > 0 ? " Are the seconds milliseconds?" : ""));
+}
+
+using Wire = google::protobuf::internal::WireFormatLite;
+
+// A tag takes up to two bytes and a value up to ten, and the time has two values inside it.
+constexpr size_t kMostSampleBytes = 12 * (logs::kSignalCount + 4);
+constexpr int kLastSampleField = v1::Sample::kTankLevelPctFieldNumber;
+static_assert(std::ranges::max(logs::kSignals, {}, &logs::Signal::number).number <=
+              kLastSampleField);
+
+// Each of these writes at `out`, and returns where it ended.
+uint8_t* PutTime(int64_t time_ms, uint8_t* out) {
+  using google::protobuf::Timestamp;
+  const int64_t seconds = time_ms / 1000;
+  const int32_t nanos = static_cast<int32_t>(time_ms % 1000) * 1'000'000;
+  uint8_t* const length =
+      Wire::WriteTagToArray(v1::Sample::kTimeFieldNumber, Wire::WIRETYPE_LENGTH_DELIMITED, out);
+  out = length + 1;
+  if (seconds != 0) out = Wire::WriteInt64ToArray(Timestamp::kSecondsFieldNumber, seconds, out);
+  if (nanos != 0) out = Wire::WriteInt32ToArray(Timestamp::kNanosFieldNumber, nanos, out);
+  *length = static_cast<uint8_t>(out - length - 1);
+  return out;
+}
+
+template <int kNumber>
+uint8_t* PutField(const Sample& sample, uint8_t* out) {
+  constexpr bool kIsPercent = kNumber == v1::Sample::kTankLevelPctFieldNumber;
+  constexpr size_t kIndex =
+      kIsPercent
+          ? IndexOf(logs::Field::kTankLevel)
+          : std::ranges::find(logs::kSignals, kNumber, &logs::Signal::number) - logs::kSignals;
+  if constexpr (kNumber == v1::Sample::kAfterPauseFieldNumber) {
+    if (sample.after_pause) out = Wire::WriteBoolToArray(kNumber, true, out);
+  } else if constexpr (kIndex < logs::kSignalCount) {
+    using S = logs::SignalAt<kIndex>;
+    const auto value = sample.*S::kMember;
+    if constexpr (S::kIsState) {
+      if (value) out = Wire::WriteBoolToArray(kNumber, *value, out);
+    } else if (!std::isnan(value) && (S::kSignal.field != logs::Field::kTankLevel ||
+                                      sample.tank_in_percent == kIsPercent)) {
+      out = Wire::WriteDoubleToArray(kNumber, value, out);
+    }
+  }
+  return out;
+}
+
+// In the order of the fields' numbers, as Protobuf writes them.
+[[gnu::flatten]] uint8_t* PutSample(const Sample& sample, uint8_t* out) {
+  out = PutTime(sample.time_ms, out);
+  [&]<int... kNumber>(std::integer_sequence<int, kNumber...>) {
+    ((out = PutField<kNumber>(sample, out)), ...);
+  }(std::make_integer_sequence<int, kLastSampleField + 1>());
+  return out;
 }
 
 }  // namespace
@@ -83,22 +140,26 @@ absl::StatusOr<std::vector<Sample>> ReadSamples(const v1::StreamLogRequest& chun
 }
 
 void WriteSample(const Sample& sample, v1::Sample* message) {
-  message->mutable_time()->set_seconds(sample.time_ms / 1000);
-  message->mutable_time()->set_nanos(static_cast<int32_t>(sample.time_ms % 1000) * 1'000'000);
-  const auto& fields = SampleFields();
-  const google::protobuf::Reflection& values = *v1::Sample::GetReflection();
-  logs::ForEachSignal([&]<typename S>(S) {
-    const auto value = sample.*S::kMember;
-    if constexpr (S::kIsState) {
-      if (value) values.SetBool(message, fields[IndexOf(S::kSignal.field)], *value);
-    } else if (!std::isnan(value)) {
-      values.SetDouble(message, fields[IndexOf(S::kSignal.field)], value);
-    }
-  });
-  message->set_after_pause(sample.after_pause);
-  if (!sample.tank_in_percent || !message->has_tank_level_l()) return;
-  message->set_tank_level_pct(message->tank_level_l());
-  message->clear_tank_level_l();
+  std::array<uint8_t, kMostSampleBytes> bytes{};
+  const uint8_t* end = PutSample(sample, bytes.data());
+  google::protobuf::io::CodedInputStream input(bytes.data(), static_cast<int>(end - bytes.data()));
+  message->MergeFromCodedStream(&input);
+}
+
+void AppendSamples(std::span<const Sample> samples, std::string& request) {
+  // The head has the sample's size, so it is written last: a tag, and one or two bytes of length.
+  constexpr size_t kMostHeadBytes = 3;
+  std::array<uint8_t, kMostHeadBytes + kMostSampleBytes> bytes{};
+  uint8_t* const body = &bytes[kMostHeadBytes];
+  for (const Sample& sample : samples) {
+    const uint8_t* end = PutSample(sample, body);
+    const auto size = static_cast<uint32_t>(end - body);
+    uint8_t* const head = body - 1 - Wire::UInt32Size(size);
+    Wire::WriteUInt32NoTagToArray(size,
+                                  Wire::WriteTagToArray(v1::StreamLogRequest::kSamplesFieldNumber,
+                                                        Wire::WIRETYPE_LENGTH_DELIMITED, head));
+    request.append(reinterpret_cast<const char*>(head), end - head);
+  }
 }
 
 logs::JobFacts ReadFacts(const v1::LogOpening& opening) {

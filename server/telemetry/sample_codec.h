@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -21,6 +23,9 @@ void AddTankPercent(double level_pct, logs::Sample& sample);
 
 absl::StatusOr<std::vector<logs::Sample>> ReadSamples(const v1::StreamLogRequest& chunk);
 void WriteSample(const logs::Sample& sample, v1::Sample* message);
+
+// Adds them to the bytes of a StreamLogRequest, without making a message of each.
+void AppendSamples(std::span<const logs::Sample> samples, std::string& request);
 
 logs::JobFacts ReadFacts(const v1::LogOpening& opening);
 absl::StatusOr<logs::Corrections> ReadCorrections(const v1::LogOpening& opening);

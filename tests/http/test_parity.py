@@ -159,7 +159,9 @@ def logs(ask, example):
     header = {"geojson": True, "read": {"set": ["rated_power_kw=140", "operation=plowing"]}}
     assert ask("UploadLog", header, example("fleet-log.csv"))["jobs"]
     samples = [{"time": f"2026-04-06T10:00:{s}0+02:00", "fuel_l_per_h": 36} for s in range(4)]
-    first = ask("StreamLog", {"open": {"job_id": "a"}, "sequence": 1, "samples": samples[:2]})
+    opening = {"open": {"job_id": "a"}, "sequence": 1, "samples": samples[:2]}
+    first = ask("StreamLog", opening)
+    assert ask("StreamLog", opening | {"acknowledge_only": True})["resume_token"]
     rest = {"open": {"resume_token": first["resume_token"]}, "samples": samples[2:]}
     assert ask("StreamLog", rest | {"sequence": 3})["status"] == "FAILED_PRECONDITION"
     last = ask("StreamLog", rest | {"sequence": 2, "end_of_job": True})

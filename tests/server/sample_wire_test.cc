@@ -13,6 +13,7 @@ namespace {
 v1::StreamLogRequest FullChunk() {
   v1::StreamLogRequest request = Chunk(300, Machine().Work(4).Log(), /*ends_job=*/true);
   request.mutable_open()->set_job_id("north");
+  request.set_acknowledge_only(true);
   v1::Sample* sample = request.mutable_samples(0);
   sample->mutable_time()->set_nanos(250'000'000);
   for (int i = 1; i < v1::Sample::descriptor()->field_count(); ++i) {
@@ -48,6 +49,25 @@ bool SplitsAsParsed(const std::string& bytes) {
 TEST(SampleWireTest, ReadsEveryFieldAsProtobufDoes) {
   EXPECT_TRUE(SplitsAsParsed(FullChunk().SerializeAsString()));
   EXPECT_TRUE(SplitsAsParsed(""));
+}
+
+TEST(SampleWireTest, WritesEveryFieldAsProtobufDoes) {
+  v1::StreamLogRequest request;
+  *request.mutable_samples() = FullChunk().samples();
+  std::vector<logs::Sample> samples = Must(ReadSamples(request));
+  samples.front().tank_in_percent = samples.front().after_pause = true;
+  std::string bytes;
+  AppendSamples(samples, bytes);
+
+  ASSERT_TRUE(request.ParseFromString(bytes));
+  EXPECT_EQ(request.SerializeAsString(), bytes);
+  EXPECT_EQ(request.samples_size(), samples.size());
+  const v1::Sample& first = request.samples(0);
+  EXPECT_EQ(first.time().nanos(), 250'000'000);
+  EXPECT_EQ(first.energy_counter_kwh(), samples.front().energy_counter_kwh);
+  EXPECT_EQ(first.tank_level_pct(), samples.front().tank_level_l);
+  EXPECT_FALSE(first.has_tank_level_l());
+  EXPECT_TRUE(first.after_pause());
 }
 
 TEST(SampleWireTest, DamagedBytesAreReadAsProtobufReadsThemOrNotAtAll) {

@@ -169,6 +169,49 @@ TEST_F(TelemetryTest, EverySignalCrossesTheWireUnderItsOwnName) {
   }
 }
 
+v1::StreamLogRequest AcknowledgeOnly(v1::StreamLogRequest request) {
+  request.set_acknowledge_only(true);
+  return request;
+}
+
+TEST_F(TelemetryTest, AChunkThatIsOnlyAcknowledgedCountsOnceInTheNextToken) {
+  const v1::StreamLogRequest first = Chunk(1, std::span(field_).first(101));
+  const v1::StreamLogRequest second = Chunk(2, std::span(field_).subspan(101, 50));
+  LogClient usual = Connect();
+  Must(usual.Open(kTractor));
+  Must(usual.Send(first));
+  const v1::StreamLogResponse expected = Must(usual.Send(second));
+  LogClient client = Connect();
+  Must(client.Open(kTractor));
+
+  EXPECT_EQ(Must(client.Send(AcknowledgeOnly(first))).ShortDebugString(), "sequence: 1");
+  EXPECT_EQ(Must(client.Send(AcknowledgeOnly(first))).ShortDebugString(),
+            "sequence: 1 repeated: true");
+  Must(client.Send(AcknowledgeOnly(second)));
+  const v1::StreamLogResponse asked_again = Must(client.Send(second));
+  EXPECT_EQ(asked_again.resume_token(), expected.resume_token());
+  EXPECT_THAT(asked_again.summary(), IsSummary(expected.summary()));
+  EXPECT_THAT(client.Send(AcknowledgeOnly(Chunk(4, {}))),
+              StatusIs(StatusCode::kFailedPrecondition, HasSubstr("chunk 3 was due")));
+}
+
+TEST_F(TelemetryTest, AnOpeningAndALastChunkAlwaysGetTheSummaryAndAToken) {
+  v1::StreamLogRequest first = AcknowledgeOnly(Chunk(1, std::span(field_).first(101)));
+  *first.mutable_open() = Parse<v1::LogOpening>(kToFleet);
+  const v1::StreamLogResponse opened = Must(Connect().Send(first));
+  LogClient client = Connect();
+  Must(client.Open("", opened.resume_token()));
+  const v1::StreamLogRequest last = AcknowledgeOnly(Chunk(2, std::span(field_).subspan(101), true));
+
+  EXPECT_EQ(opened.summary().fuel_l(), 0.667);
+  for (const char* stored : {"added", "already_there"}) {
+    const v1::StreamLogResponse ended = Must(client.Send(last));
+    EXPECT_EQ(ended.summary().fuel_l(), 14.283);
+    EXPECT_EQ(ended.summary().stored(), stored);
+    EXPECT_NE(ended.resume_token(), "");
+  }
+}
+
 TEST_F(TelemetryTest, EachChunkGetsTheSummarySoFarWithTheFuelExpected) {
   LogClient client = Connect();
   EXPECT_EQ(Must(client.Open(kTractor)).sequence(), 0);

@@ -68,8 +68,9 @@ std::optional<SplitChunk> SplitSamples(std::string_view request, size_t most_sam
       return std::nullopt;
   }
   const std::string_view tail = fields.rest();
-  bool ends_job = false;
-  fields.Flag(Request::kEndOfJobFieldNumber, ends_job);
+  bool flag = false;
+  fields.Flag(Request::kEndOfJobFieldNumber, flag);
+  fields.Flag(Request::kAcknowledgeOnlyFieldNumber, flag);
   if (!fields.rest().empty()) return std::nullopt;
   chunk.rest += tail;
   return chunk;

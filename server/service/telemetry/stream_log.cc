@@ -31,6 +31,7 @@ class LogReceiver {
     uint64_t sequence = 0;
     std::vector<logs::Sample> samples;
     bool ends_job = false;
+    bool acknowledge_only = false;
   };
 
   static absl::StatusOr<Chunk> Parse(std::string_view bytes) {
@@ -39,7 +40,9 @@ class LogReceiver {
     std::optional<SplitChunk> split;
     if (bytes.size() <= kMaxRequestBytes) split = SplitSamples(bytes, kMaxChunkSamples);
     RETURN_IF_ERROR(ParseRequest(split ? split->rest : bytes, &request));
-    Chunk chunk{.sequence = request.sequence(), .ends_job = request.end_of_job()};
+    Chunk chunk{.sequence = request.sequence(),
+                .ends_job = request.end_of_job(),
+                .acknowledge_only = request.acknowledge_only()};
     if (request.has_open()) chunk.opening = request.open();
     ASSIGN_OR_RETURN(chunk.samples, ReadSamples(request));
     if (split) chunk.samples = std::move(split->samples);
@@ -69,6 +72,9 @@ class LogReceiver {
     }
     reply.set_sequence(job_->stream().sequence());
     reply.set_finished(job_->stream().ended());
+    // Over HTTP each request has an opening and is a stream of its own, so without a token its
+    // chunk would be lost.
+    if (chunk.acknowledge_only && !chunk.opening && !reply.finished()) return reply;
     *reply.mutable_summary() = job_->Summarize();
     reply.set_resume_token(job_->stream().Token());
     return reply;

@@ -11,17 +11,25 @@ from machine_log import job_requests, simulated_log
 STREAMS = 16
 JOB_SAMPLES = 7200
 CHUNK_SAMPLES = 300
+CHUNKS_PER_TOKEN = 10
 
 
 @contextlib.contextmanager
 def fleet(
-    bench: Bench, server: servers.Server, samples: int, chunk_samples: int, sums: bool = True
+    bench: Bench,
+    server: servers.Server,
+    samples: int,
+    chunk_samples: int,
+    sums: bool = True,
+    chunks_per_token: int = 1,
 ) -> Iterator[Timer]:
     """Times a job on each stream. `sums` says that the server's replies have the fuel."""
     log = simulated_log(samples)
     files = []
     for request in job_requests(log, chunk_samples):
-        files.append(bench.folder / f"chunk-{samples}-{chunk_samples}-{request.sequence}.bin")
+        request.acknowledge_only = request.sequence % chunks_per_token != 0
+        name = f"chunk-{samples}-{chunk_samples}-{chunks_per_token}-{request.sequence}.bin"
+        files.append(bench.folder / name)
         files[-1].write_bytes(request.SerializeToString())
     with bench.driver("grpc_logs", "call", server.address, STREAMS, *files, core=1) as caller:
         records, liters = caller.answers().reshape(STREAMS, 2).T
@@ -43,9 +51,14 @@ def measure(bench: Bench) -> Iterator[Result]:
         servers.serve(bench, [bench.build / "tests/grpc_logs_driver", "serve"]) as peer,
         fleet(bench, ours, JOB_SAMPLES, CHUNK_SAMPLES) as usual,
     ):
-        with fleet(bench, peer, JOB_SAMPLES, CHUNK_SAMPLES, sums=False) as parsing:
-            rates = [STREAMS * JOB_SAMPLES / s for s in bench.race(usual, parsing, turn_s=0.4)]
-        yield Result("StreamLog, against only parsing", rates[0], rates[1], "samples/s", 0.5)
+        with (
+            fleet(bench, ours, JOB_SAMPLES, CHUNK_SAMPLES, True, CHUNKS_PER_TOKEN) as sparing,
+            fleet(bench, peer, JOB_SAMPLES, CHUNK_SAMPLES, sums=False) as parsing,
+        ):
+            seconds = bench.race(usual, sparing, parsing, turn_s=0.4)
+        each, tenth, parsed = (STREAMS * JOB_SAMPLES / s for s in seconds)
+        yield Result("StreamLog, against only parsing", each, parsed, "samples/s", 0.5)
+        yield Result("StreamLog, a token every tenth chunk", tenth, parsed, "samples/s", 0.5)
         with (
             fleet(bench, ours, 10 * JOB_SAMPLES, CHUNK_SAMPLES) as longer,
             fleet(bench, ours, 10 * JOB_SAMPLES, 10 * CHUNK_SAMPLES) as larger,
