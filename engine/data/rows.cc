@@ -10,8 +10,10 @@ namespace furrow {
 namespace {
 
 bool SameCell(const Column& column, size_t a, size_t b) {
-  const auto* numbers = std::get_if<std::vector<double>>(&column.cells);
-  return numbers != nullptr ? (*numbers)[a] == (*numbers)[b] : column.TextAt(a) == column.TextAt(b);
+  if (const auto* numbers = std::get_if<std::vector<double>>(&column.cells))
+    return (*numbers)[a] == (*numbers)[b];
+  const auto* texts = std::get_if<std::vector<std::string>>(&column.cells);
+  return texts == nullptr || (*texts)[a] == (*texts)[b];
 }
 
 // The line on which a row states its value of `column`, or else its first.
@@ -19,8 +21,11 @@ absl::StatusOr<size_t> StatingLine(const Table& flat, const Column& column,
                                    const std::vector<size_t>& lines) {
   size_t stating = lines.front();
   for (const size_t line : std::span(lines).subspan(1)) {
-    if (!column.Has(stating)) stating = line;
-    if (!column.Has(line) || SameCell(column, stating, line)) continue;
+    if (SameCell(column, stating, line) || !column.Has(line)) continue;
+    if (!column.Has(stating)) {
+      stating = line;
+      continue;
+    }
     const Column* ids = flat.Find(quantity::kId.name);
     return absl::InvalidArgumentError(
         Format("site %s has two values of %s, %s and %s; give each site an id of its own",
@@ -59,11 +64,12 @@ std::vector<std::vector<size_t>> LinesOfRows(const Table& flat, const Schema& sc
   std::vector<std::vector<size_t>> rows;
   const std::span<const std::string> ids = flat.Get<std::string>(quantity::kId.name);
   std::unordered_map<std::string_view, size_t> row_of_id;
+  size_t row = 0;
   for (size_t line = 0; line < flat.size(); ++line) {
-    size_t row = rows.size();
-    if (schema.series()) {
-      const std::string_view id = ids.empty() ? std::string_view() : ids[line];
-      row = row_of_id.try_emplace(id, row).first->second;
+    if (!schema.series()) {
+      row = line;
+    } else if (!ids.empty() && (line == 0 || ids[line] != ids[line - 1])) {
+      row = row_of_id.try_emplace(ids[line], rows.size()).first->second;
     }
     if (row == rows.size()) rows.emplace_back();
     rows[row].push_back(line);
@@ -84,14 +90,15 @@ absl::StatusOr<Rows> GatherRows(const Table& flat, const Schema& schema,
   for (const Column& column : flat.columns()) {
     if (FindQuantity(schema.days, column.name) != nullptr) {
       rows.days.Put(column.Select(all_lines));
+    } else if (!schema.series()) {
+      const bool known = FindQuantity(schema.fields, column.name) != nullptr;
+      (known ? rows.fields : rows.extra).Put(column.Select(all_lines));
     } else if (FindQuantity(schema.fields, column.name) != nullptr) {
       std::vector<size_t> stating;
       for (const std::vector<size_t>& lines : lines_of_rows) {
         ASSIGN_OR_RETURN(stating.emplace_back(), StatingLine(flat, column, lines));
       }
       rows.fields.Put(column.Select(stating));
-    } else if (!schema.series()) {
-      rows.extra.Put(column.Select(all_lines));
     }
   }
   return rows;

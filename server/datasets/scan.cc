@@ -56,19 +56,20 @@ Table BySiteAndDate(const Table& table, const Schema& schema) {
   return table.Select(order);
 }
 
-std::string CsvLines(const Table& table, const std::vector<std::string>& names) {
+void WriteCsvRows(const Table& table, const std::vector<std::string>& names, CsvWriter& csv) {
   std::vector<const Column*> columns;
   columns.reserve(names.size());
   for (const std::string& name : names) columns.push_back(table.Find(name));
-  std::string lines;
-  std::vector<std::string> cells(columns.size());
-  for (size_t row = 0; row < table.size(); ++row) {
-    for (size_t i = 0; i < columns.size(); ++i) {
-      cells[i] = columns[i] == nullptr ? "" : columns[i]->TextAt(row);
+  for (size_t row = 0; row < table.size() && !columns.empty(); ++row) {
+    for (const Column* column : columns) {
+      if (column == nullptr) {
+        csv.AddEmpty(1);
+      } else {
+        csv.Add(*column, row);
+      }
     }
-    lines += CsvLine(cells);
+    csv.EndLine();
   }
-  return lines;
 }
 
 }  // namespace
@@ -164,8 +165,11 @@ absl::Status WriteDatasetCsv(DatasetStore& store, const DatasetRecord& dataset,
   // A pass of its own, as later rows may have brought columns that these never had.
   ASSIGN_OR_RETURN(const std::vector<std::string> names, ColumnsOfRows(store, dataset));
   RETURN_IF_ERROR(write(CsvLine(names)));
+  CsvWriter csv;
   return ForEachLivePart(store, dataset, [&](const Table& part, auto /*rows*/) {
-    return write(CsvLines(part, names));
+    csv.Clear();
+    WriteCsvRows(part, names, csv);
+    return write(csv.text());
   });
 }
 

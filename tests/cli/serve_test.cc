@@ -37,7 +37,7 @@ TEST_F(ServeTest, ThePrintedCallWorksAndIsCounted) {
 
   EXPECT_GT(std::stod(run.Column("fuel_l").at(0)), 100);
   EXPECT_THAT(HttpGet(WordAfter(start_.err, "metrics on ")),
-              AllOf(HasSubstr(R"(furrow_calls_total{method="PredictFuel",model="fuel")"),
+              AllOf(HasSubstr(R"(furrow_calls_total{method="PredictColumns",model="fuel")"),
                     HasSubstr("furrow_model_versions{state=\"refused\"} 1\n")));
 }
 

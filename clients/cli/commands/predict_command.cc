@@ -4,21 +4,23 @@
 #include "clients/cli/io/input.h"
 #include "clients/cli/io/output.h"
 #include "clients/cli/reports/answer_output.h"
+#include "clients/cli/reports/own_rpc.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "engine/decisions/questions.h"
-#include "server/service/messages/file_requests.h"
+#include "server/service/messages/file_rows.h"
 
 namespace furrow {
 namespace {
 
-std::unique_ptr<Exchange> ExchangeFor(const Question& question) {
-  std::unique_ptr<Exchange> exchange = MakeRowExchange(question);
-  return exchange != nullptr ? std::move(exchange) : MakeTableExchange();
+// What every task's request says besides its rows.
+const google::protobuf::FieldDescriptor* SettingOf(const google::protobuf::Message& request,
+                                                   const std::string& name) {
+  return request.GetDescriptor()->FindFieldByName(name);
 }
 
-// Merges the files that are requests as JSON into the exchange, and returns the tables.
-absl::StatusOr<std::vector<FileStream>> OpenInput(const PredictFlags& flags, Exchange& exchange) {
+// Merges the files that are requests as JSON into `json`, and returns the tables.
+absl::StatusOr<std::vector<FileStream>> OpenInput(const PredictFlags& flags, google::protobuf::Message& json) {
   if (flags.files.empty() && flags.read.sets.empty())
     return absl::InvalidArgumentError("name a file, or give one row's values with --set");
   if (flags.files.empty()) return std::vector<FileStream>{{"", files::BlocksOfBytes("id\n1\n")}};
@@ -31,7 +33,7 @@ absl::StatusOr<std::vector<FileStream>> OpenInput(const PredictFlags& flags, Exc
     }
     NamedBytes request{file.start.name};
     RETURN_IF_ERROR(files::ReadToEnd(request.name, file.whole, request.bytes));
-    RETURN_IF_ERROR(MergeJson(request, &exchange.request()));
+    RETURN_IF_ERROR(MergeJson(request, &json));
   }
   const bool plain = tables.empty() && flags.read.sets.empty() && flags.read.maps.empty();
   if (tables.size() == flags.files.size() || plain) return tables;
@@ -44,27 +46,28 @@ absl::Status RunPredict(const PredictFlags& flags, const ServiceFlags& service,
                         OutputFormat format) {
   ASSIGN_OR_RETURN(const Question question, FindQuestion(flags.task));
   ASSIGN_OR_RETURN(const Task* task, FindTask(question.task));
-  const std::unique_ptr<Exchange> json = ExchangeFor(question);
+  const std::unique_ptr<google::protobuf::Message> json(OwnRpcOf(question).request->New());
   ASSIGN_OR_RETURN(const std::vector<FileStream> tables, OpenInput(flags, *json));
-  std::string ref = flags.model.empty() ? json->requested_model() : flags.model;
+  const google::protobuf::Reflection& settings = *json->GetReflection();
+  std::string ref =
+      flags.model.empty() ? settings.GetString(*json, SettingOf(*json, "model")) : flags.model;
   ASSIGN_OR_RETURN(const Connection connection, Connection::Open(service, ref));
   ASSIGN_OR_RETURN(const v1::Model model, ModelOfTask(connection, *task, ref));
   OneVersion version(connection, ref.empty() ? VersionRef(model) : ref, model);
 
-  AnswerOutput output(version.model(), format, flags.units,
-                      flags.read.allow_partial || json->allows_partial());
+  Exchange exchange(question, version);
+  AnswerOutput output(question, version.model(), format, flags.units,
+                      flags.read.allow_partial || settings.GetBool(*json, SettingOf(*json, "allow_partial")));
   if (tables.empty()) {
-    RETURN_IF_ERROR(json->Run(version));
-    RETURN_IF_ERROR(output.Add(*json, RowPlaces()));
+    ASSIGN_OR_RETURN(Answered answered, exchange.Ask(*json));
+    RETURN_IF_ERROR(output.Add(std::move(answered), RowPlaces()));
     return output.Finish(std::cout);
   }
   FileReading reading(question, model, flags.read);
   const absl::Status read = reading.Stream(tables, [&](FileRows rows) -> absl::Status {
-    const std::unique_ptr<Exchange> exchange = ExchangeFor(question);
-    exchange->SetRows(rows);
-    RETURN_IF_ERROR(exchange->Run(version));
-    AddFileProblems(rows.warnings, rows.errors, &exchange->response());
-    return output.Add(*exchange, rows.places);
+    ASSIGN_OR_RETURN(Answered answered, exchange.Ask(std::move(rows.rows)));
+    rows.AddProblemsTo(answered.results);
+    return output.Add(std::move(answered), rows.places);
   });
   for (const std::string& note : reading.account().notes) Tell("note", note);
   RETURN_IF_ERROR(read);

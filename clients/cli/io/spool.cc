@@ -33,25 +33,25 @@ std::FILE* OpenUnnamed() {
 
 absl::Status Spool::Add(std::string_view text) {
   constexpr size_t kMostHeldBytes = size_t{8} << 20;
-  held_ += text;
-  if (held_.size() < kMostHeldBytes) return absl::OkStatus();
+  if (file_ == nullptr && held_.size() + text.size() < kMostHeldBytes) {
+    held_ += text;
+    return absl::OkStatus();
+  }
   if (file_ == nullptr) file_.reset(OpenUnnamed());
-  if (file_ == nullptr || std::fwrite(held_.data(), 1, held_.size(), file_.get()) != held_.size())
+  if (file_ == nullptr || std::fwrite(text.data(), 1, text.size(), file_.get()) != text.size())
     return CannotSpool();
-  held_.clear();
   return absl::OkStatus();
 }
 
 absl::Status Spool::CopyTo(std::ostream& out) {
-  if (file_ != nullptr) {
-    if (std::fseek(file_.get(), 0, SEEK_SET) != 0) return CannotSpool();
-    std::array<char, size_t{1} << 16> block{};
-    while (const size_t count = std::fread(block.data(), 1, block.size(), file_.get()))
-      out.write(block.data(), count);
-    if (std::ferror(file_.get()) != 0) return CannotSpool();
-  }
+  // This also writes the last bytes to the file, which may fail.
+  if (file_ != nullptr && std::fseek(file_.get(), 0, SEEK_SET) != 0) return CannotSpool();
   out << held_;
-  return absl::OkStatus();
+  if (file_ == nullptr) return absl::OkStatus();
+  std::array<char, size_t{1} << 16> block{};
+  while (const size_t count = std::fread(block.data(), 1, block.size(), file_.get()))
+    out.write(block.data(), count);
+  return std::ferror(file_.get()) == 0 ? absl::OkStatus() : CannotSpool();
 }
 
 }  // namespace furrow

@@ -18,7 +18,7 @@ class Spool {
   absl::Status CopyTo(std::ostream& out);
 
  private:
-  std::string held_;
+  std::string held_;  // what comes before the file
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
 };
 

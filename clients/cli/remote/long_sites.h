@@ -1,14 +1,15 @@
 #pragma once
 
-#include "clients/cli/remote/one_version.h"
+#include "absl/functional/function_ref.h"
+#include "engine/tasks/results.h"
 
 namespace furrow {
 
-// Whether a site has more days than one call can answer, as a station's whole record may.
-bool IsLongSite(const v1::SoilTemperatureRow& site);
+// Whether a row has more days than one call can answer, as a station's whole record may.
+bool IsLongSite(const Rows& rows, size_t row);
 
 // Asks for such a site some decades at a time, each with the years before it as history.
-absl::StatusOr<v1::PredictSoilTemperatureResponse> PredictLongSite(OneVersion& version,
-                                                                   v1::SoilTemperatureRow site);
+absl::StatusOr<Results> PredictLongSite(
+    const Rows& rows, size_t row, absl::FunctionRef<absl::StatusOr<Results>(const Rows&)> ask);
 
 }  // namespace furrow

@@ -3,78 +3,76 @@
 #include <sstream>
 
 #include "clients/cli/io/output.h"
-#include "engine/data/text.h"
+#include "clients/cli/remote/joining.h"
+#include "clients/cli/reports/own_rpc.h"
+#include "server/service/messages/table_codec.h"
 
 namespace furrow {
-namespace {
 
-void RestateTable(UnitSystem units, Table& table) {
-  Table restated(table.size());
-  for (Column column : table.columns()) {
-    const Restated convert(column.name, units);
-    column.name = convert.name();
-    if (auto* numbers = std::get_if<std::vector<double>>(&column.cells)) {
-      std::ranges::transform(*numbers, numbers->begin(), convert);
-    } else if (auto* estimates = std::get_if<std::vector<Estimate>>(&column.cells)) {
-      for (Estimate& one : *estimates)
-        one = {convert(one.value), convert(one.low), convert(one.high), one.basis};
-    }
-    restated.Put(std::move(column));
+void AnswerOutput::AddToTableJson(Results& results) {
+  std::vector<ColumnRange> targets;
+  for (const v1::ModelColumn& target : model_.targets()) {
+    targets.emplace_back().name = target.name();
+    results.values.extra.Edit<Estimate>(target.name());  // which is not there if every row failed
   }
-  table = std::move(restated);
-}
-
-void Restate(UnitSystem units, Answers& answers) {
-  answers.units = units;
-  if (units == UnitSystem::kMetric) return;
-  Results& results = answers.results;
-  for (Table* table : {&results.values.fields, &results.values.days, &results.assumed})
-    RestateTable(units, *table);
-  for (auto* names : {&answers.columns, &answers.day_columns, &answers.estimates}) {
-    for (std::string& name : *names) name = Restated(name, units).name();
+  v1::PredictTableResponse part;
+  WriteColumns(targets, results, &part);
+  for (auto* problems : {part.mutable_warnings(), part.mutable_errors()}) {
+    for (v1::RowProblem& problem : *problems) problem.set_row(problem.row() + rows_);
   }
-}
-
-void MoveErrors(size_t rows, google::protobuf::Message& reply) {
-  const auto* results = reply.GetDescriptor()->FindFieldByName("results");
-  const auto* error = results->message_type()->FindFieldByName("error");
-  for (int i = 0; i < reply.GetReflection()->FieldSize(reply, results); ++i) {
-    google::protobuf::Message* result =
-        reply.GetReflection()->MutableRepeatedMessage(&reply, results, i);
-    if (result->GetReflection()->HasField(*result, error))
-      MoveError(rows, 0,
-                static_cast<v1::Problem*>(result->GetReflection()->MutableMessage(result, error)));
+  for (int i = 0; i < part.columns_size(); ++i) {
+    for (uint32_t& row : *part.mutable_columns(i)->mutable_nominal_rows()) row += rows_;
+    (rows_ == 0 ? table_json_.add_columns() : table_json_.mutable_columns(i))->MergeFrom(part.columns(i));
   }
+  part.clear_columns();
+  part.mutable_model()->set_name(model_.name());
+  part.mutable_model()->set_version(model_.version());
+  table_json_.MergeFrom(part);
 }
-
-}  // namespace
 
 // The reply's one list is its results, so the parts are joined by continuing that list.
-void AnswerOutput::AddJson(google::protobuf::Message& reply, std::ostream& out) {
-  if (auto* table = google::protobuf::DynamicCastToGenerated<v1::PredictTableResponse>(&reply))
-    return AppendTableReply(rows_, *table, table_json_);
-  MoveErrors(rows_, reply);
+absl::Status AnswerOutput::AddJson(Answered& answered) {
+  for (RowReport& report : answered.results.reports) MoveError(rows_, 0, report);
+  const OwnRpc rpc = OwnRpcOf(question_);
+  if (rpc.write_reply == nullptr) {
+    AddToTableJson(answered.results);
+    return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(const std::string wire, rpc.write_reply(model_.name(), model_.version(),
+                                                           answered.ids, answered.results, nullptr));
+  const std::unique_ptr<google::protobuf::Message> reply(rpc.response->New());
+  if (!reply->ParseFromString(wire)) return absl::InvalidArgumentError("a text is not UTF-8");
   std::ostringstream printed;
-  WriteJson(reply, printed);
+  WriteJson(*reply, printed);
   const std::string_view json = printed.view();
   const size_t start = rows_ == 0 ? 0 : json.find('[') + 1;
   const size_t end = json.rfind('}', json.rfind(']')) + 1;
-  out << (rows_ == 0 ? "" : ",") << json.substr(start, end - start);
+  RETURN_IF_ERROR(spool_.Add(rows_ == 0 ? "" : ","));
+  return spool_.Add(json.substr(start, end - start));
 }
 
-absl::Status AnswerOutput::Add(Exchange& answered, const RowPlaces& places) {
-  ASSIGN_OR_RETURN(Answers answers, answered.ToAnswers(model_));
-  Restate(units_, answers);
-  problems_.Add(answers, places);
-  if (problems_.errors() > 0 && !allow_partial_) return absl::OkStatus();
-
+absl::Status AnswerOutput::AddText(const Answers& answers) {
+  if (format_ == OutputFormat::kCsv) {
+    csv_.Clear();
+    WriteAnswersAsCsv(answers, /*with_header=*/rows_ == 0, csv_);
+    return spool_.Add(csv_.text());
+  }
   std::ostringstream text;
-  if (format_ == OutputFormat::kJson) AddJson(answered.response(), text);
-  if (format_ == OutputFormat::kCsv) WriteAnswersAsCsv(answers, /*with_header=*/rows_ == 0, text);
-  if (format_ == OutputFormat::kTable)
-    WriteAnswersAsTable(answers, text << (rows_ == 0 ? "" : "\n"));
-  rows_ += answers.ids.size();
+  WriteAnswersAsTable(answers, text << (rows_ == 0 ? "" : "\n"));
   return spool_.Add(text.view());
+}
+
+absl::Status AnswerOutput::Add(Answered answered, const RowPlaces& places) {
+  const auto will_print = [this] { return allow_partial_ || problems_.errors() == 0; };
+  // JSON is the API's own reply, so it is written before the results are laid out and restated.
+  const bool json = format_ == OutputFormat::kJson;
+  if (json && will_print()) RETURN_IF_ERROR(AddJson(answered));
+  Answers answers(question_, model_, std::move(answered.ids), std::move(answered.results), rows_);
+  answers.Restate(units_);
+  problems_.Add(answers, places);
+  if (!json && will_print()) RETURN_IF_ERROR(AddText(answers));
+  rows_ += answers.ids.size();
+  return absl::OkStatus();
 }
 
 absl::Status AnswerOutput::Finish(std::ostream& out) {

@@ -1,15 +1,11 @@
 #include <algorithm>
 
-#include "clients/cli/io/output.h"
+#include "absl/container/flat_hash_map.h"
 #include "clients/cli/reports/answers.h"
-#include "clients/cli/reports/cells.h"
 #include "engine/data/text.h"
 
 namespace furrow {
 namespace {
-
-// Far finer than any interval here, and coarse enough to hide rounding noise.
-std::string CsvNumber(double value) { return IsPresent(value) ? Format("%.8g", value) : ""; }
 
 class CsvColumns {
  public:
@@ -19,23 +15,22 @@ class CsvColumns {
     }
   }
 
-  void AddHeader(std::vector<std::string>& cells) const {
+  void AddHeader(CsvWriter& csv) const {
     for (const Entry& entry : columns_) {
-      cells.push_back(entry.name);
-      if (entry.estimate) cells.insert(cells.end(), {entry.name + "_low", entry.name + "_high"});
+      csv.Add(entry.name);
+      if (!entry.estimate) continue;
+      csv.Add(entry.name + "_low");
+      csv.Add(entry.name + "_high");
     }
   }
 
   // With no row, empty cells.
-  void AddCells(std::optional<size_t> row, std::vector<std::string>& cells) const {
+  void AddCells(std::optional<size_t> row, CsvWriter& csv) const {
     for (const Entry& entry : columns_) {
       if (entry.column == nullptr || !row) {
-        cells.resize(cells.size() + (entry.estimate ? 3 : 1));
-      } else if (entry.estimate) {
-        const Estimate& one = std::get<std::vector<Estimate>>(entry.column->cells)[*row];
-        cells.insert(cells.end(), {CsvNumber(one.value), CsvNumber(one.low), CsvNumber(one.high)});
+        csv.AddEmpty(entry.estimate ? 3 : 1);
       } else {
-        cells.push_back(PlainCell(*entry.column, *row, CsvNumber));
+        csv.Add(*entry.column, *row);
       }
     }
   }
@@ -50,44 +45,60 @@ class CsvColumns {
   std::vector<Entry> columns_;
 };
 
-std::string WarningsCell(const RowReport& report, UnitSystem units) {
-  if (report.error)
-    return Format("error: %s%s", report.error->day ? Format("days[%d].", *report.error->day) : "",
-                  report.error->Sentence(units));
-  std::string cell;
-  for (const Problem& warning : report.warnings) {
-    cell += Format(
-        "%s%s:%s", cell.empty() ? "" : " ", warning.code,
-        units == UnitSystem::kMetric ? warning.field : Restated(warning.field, units).name());
+class WarningsColumn {
+ public:
+  explicit WarningsColumn(UnitSystem units) : units_(units) {}
+
+  void AddCell(const RowReport& report, CsvWriter& csv) {
+    if (const Problem* error = report.error.get()) {
+      return csv.Add(Format("error: %s%s", error->day ? Format("days[%d].", *error->day) : "",
+                            error->Sentence(units_)));
+    }
+    cell_.clear();
+    for (const Problem& warning : report.warnings) {
+      if (!cell_.empty()) cell_ += ' ';
+      cell_.append(warning.code).append(1, ':').append(NameOf(warning.field));
+    }
+    csv.Add(cell_);
   }
-  return cell;
-}
+
+ private:
+  const std::string& NameOf(const std::string& field) {
+    if (units_ == UnitSystem::kMetric) return field;
+    return restated_.try_emplace(field, field, units_).first->second.name();
+  }
+
+  UnitSystem units_;
+  absl::flat_hash_map<std::string, Restated> restated_;
+  std::string cell_;
+};
 
 }  // namespace
 
-void WriteAnswersAsCsv(const Answers& answers, bool with_header, std::ostream& out) {
+void WriteAnswersAsCsv(const Answers& answers, bool with_header, CsvWriter& csv) {
   const Rows& values = answers.results.values;
   const CsvColumns day_columns(answers, answers.day_columns, values.days);
   const CsvColumns columns(answers, answers.columns, values.fields);
-  std::vector<std::string> cells = {"id"};
-  day_columns.AddHeader(cells);
-  columns.AddHeader(cells);
-  cells.emplace_back("warnings");
-  if (with_header) WriteCsvLine(cells, out);
-
+  if (with_header) {
+    csv.Add("id");
+    day_columns.AddHeader(csv);
+    columns.AddHeader(csv);
+    csv.Add("warnings");
+    csv.EndLine();
+  }
+  WarningsColumn warnings(answers.units);
+  CsvWriter own_cells(kAnswerDigits);  // which a site repeats for each of its days
   for (size_t row = 0; row < values.size(); ++row) {
-    const std::string warnings = WarningsCell(answers.results.reports[row], answers.units);
+    own_cells.Clear();
+    columns.AddCells(row, own_cells);
+    warnings.AddCell(answers.results.reports[row], own_cells);
     const auto write = [&](std::optional<size_t> day) {
-      cells = {answers.ids[row]};
-      day_columns.AddCells(day, cells);
-      columns.AddCells(row, cells);
-      cells.push_back(warnings);
-      WriteCsvLine(cells, out);
+      csv.Add(answers.ids[row]);
+      day_columns.AddCells(day, csv);
+      csv.AddAll(own_cells);
+      csv.EndLine();
     };
-    if (answers.day_columns.empty() || values.day_starts[row] == values.day_starts[row + 1]) {
-      write(std::nullopt);
-      continue;
-    }
+    if (values.day_starts[row] == values.day_starts[row + 1]) write(std::nullopt);
     for (size_t day = values.day_starts[row]; day < values.day_starts[row + 1]; ++day) write(day);
   }
 }

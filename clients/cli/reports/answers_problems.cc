@@ -1,3 +1,4 @@
+#include "absl/container/flat_hash_set.h"
 #include "clients/cli/io/output.h"
 #include "clients/cli/reports/answers.h"
 #include "engine/data/text.h"
@@ -8,6 +9,16 @@ namespace {
 constexpr size_t kMostErrorsTold = 10;
 constexpr size_t kMostValuesTold = 3;
 
+// Stops once there are more than are told.
+template <typename T, typename TextOf>
+void ListValues(std::span<const T> cells, const TextOf& text_of, std::set<std::string>& texts) {
+  absl::flat_hash_set<T> seen;
+  for (size_t row = 0; row < cells.size() && texts.size() <= kMostValuesTold; ++row) {
+    if (!IsPresent(cells[row]) || (row > 0 && cells[row] == cells[row - 1])) continue;
+    if (seen.insert(cells[row]).second) texts.insert(text_of(cells[row]));
+  }
+}
+
 }  // namespace
 
 void ProblemTally::Add(const Answers& answers, const RowPlaces& places) {
@@ -17,23 +28,26 @@ void ProblemTally::Add(const Answers& answers, const RowPlaces& places) {
     if (reports[row].error && ++errors_ <= kMostErrorsTold)
       first_errors_.push_back(places.Describe(row, *reports[row].error, units_));
     for (const Problem& warning : reports[row].warnings) {
-      Kind& kind = warnings_[{warning.code, warning.field}];
+      auto entry = warnings_.find(Names(warning.code, warning.field));
+      if (entry == warnings_.end())
+        entry = warnings_.try_emplace({warning.code, warning.field}).first;
+      Kind& kind = entry->second;
       // A later file may add a column to those that are named.
       if (kind.rows++ == 0 || (row == 0 && warning.code == code::kUnusedColumn))
         kind.first = places.Describe(row, warning, units_);
     }
   }
-  const Table& assumed = answers.results.assumed;
+  AddAssumed(answers.results.assumed);
+}
+
+void ProblemTally::AddAssumed(const Table& assumed) {
+  const auto rounded = [](double number) { return ExactNumber(Significant(number, 6)); };
   for (const Column& column : assumed.columns()) {
     auto entry =
         std::ranges::find(assumed_, column.name, [](const auto& one) { return one.first; });
     if (entry == assumed_.end()) entry = assumed_.insert(entry, {column.name, {}});
-    const std::span<const double> numbers = assumed.Get<double>(column.name);
-    for (size_t row = 0; row < assumed.size() && entry->second.size() <= kMostValuesTold; ++row) {
-      if (!column.Has(row)) continue;
-      entry->second.insert(numbers.empty() ? column.TextAt(row)
-                                           : ExactNumber(Significant(numbers[row], 6)));
-    }
+    ListValues(assumed.Get<double>(column.name), rounded, entry->second);
+    ListValues(assumed.Get<std::string>(column.name), std::identity(), entry->second);
   }
 }
 

@@ -2,12 +2,12 @@
 
 #include <string>
 
+#include "engine/data/files/text/csv_line.h"
 #include "engine/data/table.h"
 
 namespace furrow {
 
-// A cell that is no estimate, as text: a number by `format_number`, or flags such as
-// "calcareous(measured) high_leaching(estimated)". Empty if absent.
+// A cell that is no estimate, as text, with a number by `format_number`. Empty if absent.
 inline std::string PlainCell(const Column& column, size_t row,
                              std::string (*format_number)(double)) {
   if (!column.Has(row)) return "";
@@ -15,12 +15,7 @@ inline std::string PlainCell(const Column& column, size_t row,
     return format_number((*numbers)[row]);
   }
   const auto* flags = std::get_if<std::vector<Flags>>(&column.cells);
-  if (flags == nullptr) return column.TextAt(row);
-  std::string cell;
-  for (const Flag& flag : (*flags)[row]) {
-    cell += (cell.empty() ? "" : " ") + flag.name + (flag.measured ? "(measured)" : "(estimated)");
-  }
-  return cell;
+  return flags == nullptr ? column.TextAt(row) : FlagsText((*flags)[row]);
 }
 
 }  // namespace furrow

@@ -200,22 +200,6 @@ void ClearRows(std::span<const size_t> rows, Table& table) {
   }
 }
 
-void ClearFailedRows(std::span<const size_t> failed, Results& results) {
-  Rows& values = results.values;
-  for (Table* table : {&values.fields, &values.extra, &results.assumed}) ClearRows(failed, *table);
-  if (values.days.size() == 0) return;
-  std::vector<size_t> kept_days;
-  std::vector<size_t> starts = {0};
-  for (size_t row = 0; row < values.size(); ++row) {
-    for (size_t day = values.day_starts[row]; day < values.day_starts[row + 1]; ++day) {
-      if (!results.reports[row].error) kept_days.push_back(day);
-    }
-    starts.push_back(kept_days.size());
-  }
-  values.days = values.days.Select(kept_days);
-  values.day_starts = std::move(starts);
-}
-
 struct SameWarning {
   size_t operator()(const Problem* warning) const {
     const double first = warning->remark.amounts.empty() ? 0 : warning->remark.amounts[0].value;
@@ -272,13 +256,32 @@ absl::Status CheckInputColumns(const Rows& rows, const Schema& inputs) {
   return absl::OkStatus();
 }
 
-void PackResults(Results& results, v1::ColumnsResponse* message) {
+void ClearFailedRows(Results& results) {
   std::vector<size_t> failed;
+  for (size_t row = 0; row < results.reports.size(); ++row) {
+    if (results.reports[row].error) failed.push_back(row);
+  }
+  if (failed.empty()) return;
+  Rows& values = results.values;
+  for (Table* table : {&values.fields, &values.extra, &results.assumed}) ClearRows(failed, *table);
+  if (values.days.size() == 0) return;
+  std::vector<size_t> kept_days;
+  std::vector<size_t> starts = {0};
+  for (size_t row = 0; row < values.size(); ++row) {
+    for (size_t day = values.day_starts[row]; day < values.day_starts[row + 1]; ++day) {
+      if (!results.reports[row].error) kept_days.push_back(day);
+    }
+    starts.push_back(kept_days.size());
+  }
+  values.days = values.days.Select(kept_days);
+  values.day_starts = std::move(starts);
+}
+
+void PackResults(Results& results, v1::ColumnsResponse* message) {
   absl::flat_hash_map<const Problem*, uint32_t, SameWarning, SameWarning> index_of;
   for (size_t row = 0; row < results.reports.size(); ++row) {
     const RowReport& report = results.reports[row];
     if (report.error) {
-      failed.push_back(row);
       WriteProblem(*report.error, message->add_errors());
       continue;
     }
@@ -289,7 +292,7 @@ void PackResults(Results& results, v1::ColumnsResponse* message) {
       message->add_warning_indexes(entry->second);
     }
   }
-  if (!failed.empty()) ClearFailedRows(failed, results);
+  ClearFailedRows(results);
   PackRows(results.values, 0, results.values.size(), message->mutable_results());
   PackTable(results.assumed, 0, results.assumed.size(), message->mutable_assumed());
 }

@@ -19,6 +19,9 @@ absl::StatusOr<Rows> UnpackRows(const v1::ColumnRows& message);
 // INVALID_ARGUMENT for a column that the schema lacks, or that holds another kind of value.
 absl::Status CheckInputColumns(const Rows& rows, const Schema& inputs);
 
+// Takes away the values and days of the rows that have an error.
+void ClearFailedRows(Results& results);
+
 // All of the reply but its model. This clears the values of the rows that have an error.
 void PackResults(Results& results, v1::ColumnsResponse* message);
 

@@ -6,6 +6,7 @@
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "engine/data/vocabulary.h"
+#include "server/service/messages/column_codec.h"
 
 namespace furrow {
 namespace {
@@ -48,6 +49,17 @@ void FailBadRows(std::span<const BadCell> cells, FileRows& read) {
 }
 
 }  // namespace
+
+void FileRows::AddProblemsTo(Results& results) const {
+  for (const Problem& error : errors)
+    results.reports[*error.row] = {.error = std::make_unique<Problem>(error)};
+  if (!errors.empty()) ClearFailedRows(results);
+  for (Problem warning : warnings) {
+    const std::span<RowReport> all = results.reports;
+    const std::optional<size_t> row = std::exchange(warning.row, std::nullopt);
+    for (RowReport& report : row ? all.subspan(*row, 1) : all) report.warnings.push_back(warning);
+  }
+}
 
 FileReading::FileReading(const Question& question, const v1::Model& model, ReadOptions options)
     : question_(question), vocabulary_(question.inputs.All()), options_(std::move(options)) {

@@ -10,6 +10,7 @@
 #include "engine/data/problem.h"
 #include "engine/data/rows.h"
 #include "engine/model/question.h"
+#include "engine/tasks/results.h"
 #include "furrow/v1/model_service.pb.h"
 #include "server/service/messages/row_places.h"
 
@@ -22,6 +23,9 @@ struct FileRows {
   // From reading. A warning that has no row belongs on every row's answer.
   std::vector<Problem> warnings;
   std::vector<Problem> errors;
+
+  // Puts those on the rows' answers. An error takes the place of its row's.
+  void AddProblemsTo(Results& results) const;
 };
 
 // Reads files for one question to one model, which must outlive it.

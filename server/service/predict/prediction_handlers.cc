@@ -3,69 +3,16 @@
 #include "engine/data/check.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
+#include "engine/data/vocabulary.h"
 #include "engine/decisions/questions.h"
 #include "server/service/messages/limits.h"
 #include "server/service/messages/row_codec.h"
+#include "server/service/messages/row_replies.h"
 #include "server/service/messages/table_codec.h"
-#include "server/service/messages/wire_writer.h"
 #include "server/service/predict/prediction.h"
 
 namespace furrow {
 namespace {
-
-// Of one row.
-constexpr size_t kUsualReplyBytes = 900;
-
-// `shortener` may be null. An error keeps its message even then, as it has no other result.
-void AppendProblem(int field, const Problem& problem, ProblemShortener* shortener,
-                   std::string& out) {
-  v1::Problem message;
-  WriteProblem(problem, &message);
-  if (shortener != nullptr) {
-    shortener->Shorten(&message);
-    if (problem.row) message.set_message(problem.Message());
-  }
-  wire::AddBytes(field, message.SerializeAsString(), out);
-}
-
-// `shortener` may be null.
-template <typename Response, typename Request>
-absl::StatusOr<std::string> WriteReply(const Request& request, const Version& model,
-                                       const Results& results, ProblemShortener* shortener) {
-  using Result = std::remove_pointer_t<decltype(Response().add_results())>;
-  using Row = std::remove_cvref_t<decltype(request.rows(0))>;
-  static const auto& result_type = *Result::descriptor();
-  static const auto& row_type = *Row::descriptor();
-  const RowsWriter values(results.values, result_type);
-  const RowWriter assumed(results.assumed, row_type);
-  std::string out;
-  out.reserve(kUsualReplyBytes);
-  {
-    const wire::Nested named(Response::kModelFieldNumber, out);
-    wire::AddBytes(v1::ModelVersion::kNameFieldNumber, model.name, out);
-    wire::AddWhole(v1::ModelVersion::kVersionFieldNumber, model.number, out);
-  }
-  for (int row = 0; row < request.rows_size(); ++row) {
-    const wire::Nested result(Response::kResultsFieldNumber, out);
-    const std::string& id = request.rows(row).id();
-    if (!id.empty() && id.size() <= kMaxTextBytes) wire::AddBytes(Result::kIdFieldNumber, id, out);
-    const RowReport& report = results.reports[row];
-    if (report.error) {
-      AppendProblem(Result::kErrorFieldNumber, *report.error, shortener, out);
-      continue;
-    }
-    for (const Problem& warning : report.warnings) {
-      AppendProblem(Result::kWarningsFieldNumber, warning, shortener, out);
-    }
-    RETURN_IF_ERROR(values.Write(row, out));
-    if constexpr (requires { Result::kAssumedFieldNumber; }) {
-      if (!assumed.HasValues(row)) continue;
-      const wire::Nested defaults(Result::kAssumedFieldNumber, out);
-      RETURN_IF_ERROR(assumed.Write(row, out));
-    }
-  }
-  return out;
-}
 
 // With no `decision`, the task's prediction.
 template <typename Response, typename Request>
@@ -81,10 +28,12 @@ absl::StatusOr<std::string> PredictRows(std::string_view task, const ServedModel
   ASSIGN_OR_RETURN(const Results results,
                    Ask(models, request.model(), question, rows, request.allow_partial(), call));
   const Version& version = *call.record.model;
-  ASSIGN_OR_RETURN(std::string reply, WriteReply<Response>(request, version, results, nullptr));
+  const std::span<const std::string> ids = rows.fields.Get<std::string>(quantity::kId.name);
+  ASSIGN_OR_RETURN(std::string reply,
+                   WriteReply<Response>(version.name, version.number, ids, results, nullptr));
   if (reply.size() > kMaxReplyBytes) {
     ProblemShortener shortener;
-    ASSIGN_OR_RETURN(reply, WriteReply<Response>(request, version, results, &shortener));
+    ASSIGN_OR_RETURN(reply, WriteReply<Response>(version.name, version.number, ids, results, &shortener));
   }
   // The limit on rows leaves room for a task's own results, but not for any number of further ones.
   if (!results.values.extra.columns().empty() && reply.size() > kMaxReplyBytes) {
