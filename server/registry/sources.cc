@@ -57,14 +57,23 @@ absl::Status AddVersions(const fs::path& folder, Registry& registry) {
   return absl::OkStatus();
 }
 
+absl::Status AddBuiltinFile(const BuiltinFile& file, Registry& registry) {
+  RETURN_IF_ERROR(
+      registry.Add({std::string(file.name), file.version, Source::kBuiltin, Model::Load(file.bytes),
+                    [file] { return std::string(file.bytes); }}));
+  return registry.Resolve(Format("%s@%d", file.name, file.version)).status();
+}
+
 }  // namespace
 
 absl::Status AddBuiltins(Registry& registry) {
+  for (const BuiltinFile& file : BuiltinFiles()) RETURN_IF_ERROR(AddBuiltinFile(file, registry));
+  return absl::OkStatus();
+}
+
+absl::Status AddBuiltin(std::string_view name, Registry& registry) {
   for (const BuiltinFile& file : BuiltinFiles()) {
-    RETURN_IF_ERROR(
-        registry.Add({std::string(file.name), file.version, Source::kBuiltin,
-                      Model::Load(file.bytes), [file] { return std::string(file.bytes); }}));
-    RETURN_IF_ERROR(registry.Resolve(Format("%s@%d", file.name, file.version)).status());
+    if (file.name == name) RETURN_IF_ERROR(AddBuiltinFile(file, registry));
   }
   return absl::OkStatus();
 }

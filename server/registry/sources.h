@@ -9,6 +9,9 @@ namespace furrow {
 // A built-in model that does not load is a fault of the build, and an error.
 absl::Status AddBuiltins(Registry& registry);
 
+// Only the versions of that name.
+absl::Status AddBuiltin(std::string_view name, Registry& registry);
+
 // Adds every NAME/VERSION.furrow of a folder. A bad file is refused and logged, and the others
 // load. It is an error if the folder cannot be read, or holds a name that is already taken.
 absl::Status AddFolder(const std::filesystem::path& folder, Registry& registry);

@@ -5,6 +5,7 @@
 #include "clients/cli/io/output.h"
 #include "clients/cli/reports/answer_output.h"
 #include "clients/cli/reports/own_rpc.h"
+#include "engine/data/files/text/utf8.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "engine/decisions/questions.h"
@@ -20,9 +21,14 @@ const google::protobuf::FieldDescriptor* SettingOf(const google::protobuf::Messa
 }
 
 // Merges the files that are requests as JSON into `json`, and returns the tables.
-absl::StatusOr<std::vector<FileStream>> OpenInput(const PredictFlags& flags, google::protobuf::Message& json) {
+absl::StatusOr<std::vector<FileStream>> OpenInput(const PredictFlags& flags,
+                                                  google::protobuf::Message& json) {
   if (flags.files.empty() && flags.read.sets.empty())
     return absl::InvalidArgumentError("name a file, or give one row's values with --set");
+  for (const std::string& setting : flags.read.sets) {
+    if (IsUtf8(setting)) continue;
+    return absl::InvalidArgumentError(Format("--set %s is not UTF-8", EscapedUnlessUtf8(setting)));
+  }
   if (flags.files.empty()) return std::vector<FileStream>{{"", files::BlocksOfBytes("id\n1\n")}};
   std::vector<FileStream> tables;
   for (const std::string& path : flags.files) {
@@ -51,13 +57,16 @@ absl::Status RunPredict(const PredictFlags& flags, const ServiceFlags& service,
   const google::protobuf::Reflection& settings = *json->GetReflection();
   std::string ref =
       flags.model.empty() ? settings.GetString(*json, SettingOf(*json, "model")) : flags.model;
-  ASSIGN_OR_RETURN(const Connection connection, Connection::Open(service, ref));
+  ASSIGN_OR_RETURN(const Connection connection, ref.empty()
+                                                    ? Connection::OpenForBuiltin(service, *task)
+                                                    : Connection::Open(service, ref));
   ASSIGN_OR_RETURN(const v1::Model model, ModelOfTask(connection, *task, ref));
   OneVersion version(connection, ref.empty() ? VersionRef(model) : ref, model);
 
   Exchange exchange(question, version);
-  AnswerOutput output(question, version.model(), format, flags.units,
-                      flags.read.allow_partial || settings.GetBool(*json, SettingOf(*json, "allow_partial")));
+  AnswerOutput output(
+      question, version.model(), format, flags.units,
+      flags.read.allow_partial || settings.GetBool(*json, SettingOf(*json, "allow_partial")));
   if (tables.empty()) {
     ASSIGN_OR_RETURN(Answered answered, exchange.Ask(*json));
     RETURN_IF_ERROR(output.Add(std::move(answered), RowPlaces()));

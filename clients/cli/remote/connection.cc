@@ -88,6 +88,11 @@ absl::StatusOr<Connection> Connection::Open(const ServiceFlags& flags, std::stri
   return InProcess(/*store=*/"", std::bind_front(AddModelFile, std::exchange(ref, kFileModel)));
 }
 
+absl::StatusOr<Connection> Connection::OpenForBuiltin(const ServiceFlags& flags, const Task& task) {
+  if (!flags.server.empty() || !flags.models.empty()) return Open(flags);
+  return InProcess(StoreLocation(flags), std::bind_front(AddBuiltin, task.name));
+}
+
 absl::StatusOr<v1::Model> Connection::GetModel(const std::string& ref) const {
   v1::GetModelRequest request;
   request.set_model(ref);

@@ -39,6 +39,10 @@ class Connection {
   // If `ref` is the path of a .furrow file, only that file is served, and `ref` becomes its name.
   static absl::StatusOr<Connection> Open(const ServiceFlags& flags, std::string& ref);
 
+  // For a command that uses only the task's built-in. Loading the others would take longer than
+  // answering a small file.
+  static absl::StatusOr<Connection> OpenForBuiltin(const ServiceFlags& flags, const Task& task);
+
   // Null for a service that runs elsewhere.
   Server* own_server() const { return server_.get(); }
 

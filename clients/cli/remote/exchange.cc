@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "clients/cli/remote/joining.h"
 #include "clients/cli/remote/long_sites.h"
 #include "engine/data/status_macros.h"
@@ -21,9 +24,16 @@ constexpr size_t kOutlooksPerCall = 20;
 constexpr size_t kDaysPerCall = 10000;
 constexpr size_t kBytesPerCall = kMaxRequestBytes / 8;
 
-size_t RowsPerCall(const Question& question) {
+// A rollout compares the versions on the first call, which is therefore kept small. The later ones
+// are as large as leaves each row room for its task's own results and several warnings.
+size_t RowsPerCall(const Question& question, const v1::Model& model, bool is_first) {
+  constexpr size_t kReplyBytesPerRow = 2500;
+  constexpr size_t kReplyBytesPerTarget = 28;
   if (question.row_kind == RowKind::kPlain) return kTableRowsPerCall;
-  return question.decide != nullptr && question.inputs.series() ? kOutlooksPerCall : kRowsPerCall;
+  if (question.decide != nullptr) return question.inputs.series() ? kOutlooksPerCall : kRowsPerCall;
+  const size_t fit =
+      kMaxReplyBytes / (kReplyBytesPerRow + kReplyBytesPerTarget * model.targets_size());
+  return std::clamp<size_t>(fit, 1, is_first ? kRowsPerCall : kMaxRows);
 }
 
 std::vector<std::span<const std::string>> TextColumns(const Rows& rows) {
@@ -37,11 +47,17 @@ std::vector<std::span<const std::string>> TextColumns(const Rows& rows) {
   return texts;
 }
 
-// A file may have commas or semicolons between the depths, and the API has spaces.
+// The API has plain numbers with spaces between them, and a file may have "05,10" or "5;10".
 void RespellDepths(Table& fields) {
   if (fields.Get<std::string>(quantity::kDepths.name).empty()) return;
-  for (std::string& list : fields.Edit<std::string>(quantity::kDepths.name))
-    std::ranges::replace_if(list, [](char mark) { return mark == ',' || mark == ';'; }, ' ');
+  for (std::string& list : fields.Edit<std::string>(quantity::kDepths.name)) {
+    std::vector<std::string> depths =
+        absl::StrSplit(list, absl::ByAnyChar(" ,;"), absl::SkipEmpty());
+    for (std::string& depth : depths) {
+      if (int number = 0; absl::SimpleAtoi(depth, &number)) depth = std::to_string(number);
+    }
+    list = absl::StrJoin(depths, " ");
+  }
 }
 
 std::vector<std::string> TakeIds(Table& fields) {
@@ -106,7 +122,8 @@ absl::StatusOr<Answered> Exchange::Ask(const google::protobuf::Message& request)
 size_t Exchange::EndOfCall(const Rows& rows, size_t first) const {
   const std::vector<std::span<const std::string>> texts = TextColumns(rows);
   const size_t columns = rows.fields.columns().size() + rows.extra.columns().size();
-  const size_t most = std::min(rows.size(), first + RowsPerCall(question_));
+  const size_t most =
+      std::min(rows.size(), first + RowsPerCall(question_, version_.model(), first == 0));
   size_t bytes = 0;
   for (size_t row = first; row < most; ++row) {
     bytes += columns * sizeof(double);

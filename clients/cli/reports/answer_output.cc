@@ -22,7 +22,8 @@ void AnswerOutput::AddToTableJson(Results& results) {
   }
   for (int i = 0; i < part.columns_size(); ++i) {
     for (uint32_t& row : *part.mutable_columns(i)->mutable_nominal_rows()) row += rows_;
-    (rows_ == 0 ? table_json_.add_columns() : table_json_.mutable_columns(i))->MergeFrom(part.columns(i));
+    (rows_ == 0 ? table_json_.add_columns() : table_json_.mutable_columns(i))
+        ->MergeFrom(part.columns(i));
   }
   part.clear_columns();
   part.mutable_model()->set_name(model_.name());
@@ -38,8 +39,9 @@ absl::Status AnswerOutput::AddJson(Answered& answered) {
     AddToTableJson(answered.results);
     return absl::OkStatus();
   }
-  ASSIGN_OR_RETURN(const std::string wire, rpc.write_reply(model_.name(), model_.version(),
-                                                           answered.ids, answered.results, nullptr));
+  ASSIGN_OR_RETURN(
+      const std::string wire,
+      rpc.write_reply(model_.name(), model_.version(), answered.ids, answered.results, nullptr));
   const std::unique_ptr<google::protobuf::Message> reply(rpc.response->New());
   if (!reply->ParseFromString(wire)) return absl::InvalidArgumentError("a text is not UTF-8");
   std::ostringstream printed;

@@ -14,9 +14,10 @@ namespace furrow {
 class AnswerOutput {
  public:
   // The model must outlive it.
-  AnswerOutput(const Question& question, const v1::Model& model, OutputFormat format, UnitSystem units, bool allow_partial)
+  AnswerOutput(const Question& question, const v1::Model& model, OutputFormat format,
+               UnitSystem units, bool allow_partial)
       : question_(question),
- model_(model),
+        model_(model),
         format_(format),
         units_(units),
         allow_partial_(allow_partial),

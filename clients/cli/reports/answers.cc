@@ -77,7 +77,9 @@ void RestateTable(UnitSystem units, Table& table) {
 
 Answers::Answers(const Question& question, const v1::Model& model, std::vector<std::string> row_ids,
                  Results row_results, size_t rows_before)
-    : results(std::move(row_results)), ids(std::move(row_ids)), decision(question.decide != nullptr) {
+    : results(std::move(row_results)),
+      ids(std::move(row_ids)),
+      decision(question.decide != nullptr) {
   if (question.row_kind == RowKind::kPlain) {
     for (size_t row = 0; row < ids.size(); ++row) {
       if (ids[row].empty()) ids[row] = std::to_string(rows_before + row + 1);

@@ -23,13 +23,15 @@ OwnRpc OwnRpcOf(const Question& question) {
       return RpcOfRows<v1::PredictFuelRequest, v1::PredictFuelResponse>();
     case RowKind::kSite:
       return decides ? RpcOfRows<v1::PredictOutlookRequest, v1::PredictOutlookResponse>()
-                     : RpcOfRows<v1::PredictSoilTemperatureRequest, v1::PredictSoilTemperatureResponse>();
+                     : RpcOfRows<v1::PredictSoilTemperatureRequest,
+                                 v1::PredictSoilTemperatureResponse>();
     case RowKind::kSoilSample:
       return RpcOfRows<v1::PredictSoilPropertiesRequest, v1::PredictSoilPropertiesResponse>();
     case RowKind::kPlain:
       break;
   }
-  return {&v1::PredictTableRequest::default_instance(), &v1::PredictTableResponse::default_instance()};
+  return {&v1::PredictTableRequest::default_instance(),
+          &v1::PredictTableResponse::default_instance()};
 }
 
 }  // namespace furrow

@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_split.h"
+#include "engine/data/outlook_vocabulary.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "server/service/messages/limits.h"
@@ -18,6 +19,9 @@ using PackedColumns = google::protobuf::RepeatedPtrField<v1::PackedColumn>;
 
 constexpr Basis kBases[] = {Basis::kMeasured, Basis::kCalibrated, Basis::kNominal};
 
+// Room for the ids of a call, or a few years of dates, without growing.
+constexpr size_t kUsualTexts = 2000;
+
 template <typename T>
 T* Sized(google::protobuf::RepeatedField<T>* list, size_t count) {
   list->Reserve(static_cast<int>(count));
@@ -29,7 +33,7 @@ void PackCells(std::span<const double> cells, v1::PackedColumn& message) {
 }
 
 void PackCells(std::span<const std::string> cells, v1::PackedColumn& message) {
-  absl::flat_hash_map<std::string_view, uint32_t> index_of;
+  absl::flat_hash_map<std::string_view, uint32_t> index_of(std::min(cells.size(), kUsualTexts));
   uint32_t* indexes = Sized(message.mutable_text_indexes(), cells.size());
   for (size_t row = 0; row < cells.size(); ++row) {
     if (row > 0 && cells[row] == cells[row - 1]) {
@@ -185,7 +189,8 @@ absl::Status CheckInputTable(const Table& table, Quantities known, std::string_v
     if (quantity->numeric() ? std::holds_alternative<std::vector<double>>(column.cells)
                             : std::holds_alternative<std::vector<std::string>>(column.cells))
       continue;
-    return BadPackedColumn(column.name, quantity->numeric() ? "must have numbers" : "must have texts");
+    return BadPackedColumn(column.name,
+                           quantity->numeric() ? "must have numbers" : "must have texts");
   }
   return absl::OkStatus();
 }
@@ -230,9 +235,11 @@ void PackRows(const Rows& rows, size_t first, size_t end, v1::ColumnRows* messag
 
 absl::StatusOr<Rows> UnpackRows(const v1::ColumnRows& message) {
   Rows rows;
-  if (!message.day_counts().empty() && std::cmp_not_equal(message.day_counts_size(), message.size())) {
-    return absl::InvalidArgumentError(Format("day_counts has %d values; expected %d, one for each site",
-                                             message.day_counts_size(), message.size()));
+  if (!message.day_counts().empty() &&
+      std::cmp_not_equal(message.day_counts_size(), message.size())) {
+    return absl::InvalidArgumentError(
+        Format("day_counts has %d values; expected %d, one for each site",
+               message.day_counts_size(), message.size()));
   }
   for (const uint32_t count : message.day_counts())
     rows.day_starts.push_back(rows.day_starts.back() + count);
@@ -244,7 +251,13 @@ absl::StatusOr<Rows> UnpackRows(const v1::ColumnRows& message) {
   return rows;
 }
 
+absl::Status CheckNoMembers(const Rows& rows) {
+  if (rows.days.Find(quantity::kMember.name) == nullptr) return absl::OkStatus();
+  return BadField(code::kUnusedInput, quantity::kMember.name, "is only for PredictOutlook.");
+}
+
 absl::Status CheckInputColumns(const Rows& rows, const Schema& inputs) {
+  if (inputs.Find(quantity::kMember.name) == nullptr) RETURN_IF_ERROR(CheckNoMembers(rows));
   RETURN_IF_ERROR(CheckInputTable(rows.fields, inputs.fields, "fields"));
   RETURN_IF_ERROR(CheckInputTable(rows.days, inputs.days, "fields of a day"));
   for (const Column& column : rows.extra.columns()) {
@@ -313,7 +326,8 @@ absl::StatusOr<Results> UnpackResults(const v1::ColumnsResponse& message) {
   for (int i = 0; i < message.warned_rows_size(); ++i) {
     if (message.warned_rows(i) >= rows || message.warning_indexes(i) >= warnings.size())
       return malformed;
-    results.reports[message.warned_rows(i)].warnings.push_back(warnings[message.warning_indexes(i)]);
+    results.reports[message.warned_rows(i)].warnings.push_back(
+        warnings[message.warning_indexes(i)]);
   }
   return results;
 }

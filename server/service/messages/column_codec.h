@@ -16,6 +16,9 @@ void PackRows(const Rows& rows, size_t first, size_t end, v1::ColumnRows* messag
 // The caller has checked the counts of rows and days against its limits.
 absl::StatusOr<Rows> UnpackRows(const v1::ColumnRows& message);
 
+// INVALID_ARGUMENT if the days are those of an ensemble, which only the outlook takes.
+absl::Status CheckNoMembers(const Rows& rows);
+
 // INVALID_ARGUMENT for a column that the schema lacks, or that holds another kind of value.
 absl::Status CheckInputColumns(const Rows& rows, const Schema& inputs);
 

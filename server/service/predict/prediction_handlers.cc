@@ -5,6 +5,7 @@
 #include "engine/data/text.h"
 #include "engine/data/vocabulary.h"
 #include "engine/decisions/questions.h"
+#include "server/service/messages/column_codec.h"
 #include "server/service/messages/limits.h"
 #include "server/service/messages/row_codec.h"
 #include "server/service/messages/row_replies.h"
@@ -22,7 +23,10 @@ absl::StatusOr<std::string> PredictRows(std::string_view task, const ServedModel
   ASSIGN_OR_RETURN(call.record.model, models.ResolveFor(task, request.model(), call));
   ASSIGN_OR_RETURN(const Rows rows,
                    ReadRows({request.rows().pointer_begin(), request.rows().pointer_end()}));
-  if (decision == nullptr) RETURN_IF_ERROR(CheckResultDays(rows));
+  if (decision == nullptr) {
+    RETURN_IF_ERROR(CheckNoMembers(rows));
+    RETURN_IF_ERROR(CheckResultDays(rows));
+  }
   const Question question =
       decision != nullptr ? *decision : Question::Of((*call.record.model->model)->task());
   ASSIGN_OR_RETURN(const Results results,
@@ -33,7 +37,8 @@ absl::StatusOr<std::string> PredictRows(std::string_view task, const ServedModel
                    WriteReply<Response>(version.name, version.number, ids, results, nullptr));
   if (reply.size() > kMaxReplyBytes) {
     ProblemShortener shortener;
-    ASSIGN_OR_RETURN(reply, WriteReply<Response>(version.name, version.number, ids, results, &shortener));
+    ASSIGN_OR_RETURN(reply,
+                     WriteReply<Response>(version.name, version.number, ids, results, &shortener));
   }
   // The limit on rows leaves room for a task's own results, but not for any number of further ones.
   if (!results.values.extra.columns().empty() && reply.size() > kMaxReplyBytes) {
@@ -59,14 +64,6 @@ absl::StatusOr<std::string> DecideRows(const Question& decision, size_t most_row
       "the reply would pass %d MiB; send fewer rows, or ask for fewer days", kMaxReplyBytes >> 20));
 }
 
-absl::Status CheckNoMembers(const v1::PredictSoilTemperatureRequest& request) {
-  for (const v1::SoilTemperatureRow& site : request.rows()) {
-    if (std::ranges::any_of(site.days(), &v1::WeatherDay::has_member))
-      return BadField(code::kUnusedInput, "member", "is only for PredictOutlook.");
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace
 
 absl::StatusOr<std::string> PredictTraction(const ServedModels& models, Call& call,
@@ -81,7 +78,6 @@ absl::StatusOr<std::string> PredictFuel(const ServedModels& models, Call& call,
 
 absl::StatusOr<std::string> PredictSoilTemperature(
     const ServedModels& models, Call& call, const v1::PredictSoilTemperatureRequest& request) {
-  RETURN_IF_ERROR(CheckNoMembers(request));
   return PredictRows<v1::PredictSoilTemperatureResponse>(task_name::kSoilTemperature, models, call,
                                                          request);
 }
