@@ -32,7 +32,9 @@ def write_rows(bench: Bench, workload: Workload) -> Path:
 
 def rows_per_second(bench: Bench, words: list[str], server: Server) -> float:
     def clock() -> float:
-        return sum(os.times()[2:4]) + server.cpu_seconds() if bench.cpu_time else time.perf_counter()
+        if bench.cpu_time:
+            return sum(os.times()[2:4]) + server.cpu_seconds()
+        return time.perf_counter()
 
     with tempfile.TemporaryDirectory(dir=bench.folder) as folder:
         command = [str(bench.program), "predict", *words, "--store", f"{folder}/store.db"]
