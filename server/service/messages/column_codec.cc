@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_split.h"
+#include "engine/data/outlook_vocabulary.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "server/service/messages/limits.h"
@@ -18,6 +19,9 @@ using PackedColumns = google::protobuf::RepeatedPtrField<v1::PackedColumn>;
 
 constexpr Basis kBases[] = {Basis::kMeasured, Basis::kCalibrated, Basis::kNominal};
 
+// Room for the ids of a call, or a few years of dates, without growing.
+constexpr size_t kUsualTexts = 2000;
+
 template <typename T>
 T* Sized(google::protobuf::RepeatedField<T>* list, size_t count) {
   list->Reserve(static_cast<int>(count));
@@ -29,7 +33,7 @@ void PackCells(std::span<const double> cells, v1::PackedColumn& message) {
 }
 
 void PackCells(std::span<const std::string> cells, v1::PackedColumn& message) {
-  absl::flat_hash_map<std::string_view, uint32_t> index_of;
+  absl::flat_hash_map<std::string_view, uint32_t> index_of(std::min(cells.size(), kUsualTexts));
   uint32_t* indexes = Sized(message.mutable_text_indexes(), cells.size());
   for (size_t row = 0; row < cells.size(); ++row) {
     if (row > 0 && cells[row] == cells[row - 1]) {
@@ -201,22 +205,6 @@ void ClearRows(std::span<const size_t> rows, Table& table) {
   }
 }
 
-void ClearFailedRows(std::span<const size_t> failed, Results& results) {
-  Rows& values = results.values;
-  for (Table* table : {&values.fields, &values.extra, &results.assumed}) ClearRows(failed, *table);
-  if (values.days.size() == 0) return;
-  std::vector<size_t> kept_days;
-  std::vector<size_t> starts = {0};
-  for (size_t row = 0; row < values.size(); ++row) {
-    for (size_t day = values.day_starts[row]; day < values.day_starts[row + 1]; ++day) {
-      if (!results.reports[row].error) kept_days.push_back(day);
-    }
-    starts.push_back(kept_days.size());
-  }
-  values.days = values.days.Select(kept_days);
-  values.day_starts = std::move(starts);
-}
-
 struct SameWarning {
   size_t operator()(const Problem* warning) const {
     const double first = warning->remark.amounts.empty() ? 0 : warning->remark.amounts[0].value;
@@ -263,7 +251,13 @@ absl::StatusOr<Rows> UnpackRows(const v1::ColumnRows& message) {
   return rows;
 }
 
+absl::Status CheckNoMembers(const Rows& rows) {
+  if (rows.days.Find(quantity::kMember.name) == nullptr) return absl::OkStatus();
+  return BadField(code::kUnusedInput, quantity::kMember.name, "is only for PredictOutlook.");
+}
+
 absl::Status CheckInputColumns(const Rows& rows, const Schema& inputs) {
+  if (inputs.Find(quantity::kMember.name) == nullptr) RETURN_IF_ERROR(CheckNoMembers(rows));
   RETURN_IF_ERROR(CheckInputTable(rows.fields, inputs.fields, "fields"));
   RETURN_IF_ERROR(CheckInputTable(rows.days, inputs.days, "fields of a day"));
   for (const Column& column : rows.extra.columns()) {
@@ -275,13 +269,32 @@ absl::Status CheckInputColumns(const Rows& rows, const Schema& inputs) {
   return absl::OkStatus();
 }
 
-void PackResults(Results& results, v1::ColumnsResponse* message) {
+void ClearFailedRows(Results& results) {
   std::vector<size_t> failed;
+  for (size_t row = 0; row < results.reports.size(); ++row) {
+    if (results.reports[row].error) failed.push_back(row);
+  }
+  if (failed.empty()) return;
+  Rows& values = results.values;
+  for (Table* table : {&values.fields, &values.extra, &results.assumed}) ClearRows(failed, *table);
+  if (values.days.size() == 0) return;
+  std::vector<size_t> kept_days;
+  std::vector<size_t> starts = {0};
+  for (size_t row = 0; row < values.size(); ++row) {
+    for (size_t day = values.day_starts[row]; day < values.day_starts[row + 1]; ++day) {
+      if (!results.reports[row].error) kept_days.push_back(day);
+    }
+    starts.push_back(kept_days.size());
+  }
+  values.days = values.days.Select(kept_days);
+  values.day_starts = std::move(starts);
+}
+
+void PackResults(Results& results, v1::ColumnsResponse* message) {
   absl::flat_hash_map<const Problem*, uint32_t, SameWarning, SameWarning> index_of;
   for (size_t row = 0; row < results.reports.size(); ++row) {
     const RowReport& report = results.reports[row];
     if (report.error) {
-      failed.push_back(row);
       WriteProblem(*report.error, message->add_errors());
       continue;
     }
@@ -292,7 +305,7 @@ void PackResults(Results& results, v1::ColumnsResponse* message) {
       message->add_warning_indexes(entry->second);
     }
   }
-  if (!failed.empty()) ClearFailedRows(failed, results);
+  ClearFailedRows(results);
   PackRows(results.values, 0, results.values.size(), message->mutable_results());
   PackTable(results.assumed, 0, results.assumed.size(), message->mutable_assumed());
 }
