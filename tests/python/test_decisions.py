@@ -96,7 +96,7 @@ def test_many_plans_go_in_batches(relay, connect):
 
     plans = connect(relay.address).plan(rigs)
 
-    assert relay.calls == ["PlanOperation"] * 2
+    assert relay.calls == ["DecideColumns"] * 2
     assert [plan["speed_km_per_h"] for plan in plans] == pytest.approx(speeds)
 
 
@@ -185,5 +185,5 @@ def test_the_longest_outlooks_go_in_calls_whose_replies_fit(relay, connect, year
 
     outlook = connect(relay.address).outlook(sites)
 
-    assert relay.calls == ["PredictOutlook"] * 3
+    assert relay.calls == ["DecideColumns"] * 3
     assert list(outlook.groupby("id").size()) == [639] * 27

@@ -165,7 +165,7 @@ def test_the_apis_own_names_cost_no_further_call(relay, connect, weather):
     client = connect(relay.address)
     client.predict(SOIL, weather)
     client.predict(SOIL, {"latitude": 42, "days": weather.iloc[:, 3:]})
-    assert relay.calls == ["PredictSoilTemperature"] * 2
+    assert relay.calls == ["PredictColumns"] * 2
 
 
 def test_a_look_alike_column_is_a_warning_on_every_answer(client, plow):

@@ -44,8 +44,8 @@ def test_is_installed_with_its_types_and_the_programs_version(cli):
     assert installed == furrow.__version__ == cli("--version").strip()
 
 
-def test_the_readme_runs_without_pandas_or_numpy(run):
-    absent = "import sys; sys.modules.update(pandas=None, numpy=None)\n"
+def test_the_readme_runs_without_pandas(run):
+    absent = "import sys; sys.modules.update(pandas=None)\n"
     liters, low, high = map(float, run(absent + examples_in("clients/python/README.md")).split())
     assert 0 < low < liters < high
 

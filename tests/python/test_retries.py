@@ -13,17 +13,17 @@ def _short_pauses(monkeypatch):
 @pytest.mark.parametrize("status", ["UNAVAILABLE", "RESOURCE_EXHAUSTED", "CANCELLED"])
 def test_a_prediction_is_tried_five_times(relay, connect, job, status):
     client = connect(relay.address)
-    relay.lose_replies("PredictFuel", 4, status)
+    relay.lose_replies("PredictColumns", 4, status)
     assert client.predict("fuel", job)["fuel_l"] > 0
 
-    relay.lose_replies("PredictFuel", 5, status)
+    relay.lose_replies("PredictColumns", 5, status)
     with pytest.raises((furrow.UnavailableError, furrow.ResourceExhaustedError), match="lost"):
         client.predict("fuel", job)
     assert len(relay.calls) == 10
 
 
 def test_other_failures_are_not_retried(relay, connect, job):
-    relay.lose_replies("PredictFuel", 1, "INTERNAL")
+    relay.lose_replies("PredictColumns", 1, "INTERNAL")
     with pytest.raises(furrow.FurrowError, match="INTERNAL: lost"):
         connect(relay.address).predict("fuel", job)
 
@@ -56,7 +56,7 @@ def test_a_service_that_hangs_meets_the_deadline(relay, connect, job, tmp_path):
     over = threading.Event()
     relay.after = lambda *_: over.wait()
     try:
-        with pytest.raises(furrow.DeadlineExceededError, match="PredictFuel"):
+        with pytest.raises(furrow.DeadlineExceededError, match="PredictColumns"):
             connect(relay.address).predict("fuel", job, timeout=0.05)
         with pytest.raises(TimeoutError):
             connect(relay.address, timeout=0.05).models.list()

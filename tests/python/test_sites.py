@@ -95,6 +95,6 @@ def test_many_days_go_in_batches_of_whole_sites(relay, connect):
 
     answers = connect(relay.address).predict(TASK, frame)
 
-    assert relay.calls == ["PredictSoilTemperature"] * 3
+    assert relay.calls == ["PredictColumns"] * 3
     by_site = answers.soil_temp_10cm_c.to_numpy().reshape(5, -1)
     assert (by_site == by_site[0]).all()

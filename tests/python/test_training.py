@@ -97,7 +97,7 @@ def test_one_version_answers_every_batch(client, relay, connect, examples, job):
 
     answers = connect(relay.address).predict("fuel", rows, model="pinned")
 
-    assert relay.calls == ["PredictFuel"] * 2
+    assert relay.calls == ["PredictColumns"] * 2
     assert {answer["model"] for answer in answers} == {"pinned@1"}
     assert client.predict("fuel", rows[0], model="pinned")["model"] == "pinned@2"
 

@@ -61,7 +61,7 @@ def test_temperatures_are_in_fahrenheit_in_both_forms(client, us, weather):
 def test_the_vocabulary_is_fetched_once_and_only_if_needed(relay, connect, job):
     client = connect(relay.address)
     client.predict("fuel", job)
-    assert relay.calls == ["PredictFuel"]
+    assert relay.calls == ["PredictColumns"]
 
     for _ in range(2):
         client.predict("fuel", job, units="us")

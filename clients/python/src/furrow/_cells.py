@@ -2,13 +2,16 @@
 
 import datetime as dt
 import decimal
+import functools
+import math
 import numbers
 import re
 import reprlib
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
 from furrow.v1.common_pb2 import Problem
@@ -37,13 +40,13 @@ def plain(value: Any) -> Any:
     """Python's own type for numpy's, and None for every way of saying that there is no value."""
     if type(value) is float:
         return value if value == value else None
-    # A caller who has their values has imported them; neither is required.
-    numpy, pandas = sys.modules.get("numpy"), sys.modules.get("pandas")
-    if numpy and isinstance(value, numpy.generic):
+    if isinstance(value, np.generic):
         # In nanoseconds, `item` would give a bare count.
         if value.dtype.kind in "Mm":
             value = value.astype(f"{value.dtype.kind}8[us]")
         value = value.item()
+    # A caller who has its values has imported it; it is not required.
+    pandas = sys.modules.get("pandas")
     if pandas and (value is pandas.NA or value is pandas.NaT):
         return None
     if isinstance(value, str):
@@ -57,9 +60,11 @@ def to_number(name: str, value: Any) -> float:
     if isinstance(value, dt.timedelta) and name.endswith(("time_s", "deadline_s")):
         return value.total_seconds()
     try:
-        return float(value)
+        number = float(value)
     except (TypeError, ValueError, OverflowError):
         raise _unexpected(name, value, "a number") from None
+    # The text "nan" is no way of being absent. The service refuses it as not finite.
+    return number if number == number else math.inf
 
 
 def to_whole(name: str, value: Any) -> int:
@@ -79,8 +84,8 @@ def to_text(name: str, value: Any) -> str:
     if isinstance(value, str):
         return value
     # pandas turns a column of whole numbers into floats as soon as one is absent.
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
+    if isinstance(value, float):
+        return str(int(value) if value.is_integer() else value)
     if isinstance(value, dt.datetime):
         is_day = value.tzinfo is None and value.time() == dt.time()
         return value.date().isoformat() if is_day else value.isoformat()
@@ -132,11 +137,8 @@ _BY_NAME: dict[str, Converter] = {
 }
 
 
+@functools.cache
 def converters_of(message: Descriptor | Any) -> dict[str, Converter]:
     """For each of the message's fields that one cell can fill."""
     found = {one.name: _BY_NAME.get(one.name, _BY_TYPE.get(one.type)) for one in message.fields}
     return {name: converter for name, converter in found.items() if converter}
-
-
-def convert(cells: Mapping[str, Any], converters: Mapping[str, Converter]) -> dict[str, Any]:
-    return {name: converters[name](name, cells[name]) for name in cells if name in converters}

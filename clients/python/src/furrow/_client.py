@@ -1,7 +1,7 @@
 """The one object that a caller makes."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
 
 from furrow import _access, _inspect, _train
 from furrow._access import FilePath, Token
@@ -26,6 +26,17 @@ from furrow.v1.training_service_pb2 import CreateJobRequest
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+    from typing_extensions import Unpack
+
+
+class _Options(TypedDict, total=False):
+    """The keywords of predict, plan and outlook, for their overloads."""
+
+    model: Model | str
+    allow_partial: bool
+    basis: bool
+    units: UnitSystem | None
+    timeout: float | None
 
 
 class Client:
@@ -97,12 +108,7 @@ class Client:
         self,
         task: Task,
         data: Mapping[str, Any],
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
+        **options: "Unpack[_Options]"
     ) -> dict[str, Any]: ...
 
     @overload
@@ -110,12 +116,7 @@ class Client:
         self,
         task: Task,
         data: Iterable[Mapping[str, Any]] | Paths,
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
+        **options: "Unpack[_Options]"
     ) -> list[dict[str, Any]]: ...
 
     @overload
@@ -123,12 +124,7 @@ class Client:
         self,
         task: Task,
         data: "DataFrame",
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
+        **options: "Unpack[_Options]"
     ) -> "DataFrame": ...
 
     def predict(
@@ -155,36 +151,21 @@ class Client:
     def plan(
         self,
         data: Mapping[str, Any],
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
+        **options: "Unpack[_Options]"
     ) -> dict[str, Any]: ...
 
     @overload
     def plan(
         self,
         data: Iterable[Mapping[str, Any]] | Paths,
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
+        **options: "Unpack[_Options]"
     ) -> list[dict[str, Any]]: ...
 
     @overload
     def plan(
         self,
         data: "DataFrame",
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
+        **options: "Unpack[_Options]"
     ) -> "DataFrame": ...
 
     def plan(
@@ -208,36 +189,21 @@ class Client:
     def outlook(
         self,
         data: Mapping[str, Any],
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
+        **options: "Unpack[_Options]"
     ) -> dict[str, Any]: ...
 
     @overload
     def outlook(
         self,
         data: Iterable[Mapping[str, Any]] | Paths,
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
+        **options: "Unpack[_Options]"
     ) -> list[dict[str, Any]]: ...
 
     @overload
     def outlook(
         self,
         data: "DataFrame",
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
+        **options: "Unpack[_Options]"
     ) -> "DataFrame": ...
 
     def outlook(

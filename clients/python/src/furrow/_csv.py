@@ -2,29 +2,28 @@
 
 import datetime as dt
 import json
-from collections.abc import Iterator
 from typing import Any
 
-from furrow._cells import CellError, to_number, to_text
+from furrow._cells import to_number, to_text
+from furrow._column import Column, converted
 from furrow._table import Table
 
 # The name under which the rows are sent.
 ROWS_NAME = "the data"
 
 
-def csv_records(table: Table) -> Iterator[str]:
+def csv_records(table: Table) -> list[str]:
     """The header, and then each row, without its line end."""
-    yield ",".join(_quoted(name) for name in table.columns)
-    for line, cells in enumerate(zip(*table.columns.values(), strict=True)):
-        try:
-            yield ",".join(map(_csv_cell, table.columns, cells))
-        except CellError as error:
-            raise table.error(line, error) from None
+    columns, errors = converted(table.columns, dict.fromkeys(table.columns, _csv_cell))
+    if errors:
+        raise table.error(min(errors), errors[min(errors)])
+    cells = [Column([text or "" for text in one.values], one.codes).cells() for one in columns.values()]
+    return [",".join(map(_quoted, columns)), *map(",".join, zip(*cells, strict=True))]
 
 
 def _csv_cell(name: str, value: Any) -> str:
-    if value is None:
-        return ""
+    if type(value) in (int, float):
+        return to_text(name, value)
     # These of a log's summary, which should train a fuel model as it is.
     if name in ("corrections", "warnings") and isinstance(value, dict | list):
         return _quoted(json.dumps(value)) if value else ""

@@ -1,127 +1,145 @@
-"""Sends any number of rows to be predicted, in calls that keep within the limits."""
+"""Sends any number of rows to be answered, in calls that keep within the limits."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+import time
+from collections.abc import Mapping
 from typing import Any
 
-from furrow._cells import CellError, Converter, to_number, to_text
+import numpy as np
+
+from furrow import _packed
+from furrow._cells import Converter, converters_of, to_number, to_text
+from furrow._column import Columns
 from furrow._connection import Connection
 from furrow._errors import InvalidArgumentError
-from furrow._records import Record, reference
-from furrow._units import Units
-from furrow.v1.common_pb2 import Problem
+from furrow._inputs import Inputs
+from furrow._questions import QUESTIONS
+from furrow._records import reference
 from furrow.v1.model_service_pb2 import GetModelRequest, Model
 
+# A reply to so few fits with every warning's message, and a slow model answers them in time.
+FIRST_ROWS = 500
+# A call may be this many times the last, if it should then take under a tenth of the timeout.
+_GROWTH = 4
+# These keep within the limits of docs/api.md. The days are those that are sent, and those that an
+# outlook may add. The cells are a model's further inputs, or the three numbers of each target.
+DAYS_PER_CALL = 10_000
+CELLS_PER_CALL = 250_000
+LETTERS_PER_CALL = 1 << 20
 
-@dataclass
-class Answer:
-    values: Record
-    error: Problem | None = None
-    warnings: list[Problem] = field(default_factory=list)
-    assumed: Record = field(default_factory=dict)
 
-
-class Exchange(ABC):
-    """One caller's prediction. All of its rows are answered by one version.
+class Exchange:
+    """One caller's question. All of its rows are answered by one version.
 
     The first call goes by the caller's own reference, so that a rollout of its alias sees it, and
     the rest by the number that answered.
     """
 
-    def __init__(
-        self,
-        task: str,
-        connection: Connection,
-        model: str,
-        units: Units,
-        basis: bool,
-        deadline: float,
-    ) -> None:
-        self.model = model or task
+    def __init__(self, name: str, connection: Connection, model: str, deadline: float) -> None:
+        self.question = QUESTIONS[name]
+        self.model = model or self.question.task
+        self._name = name
         self._asked = self.model
         self._described: Model | None = None
-        self._task = task
-        self.converters: dict[str, Converter] = {}
-        self.day_converters: dict[str, Converter] = {}
-        # The further inputs that a trained model names.
-        self.extras: dict[str, Converter] = {}
         self._connection = connection
-        self._units = units
-        self._basis = basis
         self._deadline = deadline
+        self.converters = converters_of(self.question.row) if self.question.row else {}
+        # The further inputs that a trained model names, and the results of the task `table`.
+        self.extras: dict[str, Converter] = {}
+        self.targets: list[str] = []
+        if name == "table":
+            if not model:
+                raise InvalidArgumentError("the task table needs a model, as in model='plow-force'")
+            self.targets = [target.name for target in self.describe().targets]
 
     def describe(self) -> Model:
+        if self._described is not None:
+            return self._described
         model = self._described = self._get(self.model)
         self.model = reference(model)
-        if model.task != self._task:
+        if model.task != self.question.task:
             raise InvalidArgumentError(
-                f"model {self.model} predicts {model.task}, not {self._task}"
+                f"model {self.model} predicts {model.task}, not {self.question.task}"
             )
-        self.extras = self._extras_of(model)
+        self.extras = {
+            one.name: to_text if one.categories else to_number
+            for one in model.inputs
+            if one.name not in self.converters and one.name != "id"
+        }
         return model
 
-    @abstractmethod
-    def blank(self) -> Record:
-        """The values of a row that has no answer."""
+    def replies(self, inputs: Inputs) -> list[Any]:
+        """They answer the rows in order."""
+        width = max(1, len(self.extras), 3 * len(self.targets))
+        most = min(self.question.most_rows, CELLS_PER_CALL // width)
+        count = min(FIRST_ROWS, most)
+        replies, start = [], 0
+        while start < inputs.size:
+            request = self._request(inputs, start, self._end_of_call(inputs, start, count))
+            began = time.monotonic()
+            reply = self._call(request) if count <= FIRST_ROWS else self._call_if_it_fits(request)
+            if reply is None:
+                count = most = FIRST_ROWS
+                continue
+            replies.append(reply)
+            start += request.rows.size
+            if 10 * _GROWTH * (time.monotonic() - began) < self._connection.patience.timeout:
+                count = min(_GROWTH * count, most)
+        return replies
 
-    def run(self, rows: Iterable[Record | Problem]) -> list[Answer]:
-        """An answer for each row, in order. A Problem stands for a row that has failed already."""
-        answers: list[Answer] = []
-        waiting: list[int] = []
+    def _end_of_call(self, inputs: Inputs, start: int, count: int) -> int:
+        """A row is a whole site, so none is split."""
+        end = min(start + count, inputs.size)
+        if inputs.day_starts is None or end == start + 1:
+            return end
+        days = np.diff(inputs.day_starts[start : end + 1]) + self.question.most_days_ahead
+        return start + max(1, int(np.searchsorted(days.cumsum(), DAYS_PER_CALL, side="right")))
 
-        def encoded() -> Iterator[Any]:
-            for row in rows:
-                ready = self._encode_or_explain(row)
-                if isinstance(ready, Problem):
-                    answers.append(Answer(self.blank(), ready))
-                    continue
-                waiting.append(len(answers))
-                answers.append(Answer({}))
-                yield ready
+    def _request(self, inputs: Inputs, start: int, end: int) -> Any:
+        """Of fewer rows, if texts that are far too long would otherwise fail the whole call."""
+        # With `allow_partial`, a bad row's number is known, and can be made the caller's.
+        request = _packed.Request(task=self._name, allow_partial=True)
+        rows = request.rows
+        rows.size = end - start
+        letters = _pack(inputs.fields, self.converters, start, end, rows.fields)
+        letters += _pack(inputs.extra, self.extras, start, end, rows.extra)
+        if inputs.day_starts is not None:
+            starts = inputs.day_starts[start : end + 1]
+            rows.day_counts = _packed.pack_wholes(starts[1:] - starts[:-1])
+            converters = self.question.day_converters
+            letters += _pack(inputs.days, converters, starts[0], starts[-1], rows.day_fields)
+        if letters > LETTERS_PER_CALL and rows.size > 1:
+            return self._request(inputs, start, (start + end) // 2)
+        return request
 
-        for batch in self._batches(encoded()):
-            for position, answer in zip(waiting[: len(batch)], self._ask(batch), strict=True):
-                answers[position] = answer
-            del waiting[: len(batch)]
-        return answers
-
-    def _encode_or_explain(self, row: Record | Problem) -> Any:
+    def _call_if_it_fits(self, request: Any) -> Any:
+        """None if the reply was too large, and so was refused or lost its problems' words."""
         try:
-            return row if isinstance(row, Problem) else self._encode(row)
-        except CellError as error:
-            return error.problem
+            reply = self._call(request)
+        except InvalidArgumentError:
+            # Any other cause will refuse the smaller call too.
+            return None
+        is_whole = all(one.message for one in reply.warnings) and all(
+            one.text for one in reply.errors
+        )
+        return reply if is_whole else None
 
-    def _call(self, method: str, request: Any, reply: type[Any]) -> Any:
-        # Then a bad row's number is known, and can be made the caller's.
-        request.allow_partial = True
-
+    def _call(self, request: Any) -> Any:
         def ask(model: str) -> Any:
             request.model = model
-            return self._connection.call(
-                f"PredictionService/{method}", request, reply, deadline=self._deadline
-            )
+            method = f"PredictionService/{self.question.method}"
+            return self._connection.call(method, request, _packed.Reply, deadline=self._deadline)
 
-        answer = ask(self._asked)
-        if not self._rows_suit(reference(answer.model)):
-            answer = ask(self.model)
-        self.model = self._asked = reference(answer.model)
-        return answer
+        reply = ask(self._asked)
+        if not self._rows_suit(reference(reply.model)):
+            reply = ask(self.model)
+        self.model = self._asked = reference(reply.model)
+        return reply
 
     def _rows_suit(self, version: str) -> bool:
         """False for a canary with other columns than the rows were read for, which lacked some."""
         if self._described is None or version == self.model:
             return True
-        other = self._get(version)
-        targets = [{one.name for one in model.targets} for model in (other, self._described)]
-        return self._extras_of(other) == self.extras and targets[0] == targets[1]
-
-    def _extras_of(self, model: Model) -> dict[str, Converter]:
-        return {
-            one.name: to_text if one.categories else to_number
-            for one in model.inputs
-            if one.name not in self.converters
-        }
+        return _columns_of(self._get(version)) == _columns_of(self._described)
 
     def _get(self, model: str) -> Model:
         request = GetModelRequest(model=model)
@@ -129,11 +147,22 @@ class Exchange(ABC):
             "ModelService/GetModel", request, Model, deadline=self._deadline
         )
 
-    @abstractmethod
-    def _encode(self, row: Record) -> Any: ...
 
-    @abstractmethod
-    def _batches(self, rows: Iterator[Any]) -> Iterator[list[Any]]: ...
+def _pack(
+    columns: Columns, converters: Mapping[str, Converter], start: int, end: int, packed: Any
+) -> int:
+    """Returns a bound on the letters of all cells."""
+    lines = slice(start, end)
+    longest = [
+        _packed.pack(name, column.take(lines), converters[name], packed)
+        for name, column in columns.items()
+    ]
+    return sum(longest) * (end - start)
 
-    @abstractmethod
-    def _ask(self, batch: list[Any]) -> list[Answer]: ...
+
+def _columns_of(model: Model) -> list[dict[str, bool]]:
+    """Each input's and each target's name, and whether it holds words."""
+    return [
+        {one.name: bool(one.categories) for one in columns}
+        for columns in (model.inputs, model.targets)
+    ]

@@ -1,25 +1,25 @@
 """Sends a fleet its samples, as rows or as files."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable
 from typing import Any
 
-from furrow._cells import CellError, convert, converters_of
+import numpy as np
+
+from furrow._column import converted, taken
 from furrow._connection import Connection
 from furrow._errors import FurrowWarning, warn
 from furrow._files import Files, files_in, listed
 from furrow._reader import MOST_REQUEST_MIB
 from furrow._records import Record
+from furrow._sample_messages import SAMPLE, add_samples
 from furrow._table import Table, table_of
 from furrow._units import Units
 from furrow._upload import read_files
 from furrow.v1.common_pb2 import Problem
 from furrow.v1.fleet_service_pb2 import IngestSamplesRequest, IngestSamplesResponse
-from furrow.v1.telemetry_service_pb2 import Sample
 
 # With every field and the longest machine id, these fill half of a request.
 SAMPLES_PER_CALL = 10_000
-
-_SAMPLE = converters_of(Sample.DESCRIPTOR)
 
 
 class Ingestion:
@@ -60,24 +60,22 @@ class Ingestion:
             self._note(problem, None, "a file's sample")
 
     def _send_rows(self, table: Table) -> None:
-        table.warn_of_unused([*_SAMPLE, "job_id"])
+        table.warn_of_unused([*SAMPLE, "job_id"])
+        columns, errors = converted(table.columns, SAMPLE)
+        is_bad = np.zeros(len(table), bool)
+        is_bad[list(errors)] = True
         for start in range(0, len(table), SAMPLES_PER_CALL):
-            some = range(start, min(start + SAMPLES_PER_CALL, len(table)))
-            samples = dict(self._encode(table, some))
-            lines = list(samples)
-            reply = self._send(IngestSamplesRequest(samples=list(samples.values())))
-            for problem in reply.refusals:
-                line = lines[problem.row]
-                self._note(problem, table.labels[line], table.place(line))
-
-    def _encode(self, table: Table, lines: Iterable[int]) -> Iterator[tuple[int, Sample]]:
-        """A row that cannot even be sent is refused like one that the service refuses."""
-        for line in lines:
-            try:
-                yield line, Sample(**convert(table.row(line), _SAMPLE))
-            except CellError as error:
+            bad = is_bad[start : start + SAMPLES_PER_CALL]
+            # A row that cannot even be sent is refused like one that the service refuses.
+            for line in (start + np.flatnonzero(bad)).tolist():
                 self._refused += 1
-                self._note(error.problem, table.labels[line], table.place(line))
+                self._note(errors[line].problem, table.label(line), table.place(line))
+            lines = start + np.flatnonzero(~bad)
+            request = IngestSamplesRequest()
+            add_samples(taken(columns, lines), len(lines), request.samples)
+            for problem in self._send(request).refusals:
+                line = lines[problem.row]
+                self._note(problem, table.label(line), table.place(line))
 
     def _send(self, request: IngestSamplesRequest) -> IngestSamplesResponse:
         request.fleet = self._fleet

@@ -3,59 +3,87 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from furrow._records import Record
+from furrow._column import Column, Columns, groups_of
 
 # As in the CLI's CSV, so that a frame can be saved and searched.
 _AS_TEXT: dict[str, Callable[[Any], str]] = {
     "fertility_flags": lambda flags: " ".join(f"{one['name']}({one['basis']})" for one in flags),
-    "assumed": lambda defaults: " ".join(f"{name}={_short(one)}" for name, one in defaults.items()),
-    "warnings": lambda problems: " ".join(f"{one['code']}:{one['field']}" for one in problems),
     "error": lambda problem: problem["message"],
 }
 # These keep their type when no row has a value.
 _TEXTS = (
-    *("id", "limit", "ready_status", "ready_now", "model", *_AS_TEXT),
+    *("id", "limit", "ready_status", "ready_now", "model", "assumed", "warnings", *_AS_TEXT),
     *("feasible", "binding_limit", "saving_uncertain", "compaction_risk"),
 )
 _DATES = (
     *("date", "ready_date", "ready_date_earliest", "ready_date_latest"),
     *("ready_date_p10", "ready_date_p50", "ready_date_p90", "emergence_date", "workable_date"),
 )
+# pandas warns of adding a column to a frame that is in over 100 pieces.
+_MOST_PIECES = 64
 
 
-def frame_of(
-    records: list[Record], keys: dict[str, list[Any]], names: list[str], given: pd.DataFrame
-) -> pd.DataFrame:
+def frame_of(keys: Columns, columns: Columns, given: pd.DataFrame) -> pd.DataFrame:
     """With the index of `given`, and first the `keys`, which keep their type if it has them."""
-    columns: dict[str, Any] = {
-        key: (given[key] if key in given.columns else pd.Series(cells)).array
-        for key, cells in keys.items()
+    arrays: dict[str, Any] = {
+        key: given[key].array.copy() if key in given.columns else _inferred(column.compact())
+        for key, column in keys.items()
     }
-    for name in names:
-        columns[name] = _column(name, [record[name] for record in records]).array
-    return pd.DataFrame(columns, index=given.index)
+    return _frame(arrays | _arrays(columns), given.index)
 
 
-def frame_of_days(records: list[Record], names: list[str], levels: list[str]) -> pd.DataFrame:
+def frame_of_days(columns: Columns, levels: list[str]) -> pd.DataFrame:
     """Of new days. If `id` or `date` were `levels` of the caller's index, they are of this one."""
-    columns = {name: _column(name, [record[name] for record in records]) for name in names}
-    frame = pd.DataFrame(columns)
+    frame = _frame(_arrays(columns), pd.RangeIndex(len(columns["date"])))
     keys = [level for level in levels if level in ("id", "date")]
     return frame.set_index(keys) if keys else frame
 
 
-def _column(name: str, cells: list[Any]) -> "pd.Series[Any]":
+def assumed_as_text(assumed: Columns, size: int) -> Column:
+    def stated(name: str) -> Column:
+        return assumed[name].map(lambda one: f"{name}={one:g}" if type(one) is float else f"{name}={one}")
+
+    return words_as_text(list(map(stated, assumed)), size)
+
+
+def words_as_text(words: list[Column], size: int) -> Column:
+    """Each line's words, with spaces between them."""
+    groups, firsts = groups_of(words, size)
+    lines = zip([None] * len(firsts), *(one.take(firsts).cells() for one in words), strict=True)
+    return Column([" ".join(filter(None, line)) for line in lines], groups)
+
+
+def _frame(arrays: dict[str, Any], index: "pd.Index[Any]") -> pd.DataFrame:
+    """The arrays are new, so they need no copy."""
+    return pd.DataFrame(arrays, index=index, copy=len(arrays) > _MOST_PIECES)
+
+
+def _arrays(columns: Columns) -> dict[str, Any]:
+    return {name: _array(name, column) for name, column in columns.items()}
+
+
+def _array(name: str, column: Column) -> Any:
+    if isinstance(column.values, np.ndarray):
+        return column.values
+    column = column.compact()
     if name in _DATES:
-        return pd.to_datetime(pd.Series(cells, dtype=object))
-    as_text = _AS_TEXT.get(name.rstrip("_"))
-    if as_text:
-        cells = [as_text(cell) if isinstance(cell, list | dict) else cell for cell in cells]
-    if any(cell is not None for cell in cells):
-        return pd.Series(cells)
-    return pd.Series(cells, dtype=object if name in _TEXTS or name.endswith("_basis") else float)
+        return _for_each_line(pd.to_datetime(pd.Series(column.values, dtype=object)), column)
+    if as_text := _AS_TEXT.get(name.rstrip("_")):
+        column = column.map(lambda one: as_text(one) if isinstance(one, list | dict) else one)
+    if any(value is not None for value in column.values):
+        return _inferred(column)
+    if name in _TEXTS or name.endswith("_basis"):
+        return np.full(len(column), None)
+    return np.full(len(column), np.nan)
 
 
-def _short(value: object) -> str:
-    return f"{value:g}" if isinstance(value, float) else str(value)
+def _inferred(column: Column) -> Any:
+    """In the type that pandas finds for the values."""
+    return _for_each_line(pd.Series(column.values, copy=True), column)
+
+
+def _for_each_line(values: "pd.Series[Any]", column: Column) -> Any:
+    return values.array if column.codes is None else values.array.take(column.codes)

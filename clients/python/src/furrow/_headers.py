@@ -4,11 +4,13 @@ import contextlib
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 from furrow._cell_reading import read_cells
+from furrow._column import Array, Column, Columns, joined, taken_or_absent
 from furrow._errors import FurrowWarning, InvalidArgumentError, warn
 from furrow._inspect import check_units_are_known
 from furrow._reader import Reader
-from furrow._records import Record
 from furrow._sample import sample_of
 from furrow._table import Table
 from furrow._upload import upload_of_table
@@ -45,7 +47,7 @@ def read_headers(
             unit = unit_of(quantities[reading.quantity], reading.unit) if reading.unit else None
             _read_column(reader, table, name, reading, unit)
     if parts and "date" not in table.columns:
-        _fill(table, read_cells(reader, table, parts, range(len(table))))
+        _fill(table, read_cells(reader, table, parts, np.ones(len(table), bool))[0])
         table.drop(parts)
 
 
@@ -85,26 +87,41 @@ def _read_column(
 ) -> None:
     if unit and reading.unit_source in _INFERRED:
         warn(FurrowWarning(f"{name!r} was read in {unit.symbol}, by its {reading.unit_source}"))
-    cells = table.columns[name]
-    odd = (line for line, cell in enumerate(cells) if _needs_reading(cell))
+    column = table.columns[name]
     # An id comes back as it was given.
-    read = read_cells(reader, table, {name: reading}, odd) if reading.quantity != "id" else {}
+    odd = _odd_lines(column) & (reading.quantity != "id")
+    read: Columns = {}
+    if odd.any():
+        read, is_read = read_cells(reader, table, {name: reading}, odd)
+        kept = np.where(is_read, -1, np.arange(len(table)))
+        column = taken_or_absent({name: column}, kept)[name]
     if unit and (unit.scale, unit.offset) != (1, 0):
-        cells[:] = [_converted(cell, unit) for cell in cells]
-    for line in read:
-        cells[line] = None
+        column = _in_metric(column, unit)
+    table.columns[name] = column
     table.rename(name, reading.quantity)
     _fill(table, read)
 
 
-def _fill(table: Table, read: Mapping[int, Record]) -> None:
+def _fill(table: Table, read: Columns) -> None:
     """One cell may give several values, as a range of depths gives a top and a bottom."""
-    for line, values in read.items():
-        for name, value in values.items():
-            if name not in table.columns:
-                table.columns[name] = [None] * len(table)
-            if table.columns[name][line] is None:
-                table.columns[name][line] = value
+    for name, column in read.items():
+        if name in table.columns:
+            own = table.columns[name]
+            lines = np.arange(len(table)) + len(table) * ~own.present()
+            column = joined([own, column]).take(lines).compact()
+        table.columns[name] = column
+
+
+def _odd_lines(column: Column) -> Array:
+    if isinstance(column.values, np.ndarray):
+        return column.values <= _HIGHEST_MARK
+    return column.where(_needs_reading)
+
+
+def _in_metric(column: Column, unit: Unit) -> Column:
+    if isinstance(column.values, np.ndarray):
+        return Column(column.numbers() * unit.scale + unit.offset)
+    return column.map(lambda cell: _converted(cell, unit))
 
 
 def _needs_reading(cell: Any) -> bool:

@@ -2,7 +2,8 @@
 
 from collections import deque
 
-from furrow._cells import CellError, convert, converters_of, to_text
+from furrow._cells import CellError, to_text
+from furrow._column import Columns, converted, taken
 from furrow._connection import PASSING, Backoff, Connection, deadline_in
 from furrow._errors import (
     DeadlineExceededError,
@@ -10,6 +11,7 @@ from furrow._errors import (
     warn,
 )
 from furrow._records import Record, problem_record, record_of
+from furrow._sample_messages import SAMPLE, add_samples
 from furrow._table import Rows, Table, misspelling_of, table_of
 from furrow._units import Units
 from furrow.v1 import telemetry_service_pb2 as api
@@ -17,7 +19,6 @@ from furrow.v1.job_summary_pb2 import JobSummary
 
 SAMPLES_PER_CHUNK = 2000
 
-_SAMPLE = converters_of(api.Sample.DESCRIPTOR)
 _JOB_KEYS = ("machine_id", "job_id")
 
 
@@ -58,13 +59,13 @@ class LogStream:
         if self._is_ending():
             raise FailedPreconditionError("the job has ended; open another for further samples")
         table = table_of(samples, "time")
-        table.warn_of_unused([*_SAMPLE, *_JOB_KEYS])
-        ids = dict(self._ids)
-        encoded = [_sample_of(table, line, ids) for line in range(len(table))]
-        self._ids = ids
-        for start in range(0, len(encoded), SAMPLES_PER_CHUNK):
-            chunk = encoded[start : start + SAMPLES_PER_CHUNK]
-            self._waiting.append(api.StreamLogRequest(samples=chunk))
+        table.warn_of_unused([*SAMPLE, *_JOB_KEYS])
+        columns, self._ids = _checked(table, self._ids)
+        for start in range(0, len(table), SAMPLES_PER_CHUNK):
+            end = min(start + SAMPLES_PER_CHUNK, len(table))
+            chunk = api.StreamLogRequest()
+            add_samples(taken(columns, slice(start, end)), end - start, chunk.samples)
+            self._waiting.append(chunk)
         self._deliver()
         return self.summary
 
@@ -105,22 +106,27 @@ class LogStream:
         return reply
 
 
-def _sample_of(table: Table, line: int, ids: dict[str, str]) -> api.Sample:
-    """Checks all that the service would, so that `send` takes all of its samples or none."""
-    cells = table.row(line)
-    try:
-        if "time" not in cells:
-            meant = misspelling_of("time", table.other_than(_SAMPLE))
-            raise CellError("time", f"is missing; every sample needs one.{meant}", "missing_field")
-        for key in cells.keys() & _JOB_KEYS:
-            given = to_text(key, cells[key])
-            ids[key] = ids[key] or given
-            if given != ids[key]:
+def _checked(table: Table, ids: dict[str, str]) -> tuple[Columns, dict[str, str]]:
+    """Checks all that the service would, so that `send` takes all of its samples or none.
+
+    Returns the samples' columns, and the job's ids with those that the samples are first to give.
+    """
+    columns, errors = converted(table.columns, SAMPLE | dict.fromkeys(_JOB_KEYS, to_text))
+    ids = dict(ids)
+    for key in columns.keys() & _JOB_KEYS:
+        for line, given in enumerate(columns[key].cells()):
+            ids[key] = ids[key] or given or ""
+            if given not in (None, ids[key]):
                 complaint = f"is {given!r}, not {ids[key]!r}; open a stream for each job."
-                raise CellError(key, complaint, "inconsistent")
-        return api.Sample(**convert(cells, _SAMPLE))
-    except CellError as error:
-        raise table.error(line, error) from None
+                errors[line] = CellError(key, complaint, "inconsistent")
+                break
+    if None in (times := table.column("time").cells()):
+        meant = misspelling_of("time", table.other_than(SAMPLE))
+        complaint = f"is missing; every sample needs one.{meant}"
+        errors[times.index(None)] = CellError("time", complaint, "missing_field")
+    if errors:
+        raise table.error(min(errors), errors[min(errors)])
+    return {name: column for name, column in columns.items() if name in SAMPLE}, ids
 
 
 def summary_record(summary: JobSummary, units: Units) -> Record:

@@ -1,7 +1,8 @@
 """Machine logs: a job's samples as they come, or whole files."""
 
 from furrow._access import FilePath
-from furrow._cells import CellError, convert, converters_of
+from furrow._cells import converters_of
+from furrow._column import converted, present_records_of
 from furrow._connection import Connection
 from furrow._errors import InvalidArgumentError
 from furrow._files import Paths, check_new
@@ -58,11 +59,12 @@ class Logs:
             "drive": drive,
             "alert_level_pct": alert_level_pct,
         }
-        try:
-            fields = convert(table_of(given, "").row(0), converters_of(api.LogOpening.DESCRIPTOR))
-        except CellError as error:
-            problem = error.problem
-            raise InvalidArgumentError(str(error), None, problem.code, problem.field) from None
+        converters = converters_of(api.LogOpening.DESCRIPTOR)
+        columns, errors = converted(table_of(given, "").columns, converters)
+        if errors:
+            problem = errors[0].problem
+            raise InvalidArgumentError(str(errors[0]), None, problem.code, problem.field)
+        [fields] = present_records_of(columns, 1)
         opening = api.LogOpening(resume_token=resume_token, **fields)
         return LogStream(self._connection, opening, Units(self._vocabulary, units or self._units))
 

@@ -1,28 +1,27 @@
 """A prediction or a decision, from the caller's rows to an answer of the same form."""
 
 import functools
-from collections.abc import Iterator
+import itertools
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from furrow import _sites
+from furrow._answers import Answers, Naming
+from furrow._column import Column, Columns, present_records_of, records_of, repeated, taken
 from furrow._connection import Connection
 from furrow._convert import table_in
 from furrow._errors import InvalidArgumentError
-from furrow._exchange import Answer, Exchange
+from furrow._exchange import Exchange
 from furrow._files import files_in, listed
 from furrow._headers import read_headers
+from furrow._inputs import Inputs, inputs_of
 from furrow._nested_days import read_nested_days
 from furrow._problems import Problems
 from furrow._questions import takes_days
 from furrow._reader import Reader
-from furrow._records import Record
-from furrow._row_exchange import RowExchange
-from furrow._table import Table, is_one_row, is_pandas, problems_on, suggestion, table_of
-from furrow._table_exchange import TableExchange
+from furrow._sites import Sites
+from furrow._table import Table, is_one_row, is_pandas, suggestion, table_of
 from furrow._units import Units
 from furrow._vocabulary import Vocabulary
-from furrow.v1.common_pb2 import Problem
 
 Task = Literal["traction", "fuel", "soil-temperature", "soil-properties", "table"]
 
@@ -56,105 +55,95 @@ class Prediction:
             table = table_in(self._reader(self.model), files, self.allow_partial)
         else:
             table = table_of(data, "date")
-        by_day = takes_days(self.task) and "days" not in table.columns
-        exchange = self._exchange()
-        unused = self._read_columns(table, exchange, by_day)
-
-        lines = _sites.lines_of_sites(table) if by_day else [[line] for line in range(len(table))]
-        answers = exchange.run(_rows_of(table, lines, exchange, by_day))
-        problems = Problems(table, lines, by_day, answers, self.units)
+        exchange = Exchange(self.task, self.connection, self.model, self.deadline)
+        naming = Naming(exchange, self.units, self.basis)
+        inputs, sites, unused = self._read(table, exchange, naming)
+        answers = naming.answers_to(inputs)
+        problems = Problems(table, sites, answers, self.units)
         problems.report(unused, self.allow_partial)
 
-        records, blank = self._records(answers, problems, exchange)
-        if by_day and self.task == "outlook":
-            return self._days_ahead(data, table, lines, records, blank)
-        if by_day:
-            records = _sites.spread(table, lines, records, self.units, self.basis)
-            blank = _sites.spread(Table({}, [0]), [[0]], [blank], self.units, self.basis)[0]
-        keys = ["id", "date"] if by_day else ["id"]
-        return _in_form_of(data, table, records, keys, [name for name in blank if name not in keys])
-
-    def _days_ahead(
-        self, data: Any, table: Table, sites: list[list[int]], records: list[Record], blank: Record
-    ) -> Any:
-        """An outlook's lines are not the caller's, so their index is not kept."""
-        days = _sites.unfold(table, sites, records, self.units, self.basis)
-        if not is_pandas(data, "DataFrame"):
-            return days
-        from furrow._frames import frame_of_days
-
-        nameless = Table({name: [None] for name in table.columns}, [0])
-        names = list(_sites.unfold(nameless, [[0]], [blank], self.units, self.basis)[0])
-        return frame_of_days(days, names, table.levels)
+        is_frame = is_pandas(data, "DataFrame")
+        columns = answers.fields | self._notes(answers, problems, exchange.model, is_frame)
+        if sites is None:
+            return _in_form_of(data, table, ["id"], _nested(answers) | columns)
+        if self.task == "outlook":
+            days, of_days = sites.unfold(answers)
+            return _days_in_form_of(data, table, days | taken(columns, of_days))
+        columns = sites.spread(answers) | taken(columns, sites.of_lines)
+        return _in_form_of(data, table, ["id", "date"], columns)
 
     def _reader(self, model: str) -> Reader:
         return Reader(self.connection, self.task, model, self.deadline)
 
-    def _exchange(self) -> Exchange:
-        terms = (self.connection, self.model, self.units, self.basis, self.deadline)
-        return TableExchange(*terms) if self.task == "table" else RowExchange(self.task, *terms)
-
-    def _read_columns(self, table: Table, exchange: Exchange, by_day: bool) -> list[str]:
-        """Gives the table the API's names, and warns of and returns those that stay unused."""
-        is_nested = takes_days(self.task) and not by_day
-        further = list(exchange.day_converters) if by_day else ["days"] if is_nested else []
+    def _read(
+        self, table: Table, exchange: Exchange, naming: Naming
+    ) -> tuple[Inputs, Sites | None, list[str]]:
+        """Gives the table the API's names. Also warns of and returns those that stay unused."""
+        of_days = exchange.question.day_converters
+        is_nested = bool(of_days) and "days" in table.columns
+        known = ["id", *exchange.converters, *(["days"] if is_nested else of_days)]
         # Only a column that the task lacks takes a call to ask for the model's own.
-        if self.task != "table" and table.columns.keys() - [*exchange.converters, *further]:
+        if table.columns.keys() - known:
             exchange.describe()
-        known = [*exchange.converters, *further, *exchange.extras]
+        known += exchange.extras
         read = functools.partial(read_headers, self._reader(exchange.model), self.vocabulary)
         if is_nested:
-            read_nested_days(table, known, exchange.day_converters.keys(), read)
+            days, starts = read_nested_days(table, known, of_days.keys(), read)
         else:
             read(table, known)
-        table.warn_of_unused(known, ours=exchange.blank())
-        return table.other_than(known)
+        if unused := table.other_than(known):
+            table.warn_of_unused(known, ours=naming.names())
 
-    def _records(
-        self, answers: list[Answer], problems: Problems, exchange: Exchange
-    ) -> tuple[list[Record], Record]:
-        """One for each answer, and a blank one that names the columns, even of no rows."""
-        # A row without an answer lacks a trained model's further results.
-        results = {name: None for answer in answers for name in answer.values} | exchange.blank()
+        if of_days and not is_nested:
+            sites = Sites(table)
+            return sites.inputs(exchange.converters, of_days), sites, unused
+        inputs = inputs_of(table, exchange.converters, exchange.extras)
+        if is_nested:
+            inputs.add_days(days, starts, of_days)
+        return inputs, None, unused
 
-        def record(answer: Answer, warnings: list[Record], error: Record | None) -> Record:
-            notes: Record = {"model": exchange.model, "assumed": answer.assumed}
-            notes["warnings"] = warnings
-            if self.allow_partial:
-                notes["error"] = error
-            # A model's target may have one of these names.
-            notes = {name + "_" * (name in results): note for name, note in notes.items()}
-            return dict.fromkeys(results) | answer.values | notes
+    def _notes(self, answers: Answers, problems: Problems, model: str, as_text: bool) -> Columns:
+        """What follows each answer's results."""
+        notes = {"model": repeated(model, answers.size)}
+        if as_text:
+            from furrow._frames import assumed_as_text, words_as_text
 
-        records = [
-            record(answer, problems.warnings_of(number), problems.error_of(number))
-            for number, answer in enumerate(answers)
-        ]
-        return records, record(Answer(exchange.blank()), [], None)
-
-
-def _rows_of(
-    table: Table, lines: list[list[int]], exchange: Exchange, by_day: bool
-) -> Iterator[Record | Problem]:
-    for own in lines:
-        if errors := problems_on(own, table.errors):
-            yield errors[0]
+            notes["assumed"] = assumed_as_text(answers.assumed, answers.size)
+            notes["warnings"] = words_as_text(problems.warning_names(), answers.size)
         else:
-            yield _sites.site_of(table, own, exchange.converters) if by_day else table.row(own[0])
+            notes["assumed"] = Column(present_records_of(answers.assumed, answers.size))
+            notes["warnings"] = problems.warnings()
+        if self.allow_partial:
+            notes["error"] = problems.errors()
+        # A model's target may have one of these names.
+        return {name + "_" * (name in answers.fields): note for name, note in notes.items()}
 
 
-def _in_form_of(
-    data: Any, table: Table, records: list[Record], keys: list[str], names: list[str]
-) -> Any:
-    """The caller's `keys` come back as they were given, ahead of the columns `names`."""
-    keys = [key for key in keys if key in table.columns]
+def _nested(answers: Answers) -> Columns:
+    """A list of days for each answer, if they are to sites."""
+    if not answers.days:
+        return {}
+    starts = answers.day_starts.tolist()
+    days = records_of(answers.days, starts[-1])
+    return {"days": Column([days[start:end] for start, end in itertools.pairwise(starts)])}
+
+
+def _in_form_of(data: Any, table: Table, keys: list[str], columns: Columns) -> Any:
+    """The caller's `keys` come back as they were given, ahead of the other columns."""
+    given = {key: table.columns[key] for key in keys if key in table.columns}
+    columns = {name: column for name, column in columns.items() if name not in keys}
     if is_pandas(data, "DataFrame"):
         from furrow._frames import frame_of
 
-        given = {key: table.columns[key] for key in keys if key not in table.levels}
-        return frame_of(records, given, names, data)
-    rows = [
-        {key: table.columns[key][line] for key in keys} | {name: record[name] for name in names}
-        for line, record in enumerate(records)
-    ]
+        return frame_of({key: given[key] for key in given if key not in table.levels}, columns, data)
+    rows = records_of(given | columns, len(table))
     return rows[0] if is_one_row(data) else rows
+
+
+def _days_in_form_of(data: Any, table: Table, columns: Columns) -> Any:
+    """An outlook's lines are not the caller's, so their index is not kept."""
+    if not is_pandas(data, "DataFrame"):
+        return records_of(columns, len(columns["date"]))
+    from furrow._frames import frame_of_days
+
+    return frame_of_days(columns, table.levels)

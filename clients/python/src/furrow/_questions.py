@@ -1,44 +1,60 @@
 """What can be asked of a model row by row: a task's prediction, or a decision that rests on it."""
 
-from dataclasses import dataclass
-from types import ModuleType
+from dataclasses import dataclass, field
+from typing import Any
 
-from furrow.v1 import (
-    fuel_pb2,
-    outlook_pb2,
-    plan_pb2,
-    soil_properties_pb2,
-    soil_temperature_pb2,
-    traction_pb2,
-)
+from furrow._cells import Converter, converters_of
+from furrow.v1.fuel_pb2 import FuelResult, FuelRow
+from furrow.v1.outlook_pb2 import OutlookResult, OutlookRow
+from furrow.v1.plan_pb2 import PlanResult, PlanRow
+from furrow.v1.soil_properties_pb2 import SoilPropertiesResult, SoilPropertiesRow
+from furrow.v1.soil_temperature_pb2 import SoilTemperatureResult, SoilTemperatureRow, WeatherDay
+from furrow.v1.traction_pb2 import TractionResult, TractionRow
+
+_OUTLOOK_DAY = converters_of(WeatherDay.DESCRIPTOR)
+_DAY = {name: converter for name, converter in _OUTLOOK_DAY.items() if name != "member"}
 
 
 @dataclass(frozen=True)
 class Question:
     # That of the models which answer it.
     task: str
-    method: str
-    messages: ModuleType
-    # Of the names of its row and its result.
-    stem: str
+    # The descriptors of the messages that name its columns. The task `table` has none.
+    row: Any = None
+    result: Any = None
+    day_converters: dict[str, Converter] = field(default_factory=dict)
+    method: str = "PredictColumns"
+    # Within the limit of docs/api.md, and so that a reply has room for a warning on each row.
+    most_rows: int = 4000
     # How far the answer may run past a site's own days; see docs/api.md.
     most_days_ahead: int = 0
 
 
 QUESTIONS = {
-    "traction": Question("traction", "PredictTraction", traction_pb2, "Traction"),
-    "fuel": Question("fuel", "PredictFuel", fuel_pb2, "Fuel"),
+    "traction": Question("traction", TractionRow.DESCRIPTOR, TractionResult.DESCRIPTOR),
+    "fuel": Question("fuel", FuelRow.DESCRIPTOR, FuelResult.DESCRIPTOR),
     "soil-temperature": Question(
-        "soil-temperature", "PredictSoilTemperature", soil_temperature_pb2, "SoilTemperature"
+        "soil-temperature", SoilTemperatureRow.DESCRIPTOR, SoilTemperatureResult.DESCRIPTOR, _DAY
     ),
     "soil-properties": Question(
-        "soil-properties", "PredictSoilProperties", soil_properties_pb2, "SoilProperties"
+        "soil-properties", SoilPropertiesRow.DESCRIPTOR, SoilPropertiesResult.DESCRIPTOR
     ),
-    "plan": Question("traction", "PlanOperation", plan_pb2, "Plan"),
-    "outlook": Question("soil-temperature", "PredictOutlook", outlook_pb2, "Outlook", 366),
+    "table": Question("table"),
+    "plan": Question(
+        "traction", PlanRow.DESCRIPTOR, PlanResult.DESCRIPTOR, method="DecideColumns", most_rows=500
+    ),
+    "outlook": Question(
+        "soil-temperature",
+        OutlookRow.DESCRIPTOR,
+        OutlookResult.DESCRIPTOR,
+        _OUTLOOK_DAY,
+        method="DecideColumns",
+        most_rows=100,
+        most_days_ahead=366,
+    ),
 }
 
 
 def takes_days(question: str) -> bool:
     """Whether its rows are sites, each with a series of days."""
-    return question in QUESTIONS and QUESTIONS[question].task == "soil-temperature"
+    return question in QUESTIONS and bool(QUESTIONS[question].day_converters)

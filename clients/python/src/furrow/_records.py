@@ -15,20 +15,17 @@ Record = dict[str, Any]
 _ENDINGS = {"": "value", "_low": "low", "_high": "high"}
 
 
-def estimate_cells(name: str, estimate: Any, units: Units, basis: bool) -> Record:
+def _estimate_cells(name: str, estimate: Any, units: Units) -> Record:
     """`estimate` is an Estimate, or None."""
     stated = units.name(name)
-    cells = {
+    return {
         stated + ending: units.value(name, getattr(estimate, part, None))
         for ending, part in _ENDINGS.items()
     }
-    if basis:
-        cells[f"{stated}_basis"] = getattr(estimate, "basis", None)
-    return cells
 
 
-def problem_record(problem: Problem, units: Units, place: str = "") -> Record:
-    message = f"{place}: {units.sentence(problem)}" if place else units.sentence(problem)
+def problem_record(problem: Problem, units: Units) -> Record:
+    message = units.sentence(problem)
     return {"code": problem.code, "field": units.name(problem.field), "message": message}
 
 
@@ -36,12 +33,7 @@ def given_fields(message: Message) -> Record:
     return {field.name: value for field, value in message.ListFields()}
 
 
-def stated_fields(message: Message, units: Units) -> Record:
-    given = given_fields(message)
-    return {units.name(name): units.value(name, value) for name, value in given.items()}
-
-
-def record_of(message: Any, units: Units, basis: bool = False) -> Record:
+def record_of(message: Any, units: Units) -> Record:
     """Every field, with None for one that is absent. Problems and defaults are left out."""
     given = given_fields(message)
     record: Record = {}
@@ -50,14 +42,7 @@ def record_of(message: Any, units: Units, basis: bool = False) -> Record:
         if not kind:
             record[units.name(name)] = units.value(name, value)
         elif kind == "Estimate":
-            record |= estimate_cells(name, value, units, basis)
-        elif kind == "ExtraEntry":
-            for key, estimate in sorted((value or {}).items()):
-                record |= estimate_cells(key, estimate, units, basis)
-        elif kind in ("SoilDay", "OutlookDay"):
-            record[name] = [record_of(day, units, basis) for day in value or ()]
-        elif kind == "FertilityFlag":
-            record[name] = [given_fields(flag) for flag in value or ()]
+            record |= _estimate_cells(name, value, units)
         elif kind == "Timestamp":
             record[name] = value and value.ToDatetime()
         elif kind == "ModeTotals":

@@ -2,70 +2,108 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
+from furrow._answers import Answers
 from furrow._cells import CellError, Converter
-from furrow._records import Record, record_of
+from furrow._column import Column, Columns, Lines, column_of, groups_of, taken, taken_or_absent
+from furrow._inputs import Inputs, on_day, starts_of
 from furrow._table import Table
-from furrow._units import Units
 from furrow.v1.common_pb2 import Problem
-from furrow.v1.outlook_pb2 import OutlookDay
-from furrow.v1.soil_temperature_pb2 import SoilDay
 
 
-def lines_of_sites(table: Table) -> list[list[int]]:
-    """The lines that share an id, each site's by rising date."""
-    sites: dict[str, list[int]] = {}
-    for line, site in enumerate(table.columns.get("id", [None] * len(table))):
-        sites.setdefault(str(site), []).append(line)
-    dates = _dates_of(table)
-    return [sorted(lines, key=dates.__getitem__) for lines in sites.values()]
+class Sites:
+    """The lines that share an id, each site's by rising date. Sites are in their first order."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        ids = _as_texts(table.column("id"))
+        # Each line's site, and each site's earliest line in the table.
+        self.of_lines, self.first_lines = groups_of([ids], len(table))
+        # As YYYY-MM-DD, if they are dates at all; the service refuses any other.
+        dates, codes = table.column("date").coded()
+        days = [str(date)[:10] for date in dates]
+        self._ranks = {day: rank for rank, day in enumerate(sorted(set(days)))}
+        ranks = np.array([self._ranks[day] for day in days], np.intp)
+        self._keys = self._key(self.of_lines, ranks[codes])
+        # The lines of one site after another, and where each site's begin.
+        self.lines = np.argsort(self._keys, kind="stable")
+        self.starts = starts_of(np.bincount(self.of_lines))
+
+    def __len__(self) -> int:
+        return len(self.first_lines)
+
+    def inputs(
+        self, converters: Mapping[str, Converter], day_converters: Mapping[str, Converter]
+    ) -> Inputs:
+        inputs = Inputs(len(self), {})
+        for site, problem in self.by_site(self._table.errors):
+            inputs.errors.setdefault(site, problem)
+        columns = taken(self._table.columns, self.lines)
+        for name, column in columns.items():
+            if name in converters:
+                inputs.fields[name] = self._own(name, column, converters[name], inputs.errors)
+        inputs.add_days(columns, self.starts, day_converters)
+        return inputs
+
+    def by_site(self, by_line: Mapping[int, list[Problem]]) -> list[tuple[int, Problem]]:
+        """In the order of sites and days. A problem that is about a day counts it in its site."""
+        found = []
+        for place in np.flatnonzero(np.isin(self.lines, list(by_line))) if by_line else ():
+            line = self.lines[place]
+            site = int(self.of_lines[line])
+            day = int(place - self.starts[site])
+            found += [(site, on_day(p, day) if p.HasField("day") else p) for p in by_line[line]]
+        return found
+
+    def spread(self, answers: Answers) -> Columns:
+        """Each line's day of the answers."""
+        days = dict(answers.days)
+        dates, codes = days.pop("date").coded()
+        ranks = np.array([self._ranks.get(date, len(self._ranks)) for date in dates], np.intp)
+        keys = self._key(np.repeat(np.arange(len(self)), np.diff(answers.day_starts)), ranks[codes])
+        if np.array_equal(keys, self._keys):
+            return days
+        order = np.argsort(keys, kind="stable")
+        places = np.append(order, -1)[np.searchsorted(keys[order], self._keys)]
+        return taken_or_absent(days, np.where(np.append(keys, -1)[places] == self._keys, places, -1))
+
+    def unfold(self, answers: Answers) -> tuple[Columns, Lines]:
+        """The answers' own days, and the site of each. A site that has none keeps one line."""
+        counts = np.diff(answers.day_starts)
+        sites = np.repeat(np.arange(len(self)), np.maximum(counts, 1))
+        has_day = counts[sites] > 0
+        days = taken_or_absent(answers.days, np.where(has_day, np.cumsum(has_day) - 1, -1))
+        if "id" in self._table.columns:
+            ids = self._table.columns["id"].take(self.lines[self.starts[:-1]])
+            days = {"id": Column(ids.cells(), sites)} | days
+        return days, sites
+
+    def _key(self, sites: Lines, ranks: Lines) -> Lines:
+        return sites * (len(self._ranks) + 1) + ranks
+
+    def _own(
+        self, name: str, given: Column, converter: Converter, errors: dict[int, Problem]
+    ) -> Column:
+        """A site's own value may stand on any of its lines, or on all. `given` is in their order."""
+        column, unreadable = given.converted(name, converter)
+        for place in sorted(unreadable):
+            errors.setdefault(int(self.of_lines[self.lines[place]]), unreadable[place].problem)
+        stated = np.flatnonzero(column.present())
+        # Where each site's begin among the stated ones.
+        starts = np.searchsorted(stated, self.starts)
+        firsts = np.where(np.diff(starts) > 0, np.append(stated, -1)[starts[:-1]], -1)
+        keys = column.values if isinstance(column.values, np.ndarray) else _as_texts(column).coded()[1]
+        others = stated[keys[stated] != np.repeat(keys[firsts], np.diff(starts))]
+        sites, earliest = np.unique(self.of_lines[self.lines[others]], return_index=True)
+        for site, other in zip(sites.tolist(), others[earliest], strict=True):
+            one, another = (converter(name, given[place]) for place in (firsts[site], other))
+            complaint = f"is both {one} and {another}; give each site an id of its own."
+            errors.setdefault(site, CellError(name, complaint, "inconsistent").problem)
+        return taken_or_absent({name: column}, firsts)[name]
 
 
-def _dates_of(table: Table) -> list[str]:
-    """As YYYY-MM-DD, if they are dates at all; the service refuses any other."""
-    return [str(date)[:10] for date in table.columns.get("date", [None] * len(table))]
-
-
-def site_of(
-    table: Table, lines: list[int], converters: Mapping[str, Converter]
-) -> Record | Problem:
-    """A site's own value may stand on any of its lines, or on all."""
-    site: Record = {}
-    for name in table.columns.keys() & converters.keys():
-        stated = [cell for line in lines if (cell := table.columns[name][line]) is not None]
-        try:
-            values = [converters[name](name, cell) for cell in stated]
-        except CellError as error:
-            return error.problem
-        if others := [value for value in values if value != values[0]]:
-            complaint = f"is both {values[0]} and {others[0]}; give each site an id of its own."
-            return CellError(name, complaint, "inconsistent").problem
-        if stated:
-            site[name] = stated[0]
-    return site | {"days": [table.row(line) for line in lines]}
-
-
-def spread(
-    table: Table, sites: list[list[int]], answers: list[Record], units: Units, basis: bool
-) -> list[Record]:
-    """Each line's day, followed by what is said of its whole site."""
-    dates = _dates_of(table)
-    blank = record_of(SoilDay(), units, basis)
-    records: list[Record] = [{}] * len(table)
-    for lines, site in zip(sites, answers, strict=True):
-        days = {day["date"]: day for day in site.pop("days")}
-        for line in lines:
-            records[line] = days.get(dates[line], blank) | site
-    return records
-
-
-def unfold(
-    table: Table, sites: list[list[int]], answers: list[Record], units: Units, basis: bool
-) -> list[Record]:
-    """As `spread`, but for an outlook's own days. A site that has none keeps one line."""
-    blank = record_of(OutlookDay(), units, basis)
-    records: list[Record] = []
-    for lines, site in zip(sites, answers, strict=True):
-        key = {"id": table.columns["id"][lines[0]]} if "id" in table.columns else {}
-        said = {name: value for name, value in site.items() if name not in ("id", "days")}
-        records += [key | day | said for day in site["days"] or [blank]]
-    return records
+def _as_texts(column: Column) -> Column:
+    """Lines whose values are written alike get the same code."""
+    values, codes = column.coded()
+    return column_of(list(map(str, values))).take(codes)

@@ -1,6 +1,7 @@
 """The caller's rows, whichever way they came."""
 
 import difflib
+import itertools
 import re
 import reprlib
 import sys
@@ -9,12 +10,15 @@ from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import numpy as np
+
 from furrow._cells import CellError, plain
+from furrow._column import Column, Columns, Lines, column_of, present_records_of, repeated
 from furrow._errors import FurrowWarning, InvalidArgumentError, RowError, warn
 from furrow.v1.common_pb2 import Problem
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame, Index, Series
 
 Rows: TypeAlias = "Mapping[str, Any] | Iterable[Mapping[str, Any]] | DataFrame"
 
@@ -23,11 +27,9 @@ _MOST_NAMES_TOLD = 12
 
 @dataclass
 class Table:
-    """Columns of plain values, with None for an absent one."""
-
-    columns: dict[str, list[Any]]
+    columns: Columns
     # What the caller knows each row by.
-    labels: Sequence[Hashable]
+    labels: "Sequence[Hashable] | Index[Any]"
     # The columns that were levels of a frame's index.
     levels: list[str] = field(default_factory=list)
     # If the rows are those of files: each one's file and line.
@@ -40,14 +42,29 @@ class Table:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def row(self, line: int) -> dict[str, Any]:
+    def column(self, name: str) -> Column:
+        """With only absent cells if the table lacks it."""
+        return self.columns[name] if name in self.columns else repeated(None, len(self))
+
+    def rows(self) -> list[dict[str, Any]]:
         """The cells that are present."""
-        return {
-            name: cells[line] for name, cells in self.columns.items() if cells[line] is not None
-        }
+        return present_records_of(self.columns, len(self))
+
+    def labels_of(self, lines: Lines) -> list[Hashable]:
+        if isinstance(self.labels, Sequence):
+            return [self.labels[line] for line in lines.tolist()]
+        return self.labels[lines].tolist()
+
+    def label(self, line: int) -> Hashable:
+        return self.labels_of(np.array([line]))[0]
+
+    def places_of(self, lines: Lines) -> list[str]:
+        if self.places:
+            return [self.places[line] for line in lines.tolist()]
+        return [f"row {label!r}" for label in self.labels_of(lines)]
 
     def place(self, line: int) -> str:
-        return self.places[line] if self.places else f"row {self.labels[line]!r}"
+        return self.places_of(np.array([line]))[0]
 
     def drop(self, names: Collection[str]) -> None:
         self.columns = {name: cells for name, cells in self.columns.items() if name not in names}
@@ -58,7 +75,7 @@ class Table:
 
     def error(self, line: int, error: CellError) -> RowError:
         code, name = error.problem.code, error.problem.field
-        return RowError(f"{self.place(line)}: {error}", self.labels[line], code, name)
+        return RowError(f"{self.place(line)}: {error}", self.label(line), code, name)
 
     def other_than(self, known: Collection[str]) -> list[str]:
         return [name for name in self.columns if name not in known and name not in self.levels]
@@ -79,17 +96,6 @@ class Table:
         if len(unused) > len(told):
             told.append(f"and {len(unused) - len(told)} more")
         warn(FurrowWarning(f"columns that are not used: {', '.join(told)}", "unused_column"))
-
-
-def problems_on(lines: Sequence[int], by_line: Mapping[int, list[Problem]]) -> list[Problem]:
-    """Those of one row of a request. One that is about a day counts it within `lines`."""
-    found = []
-    for day, line in enumerate(lines if by_line else ()):
-        for problem in by_line.get(line, ()):
-            found.append(Problem.FromString(problem.SerializeToString()))
-            if problem.HasField("day"):
-                found[-1].day = day
-    return found
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
@@ -129,16 +135,19 @@ def table_of(data: Any, time_name: str) -> Table:
     if is_pandas(data, "DataFrame"):
         return _of_frame(data, time_name)
     rows = list(data) if isinstance(data, Iterable) and not is_one_row(data) else [data]
-    columns: dict[str, list[Any]] = {}
     for line, row in enumerate(rows):
+        if type(row) is dict:
+            continue
         if not is_one_row(row):
             raise InvalidArgumentError(
                 f"row {line} is {reprlib.repr(row)}; expected a dict, a list of dicts or a frame"
             )
-        for name, value in row.items():
-            if str(name) not in columns:
-                columns[str(name)] = [None] * len(rows)
-            columns[str(name)][line] = plain(value)
+        rows[line] = dict(row.items())
+    names = dict.fromkeys(itertools.chain.from_iterable(rows))
+    if len(set(map(str, names))) < len(names):
+        rows = [{str(name): value for name, value in row.items()} for row in rows]
+        names = dict.fromkeys(map(str, names))
+    columns = {str(name): column_of([row.get(name) for row in rows]) for name in names}
     return Table(columns, range(len(rows)))
 
 
@@ -146,13 +155,28 @@ def _of_frame(frame: "DataFrame", time_name: str) -> Table:
     for name, count in Counter(map(str, frame.columns)).items():
         if count > 1:
             raise InvalidArgumentError(f"the frame has {count} columns named {name!r}")
-    table = Table({}, frame.index.tolist())
+    table = Table({}, frame.index)
     for header, column in frame.items():
-        table.columns[str(header)] = [plain(value) for value in column.tolist()]
+        table.columns[str(header)] = _column_of_series(column)
     for position, given in enumerate(frame.index.names):
         level = frame.index.get_level_values(position)
         name = str(given or (time_name if level.dtype.kind == "M" else ""))
         if name and name not in table.columns:
-            table.columns[name] = [plain(value) for value in level.tolist()]
+            table.columns[name] = _column_of_series(level)
             table.levels.append(name)
     return table
+
+
+def _column_of_series(series: "Series[Any] | Index[Any]") -> Column:
+    dtype = series.dtype
+    if dtype.kind == "f":
+        return Column(series.to_numpy(float, na_value=np.nan))
+    if dtype.kind in "iu" and isinstance(dtype, np.dtype):
+        return Column(series.to_numpy())
+    # pandas would take 1 and True, or texts that differ only after a NUL, for one value.
+    if dtype == np.dtype(object) or getattr(dtype, "storage", "").startswith("python"):
+        return column_of(np.asarray(series.array).tolist())
+    codes, distinct = series.factorize()
+    # The code of an absent cell is -1.
+    values = [*map(plain, distinct.tolist()), None]
+    return Column(values, codes % len(values))

@@ -118,7 +118,7 @@ def upload_of(data: Any, time_name: str, wanted_levels: Collection[str] = ()) ->
 def upload_of_table(table: Table) -> Upload:
     if not len(table) or not table.columns:
         raise InvalidArgumentError("there are no rows to upload")
-    records = list(csv_records(table))
+    records = csv_records(table)
     heights = (record.count("\n") + 1 for record in records[:-1])
     first_lines = list(itertools.accumulate(heights, initial=1))[1:]
     content = "\n".join([*records, ""]).encode()
