@@ -1,13 +1,14 @@
 """The service's answers as columns, under the names of the CLI's CSV."""
 
 import functools
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from google.protobuf.descriptor import FieldDescriptor
 
-from furrow._column import Column, Columns, Lines, taken_or_absent
+from furrow._column import NO_LINES, Array, Column, Columns, Lines, taken_or_absent
 from furrow._exchange import Exchange
 from furrow._inputs import Inputs, starts_of
 from furrow._packed import Unpacker, wholes_in
@@ -15,7 +16,7 @@ from furrow._records import Record
 from furrow._units import Units
 from furrow.v1.common_pb2 import Problem
 
-_ENDINGS = {"": "numbers", "_low": "lows", "_high": "highs"}
+_ESTIMATE_LISTS = ("numbers", "lows", "highs")
 _SCALARS = {
     FieldDescriptor.TYPE_DOUBLE: "number",
     FieldDescriptor.TYPE_INT32: "whole",
@@ -34,11 +35,11 @@ class Answers:
     # The days of one site after another, and where each one's begin and end.
     days: Columns
     day_starts: Lines
-    errors: dict[int, Problem] = field(default_factory=dict)
+    errors: dict[int, Problem]
     # Row warned_rows[i] has warnings[warning_indexes[i]]. The rows are in order.
-    warnings: list[Problem] = field(default_factory=list)
-    warned_rows: Lines = field(default_factory=lambda: np.zeros(0, np.intp))
-    warning_indexes: Lines = field(default_factory=lambda: np.zeros(0, np.intp))
+    warnings: list[Problem]
+    warned_rows: Lines
+    warning_indexes: Lines
 
 
 class Naming:
@@ -65,75 +66,86 @@ class Naming:
         question = self._exchange.question
         results = [reply.results for reply in replies]
         sizes = [rows.size for rows in results]
-        fields = self._columns(Unpacker((rows.fields for rows in results), sizes), question.result)
-        extra = Unpacker((rows.extra for rows in results), sizes)
-        for name in self._exchange.targets or sorted(extra.names):
-            fields |= self._estimate(extra, name)
-        assumed = self._assumed(Unpacker((reply.assumed for reply in replies), sizes))
-        answers = Answers(sum(sizes), fields, assumed, *self._days(results))
-        _add_problems(replies, answers)
-        return answers
+        fields = self._columns([rows.fields for rows in results], sizes, _kinds_of(question.result))
+        extra = [rows.extra for rows in results]
+        if names := self._exchange.targets or sorted({one.name for own in extra for one in own}):
+            fields |= self._columns(extra, sizes, dict.fromkeys(names, "Estimate"))
+        lists = [reply.assumed for reply in replies]
+        assumed = self._assumed(lists, sizes) if any(lists) else {}
+        days, day_starts = self._days(results)
+        return Answers(sum(sizes), fields, assumed, days, day_starts, *_problems_in(replies))
 
     def _days(self, results: list[Any]) -> tuple[Columns, Lines]:
         question = self._exchange.question
         if not question.day_converters:
-            return {}, np.zeros(0, np.intp)
+            return {}, NO_LINES
         counts = [wholes_in(rows.day_counts or bytes(4 * rows.size)) for rows in results]
-        days = Unpacker((rows.day_fields for rows in results), [int(one.sum()) for one in counts])
-        columns = self._columns(days, question.result.fields_by_name["days"].message_type)
-        return columns, starts_of(np.concatenate([np.zeros(0, np.intp), *counts]))
+        sizes = [int(one.sum()) for one in counts]
+        kinds = _kinds_of(question.result.fields_by_name["days"].message_type)
+        columns = self._columns([rows.day_fields for rows in results], sizes, kinds)
+        return columns, starts_of(np.concatenate([NO_LINES, *counts]))
 
-    def _columns(self, packed: Unpacker, message: Any) -> Columns:
-        """One for each of the message's fields, even if no row has it. The ids are the caller's."""
+    def _assumed(self, lists: list[Any], sizes: list[int]) -> Columns:
+        """In the order of their fields' numbers."""
+        row = self._exchange.question.row
+        names = {column.name for columns in lists for column in columns}
+        ordered = sorted(names, key=lambda name: row.fields_by_name[name].number)
+        return self._columns(lists, sizes, {name: _kinds_of(row)[name] for name in ordered})
+
+    def _columns(self, lists: list[Any], sizes: list[int], kinds: Mapping[str, str]) -> Columns:
+        """Each of `kinds`, even if no row has it, from a list of columns in each reply."""
+        packed = Unpacker(lists, sizes)
+        given = [
+            name for name, kind in kinds.items() if kind == "Estimate" and name in packed.names
+        ]
+        numbers = iter(packed.numbers(given, _ESTIMATE_LISTS) if given else ())
         columns: Columns = {}
-        for name, kind in _kinds_of(message).items():
+        for name, kind in kinds.items():
             if kind == "Estimate":
-                columns |= self._estimate(packed, name)
+                self._add_estimate(packed, name, numbers, columns)
             elif kind == "FertilityFlag":
-                texts, codes = packed.texts(name).coded()
-                columns[name] = Column(list(map(_flags_in, texts)), codes)
-            elif kind in _SCALARS.values() and name != "id":
+                texts = packed.texts(name)
+                columns[name] = Column(list(map(_flags_in, texts.values)), texts.codes)
+            else:
                 columns[self._units.name(name)] = self._scalar(packed, name, kind)
         return columns
 
-    def _assumed(self, packed: Unpacker) -> Columns:
-        kinds = _kinds_of(self._exchange.question.row)
-        return {
-            self._units.name(name): self._scalar(packed, name, kind)
-            for name, kind in kinds.items()
-            if name in packed.names
-        }
-
-    def _estimate(self, packed: Unpacker, name: str) -> Columns:
-        stated = self._units.name(name)
-        if name not in packed.names:
-            endings = [*_ENDINGS, "_basis"] if self._basis else _ENDINGS
-            return {stated + ending: packed.absent for ending in endings}
-        columns = {
-            stated + ending: Column(self._units.value(name, packed.numbers(name, part)))
-            for ending, part in _ENDINGS.items()
-        }
+    def _add_estimate(
+        self, packed: Unpacker, name: str, numbers: Iterator[Array], columns: Columns
+    ) -> None:
+        """If any row has it, its values, lows and highs are the next three of `numbers`."""
+        stated, is_given = self._units.name(name), name in packed.names
+        for part in stated, stated + "_low", stated + "_high":
+            columns[part] = (
+                Column(self._units.value(name, next(numbers))) if is_given else packed.absent
+            )
         if self._basis:
-            columns[f"{stated}_basis"] = packed.texts(name)
-        return columns
+            columns[stated + "_basis"] = packed.texts(name)
 
     def _scalar(self, packed: Unpacker, name: str, kind: str) -> Column:
         if name not in packed.names:
             return packed.absent
         if kind == "number":
-            return Column(self._units.value(name, packed.numbers(name)))
+            return Column(self._units.value(name, packed.numbers([name])[0]))
         if kind == "whole":
-            return Column(packed.numbers(name)).map(lambda one: self._units.value(name, int(one)))
+            return Column(packed.numbers([name])[0]).map(
+                lambda one: self._units.value(name, int(one))
+            )
         texts = packed.texts(name)
         return texts.map(lambda text: text == "true") if kind == "switch" else texts
 
 
 @functools.cache
 def _kinds_of(message: Any) -> dict[str, str]:
-    """Each field's kind of scalar, or the name of its message. A list of scalars is a text."""
-    kinds = {}
-    for one in message.fields if message else ():
-        kinds[one.name] = one.message_type.name if one.message_type else _SCALARS[one.type]
+    """Of each field that a reply has a column for: its kind of scalar, or its message's name.
+
+    The ids are left, as the caller's own come back. A list of scalars is a text.
+    """
+    kinds = {
+        one.name: one.message_type.name if one.message_type else _SCALARS[one.type]
+        for one in (message.fields if message else ())
+        if one.name not in ("id", "error", "warnings", "assumed", "extra", "days")
+    }
     return kinds | ({"depths_cm": "text"} if "depths_cm" in kinds else {})
 
 
@@ -142,18 +154,23 @@ def _flags_in(text: str | None) -> list[Record]:
     return [{"name": name, "basis": basis} for name, _, basis in flags]
 
 
-def _add_problems(replies: list[Any], answers: Answers) -> None:
+def _problems_in(replies: list[Any]) -> tuple[dict[int, Problem], list[Problem], Lines, Lines]:
+    """The last four fields of Answers."""
+    errors: dict[int, Problem] = {}
+    warnings: list[Problem] = []
     rows, indexes = [], []
     start = 0
     for reply in replies:
-        answers.errors |= {start + error.row: error for error in reply.errors}
-        if reply.warnings:
+        for error in reply.errors:
+            errors[start + error.row] = error
+        if reply.warned_rows:
             rows.append(wholes_in(reply.warned_rows) + start)
-            indexes.append(wholes_in(reply.warning_indexes) + len(answers.warnings))
-            answers.warnings += reply.warnings
+            indexes.append(wholes_in(reply.warning_indexes) + len(warnings))
+            warnings += reply.warnings
         start += reply.results.size
-    if rows:
-        answers.warned_rows, answers.warning_indexes = np.concatenate(rows), np.concatenate(indexes)
+    if not warnings:
+        return errors, warnings, NO_LINES, NO_LINES
+    return errors, warnings, np.concatenate(rows), np.concatenate(indexes)
 
 
 def _among_failed(answers: Answers, sent: Lines, errors: dict[int, Problem]) -> Answers:

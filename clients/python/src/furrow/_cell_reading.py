@@ -4,7 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
-from furrow._column import Array, Column, Columns, Lines, groups_of, repeated, taken, taken_or_absent
+from furrow._column import (
+    Array,
+    Column,
+    Columns,
+    Lines,
+    groups_of,
+    repeated,
+    taken,
+    taken_or_absent,
+)
 from furrow._convert import table_of_reply
 from furrow._questions import takes_days
 from furrow._reader import Reader

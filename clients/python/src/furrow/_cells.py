@@ -3,7 +3,6 @@
 import datetime as dt
 import decimal
 import functools
-import math
 import numbers
 import re
 import reprlib
@@ -18,7 +17,10 @@ from furrow.v1.common_pb2 import Problem
 
 Converter = Callable[[str, Any], Any]
 
-_EPOCH = dt.datetime(1970, 1, 1, tzinfo=dt.timezone.utc)
+_EPOCH = dt.datetime(1970, 1, 1)
+_EPOCH_UTC = _EPOCH.replace(tzinfo=dt.timezone.utc)
+# With float first, which is far quicker to test for.
+_REALS: Any = (float, numbers.Real)
 _YEAR_10000_S = 253_402_300_800
 _SWITCHES = {"1": True, "true": True, "0": False, "false": False}
 
@@ -60,11 +62,9 @@ def to_number(name: str, value: Any) -> float:
     if isinstance(value, dt.timedelta) and name.endswith(("time_s", "deadline_s")):
         return value.total_seconds()
     try:
-        number = float(value)
+        return float(value)
     except (TypeError, ValueError, OverflowError):
         raise _unexpected(name, value, "a number") from None
-    # The text "nan" is no way of being absent. The service refuses it as not finite.
-    return number if number == number else math.inf
 
 
 def to_whole(name: str, value: Any) -> int:
@@ -86,6 +86,8 @@ def to_text(name: str, value: Any) -> str:
     # pandas turns a column of whole numbers into floats as soon as one is absent.
     if isinstance(value, float):
         return str(int(value) if value.is_integer() else value)
+    if type(value) is int:
+        return str(value)
     if isinstance(value, dt.datetime):
         is_day = value.tzinfo is None and value.time() == dt.time()
         return value.date().isoformat() if is_day else value.isoformat()
@@ -106,18 +108,21 @@ def to_switch(name: str, value: Any) -> bool:
     return _SWITCHES[word]
 
 
-def to_time(name: str, value: Any) -> dict[str, int]:
-    """A Timestamp's fields. As in a file, a time without a zone is taken as written."""
-    try:
-        time: Any = dt.datetime.fromisoformat(re.sub("Z$", "+00:00", value))
-    except (TypeError, ValueError):
-        time = value
+def to_time(name: str, value: Any) -> float:
+    """Seconds since 1970. As in a file, a time without a zone is taken as written."""
+    time = value
+    if isinstance(value, str):
+        # Python 3.10 does not read the Z.
+        written = value[:-1] + "+00:00" if value.endswith("Z") else value
+        try:
+            time = dt.datetime.fromisoformat(written)
+        except ValueError:
+            time = None
     if isinstance(time, dt.datetime):
-        time = (time.replace(tzinfo=time.tzinfo or dt.timezone.utc) - _EPOCH).total_seconds()
-    if not isinstance(time, numbers.Real) or not 0 <= float(time) < _YEAR_10000_S:
+        time = (time - (_EPOCH_UTC if time.tzinfo else _EPOCH)).total_seconds()
+    if not isinstance(time, _REALS) or not 0 <= time < _YEAR_10000_S:
         raise _unexpected(name, value, "a datetime, an ISO time or seconds, from 1970 on")
-    seconds, microseconds = divmod(round(float(time) * 1e6), 10**6)
-    return {"seconds": seconds, "nanos": 1000 * microseconds}
+    return float(time)
 
 
 _BY_TYPE: dict[int, Converter] = {

@@ -105,26 +105,17 @@ class Client:
 
     @overload
     def predict(
-        self,
-        task: Task,
-        data: Mapping[str, Any],
-        **options: "Unpack[_Options]"
+        self, task: Task, data: Mapping[str, Any], **options: "Unpack[_Options]"
     ) -> dict[str, Any]: ...
 
     @overload
     def predict(
-        self,
-        task: Task,
-        data: Iterable[Mapping[str, Any]] | Paths,
-        **options: "Unpack[_Options]"
+        self, task: Task, data: Iterable[Mapping[str, Any]] | Paths, **options: "Unpack[_Options]"
     ) -> list[dict[str, Any]]: ...
 
     @overload
     def predict(
-        self,
-        task: Task,
-        data: "DataFrame",
-        **options: "Unpack[_Options]"
+        self, task: Task, data: "DataFrame", **options: "Unpack[_Options]"
     ) -> "DataFrame": ...
 
     def predict(
@@ -148,25 +139,15 @@ class Client:
         return self._ask(task, data, model, allow_partial, basis, units, timeout)
 
     @overload
-    def plan(
-        self,
-        data: Mapping[str, Any],
-        **options: "Unpack[_Options]"
-    ) -> dict[str, Any]: ...
+    def plan(self, data: Mapping[str, Any], **options: "Unpack[_Options]") -> dict[str, Any]: ...
 
     @overload
     def plan(
-        self,
-        data: Iterable[Mapping[str, Any]] | Paths,
-        **options: "Unpack[_Options]"
+        self, data: Iterable[Mapping[str, Any]] | Paths, **options: "Unpack[_Options]"
     ) -> list[dict[str, Any]]: ...
 
     @overload
-    def plan(
-        self,
-        data: "DataFrame",
-        **options: "Unpack[_Options]"
-    ) -> "DataFrame": ...
+    def plan(self, data: "DataFrame", **options: "Unpack[_Options]") -> "DataFrame": ...
 
     def plan(
         self,
@@ -186,25 +167,15 @@ class Client:
         return self._ask("plan", data, model, allow_partial, basis, units, timeout)
 
     @overload
-    def outlook(
-        self,
-        data: Mapping[str, Any],
-        **options: "Unpack[_Options]"
-    ) -> dict[str, Any]: ...
+    def outlook(self, data: Mapping[str, Any], **options: "Unpack[_Options]") -> dict[str, Any]: ...
 
     @overload
     def outlook(
-        self,
-        data: Iterable[Mapping[str, Any]] | Paths,
-        **options: "Unpack[_Options]"
+        self, data: Iterable[Mapping[str, Any]] | Paths, **options: "Unpack[_Options]"
     ) -> list[dict[str, Any]]: ...
 
     @overload
-    def outlook(
-        self,
-        data: "DataFrame",
-        **options: "Unpack[_Options]"
-    ) -> "DataFrame": ...
+    def outlook(self, data: "DataFrame", **options: "Unpack[_Options]") -> "DataFrame": ...
 
     def outlook(
         self,

@@ -16,6 +16,8 @@ Array: TypeAlias = NDArray[Any]
 # Positions in a column.
 Lines: TypeAlias = NDArray[np.intp]
 
+NO_LINES: Lines = np.zeros(0, np.intp)
+
 _NONE = type(None)
 
 
@@ -44,13 +46,18 @@ class Column:
         """A plain value for each line."""
         values = self.values
         if isinstance(values, np.ndarray):
-            return [value if value == value else None for value in values.tolist()]
+            cells: list[Any] = values.tolist()
+            # The sum is NaN if any cell is, and is far quicker than a look at each.
+            if (total := sum(cells)) == total:
+                return cells
+            return [cell if cell == cell else None for cell in cells]
         return values if self.codes is None else [values[code] for code in self.codes.tolist()]
 
     def numbers(self) -> Array:
         """For a column that has nothing else."""
-        numbers = np.asarray(self.values, dtype=float)
-        return numbers if self.codes is None else numbers[self.codes]
+        if self.codes is None or len(self.values) > len(self.codes):
+            return np.asarray(self.values if self.codes is None else self.cells(), float)
+        return np.asarray(self.values, float)[self.codes]
 
     def where(self, test: Callable[[Any], bool]) -> Array:
         """Whether each line's value passes."""
@@ -76,7 +83,7 @@ class Column:
         if self.codes is not None:
             return Column(self.values, self.codes[lines])
         if isinstance(self.values, np.ndarray) or isinstance(lines, slice):
-            return Column(self.values[lines])  # type: ignore[index]
+            return Column(self.values[lines])
         return Column(self.values, lines)
 
     def compact(self) -> "Column":
@@ -122,11 +129,13 @@ Columns: TypeAlias = dict[str, Column]
 
 def column_of(cells: list[Any]) -> Column:
     """Of a caller's values, in any of the types that `plain` takes."""
+    if len(cells) == 1:
+        return Column(np.array(cells) if type(cells[0]) is float else [plain(cells[0])])
     kinds = set(map(type, cells)) - {_NONE}
     if kinds == {float}:
         return Column(np.array(cells, dtype=float))
     # Values of other types may be equal and yet be written differently, as 1 and True are.
-    if len(cells) < 2 or kinds - {str, dt.date} not in (set(), {int}, {float}, {bool}):
+    if kinds - {str, dt.date} not in (set(), {int}, {float}, {bool}):
         return Column(list(map(plain, cells)))
     places: dict[Any, int] = collections.defaultdict(itertools.count().__next__)
     codes = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
@@ -135,7 +144,7 @@ def column_of(cells: list[Any]) -> Column:
 
 
 def repeated(value: Any, count: int) -> Column:
-    return Column([value], np.zeros(count, np.intp))
+    return Column([value], None if count == 1 else np.zeros(count, np.intp))
 
 
 def joined(columns: Sequence[Column]) -> Column:
@@ -146,7 +155,7 @@ def joined(columns: Sequence[Column]) -> Column:
     if len(arrays) == len(columns) and len({array.dtype for array in arrays}) == 1:
         return Column(np.concatenate(arrays))
     values: list[Any] = []
-    codes = [np.zeros(0, np.intp)]
+    codes = [NO_LINES]
     for own_values, own_codes in (column.coded() for column in columns):
         codes.append(own_codes + len(values))
         values += own_values
@@ -195,7 +204,8 @@ def groups_of(columns: Iterable[Column], size: int) -> tuple[Lines, Lines]:
 
 def records_of(columns: Mapping[str, Column], size: int) -> list[dict[str, Any]]:
     """A dict for each line. No two share a list or a dict."""
-    lines = zip(*map(_own_cells, columns.values()), strict=True) if columns else [()] * size
+    cells_of = _own_cells if size > 1 else Column.cells
+    lines = zip(*map(cells_of, columns.values()), strict=True) if columns else [()] * size
     return list(map(dict, map(zip, itertools.repeat(tuple(columns)), lines)))
 
 
@@ -211,7 +221,7 @@ def present_records_of(columns: Mapping[str, Column], size: int) -> list[dict[st
 
 def _own_cells(column: Column) -> list[Any]:
     cells = column.cells()
-    if column.codes is None or len(cells) < 2 or {list, dict}.isdisjoint(map(type, column.values)):
+    if column.codes is None or {list, dict}.isdisjoint(map(type, column.values)):
         return cells
     return list(map(_copy_of, cells))
 
@@ -219,7 +229,7 @@ def _own_cells(column: Column) -> list[Any]:
 def _copy_of(cell: Any) -> Any:
     """Of a dict of plain values, or of a list of those."""
     if type(cell) is list:
-        return list(map(_copy_of, cell))
+        return list(map(_copy_of, cell)) if cell else []
     return cell.copy() if type(cell) is dict else cell
 
 

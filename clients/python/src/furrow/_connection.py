@@ -1,6 +1,7 @@
 """Calls over one channel, with their deadlines and retries."""
 
 import contextlib
+import functools
 import math
 import random
 import time
@@ -110,6 +111,7 @@ class Connection:
             self._channel = grpc.insecure_channel(address, options)
         else:
             self._channel = grpc.secure_channel(address, credentials, options)
+        self._unary_stub = functools.cache(self._channel.unary_unary)
 
     def close(self) -> None:
         self._channel.close()
@@ -133,7 +135,7 @@ class Connection:
         """A `lengthy` call is held only to its own `deadline`, and not to the client's timeout."""
         if not lengthy:
             deadline = min(deadline, deadline_in(self.patience.timeout))
-        stub = self._channel.unary_unary(f"/furrow.v1.{method}")
+        stub = self._unary_stub(f"/furrow.v1.{method}")
 
         def attempt() -> Reply:
             try:

@@ -17,7 +17,9 @@ def csv_records(table: Table) -> list[str]:
     columns, errors = converted(table.columns, dict.fromkeys(table.columns, _csv_cell))
     if errors:
         raise table.error(min(errors), errors[min(errors)])
-    cells = [Column([text or "" for text in one.values], one.codes).cells() for one in columns.values()]
+    cells = [
+        Column([text or "" for text in one.values], one.codes).cells() for one in columns.values()
+    ]
     return [",".join(map(_quoted, columns)), *map(",".join, zip(*cells, strict=True))]
 
 

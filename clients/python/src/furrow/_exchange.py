@@ -8,7 +8,7 @@ import numpy as np
 
 from furrow import _packed
 from furrow._cells import Converter, converters_of, to_number, to_text
-from furrow._column import Columns
+from furrow._column import Columns, taken
 from furrow._connection import Connection
 from furrow._errors import InvalidArgumentError
 from furrow._inputs import Inputs
@@ -78,7 +78,7 @@ class Exchange:
             began = time.monotonic()
             reply = self._call(request) if count <= FIRST_ROWS else self._call_if_it_fits(request)
             if reply is None:
-                count = most = FIRST_ROWS
+                count = most = max(FIRST_ROWS, request.rows.size // _GROWTH)
                 continue
             replies.append(reply)
             start += request.rows.size
@@ -118,10 +118,8 @@ class Exchange:
         except InvalidArgumentError:
             # Any other cause will refuse the smaller call too.
             return None
-        is_whole = all(one.message for one in reply.warnings) and all(
-            one.text for one in reply.errors
-        )
-        return reply if is_whole else None
+        words = [*(one.message for one in reply.warnings), *(one.text for one in reply.errors)]
+        return reply if all(words) else None
 
     def _call(self, request: Any) -> Any:
         def ask(model: str) -> Any:
@@ -130,9 +128,10 @@ class Exchange:
             return self._connection.call(method, request, _packed.Reply, deadline=self._deadline)
 
         reply = ask(self._asked)
-        if not self._rows_suit(reference(reply.model)):
-            reply = ask(self.model)
-        self.model = self._asked = reference(reply.model)
+        version = reference(reply.model)
+        if not self._rows_suit(version):
+            reply, version = ask(self.model), self.model
+        self.model = self._asked = version
         return reply
 
     def _rows_suit(self, version: str) -> bool:
@@ -152,12 +151,12 @@ def _pack(
     columns: Columns, converters: Mapping[str, Converter], start: int, end: int, packed: Any
 ) -> int:
     """Returns a bound on the letters of all cells."""
-    lines = slice(start, end)
-    longest = [
-        _packed.pack(name, column.take(lines), converters[name], packed)
-        for name, column in columns.items()
-    ]
-    return sum(longest) * (end - start)
+    if columns and end - start < len(next(iter(columns.values()))):
+        columns = taken(columns, slice(start, end))
+    longest = 0
+    for name, column in columns.items():
+        longest += _packed.pack(name, column, converters[name], packed)
+    return longest * (end - start)
 
 
 def _columns_of(model: Model) -> list[dict[str, bool]]:

@@ -45,7 +45,8 @@ def _timestamp(name: str, value: Any, time_zone: str) -> dict[str, int]:
         value = dt.datetime.combine(value, dt.time())
     if time_zone and isinstance(value, dt.datetime) and value.tzinfo is None:
         value = value.replace(tzinfo=_zone(time_zone))
-    return to_time(name, value)
+    seconds, microseconds = divmod(round(to_time(name, value) * 1e6), 10**6)
+    return {"seconds": seconds, "nanos": 1000 * microseconds}
 
 
 def _zone(name: str) -> dt.tzinfo:

@@ -72,7 +72,7 @@ class Ingestion:
                 self._note(errors[line].problem, table.label(line), table.place(line))
             lines = start + np.flatnonzero(~bad)
             request = IngestSamplesRequest()
-            add_samples(taken(columns, lines), len(lines), request.samples)
+            add_samples(taken(columns, lines), len(lines), request)
             for problem in self._send(request).refusals:
                 line = lines[problem.row]
                 self._note(problem, table.label(line), table.place(line))

@@ -44,7 +44,9 @@ def frame_of_days(columns: Columns, levels: list[str]) -> pd.DataFrame:
 
 def assumed_as_text(assumed: Columns, size: int) -> Column:
     def stated(name: str) -> Column:
-        return assumed[name].map(lambda one: f"{name}={one:g}" if type(one) is float else f"{name}={one}")
+        return assumed[name].map(
+            lambda one: f"{name}={one:g}" if type(one) is float else f"{name}={one}"
+        )
 
     return words_as_text(list(map(stated, assumed)), size)
 

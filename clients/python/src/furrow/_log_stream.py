@@ -64,7 +64,7 @@ class LogStream:
         for start in range(0, len(table), SAMPLES_PER_CHUNK):
             end = min(start + SAMPLES_PER_CHUNK, len(table))
             chunk = api.StreamLogRequest()
-            add_samples(taken(columns, slice(start, end)), end - start, chunk.samples)
+            add_samples(taken(columns, slice(start, end)), end - start, chunk)
             self._waiting.append(chunk)
         self._deliver()
         return self.summary
@@ -98,12 +98,11 @@ class LogStream:
             backoff = None
 
     def _ask(self, request: api.StreamLogRequest) -> api.StreamLogResponse:
-        deadline = deadline_in(self._connection.patience.timeout)
+        """A stream of one chunk is a plain call on the wire, which needs no thread to feed it."""
         with self._units.restating_errors():
-            [reply] = self._connection.stream(
-                "TelemetryService/StreamLog", [request], api.StreamLogResponse, deadline
+            return self._connection.call(
+                "TelemetryService/StreamLog", request, api.StreamLogResponse, repeatable=False
             )
-        return reply
 
 
 def _checked(table: Table, ids: dict[str, str]) -> tuple[Columns, dict[str, str]]:

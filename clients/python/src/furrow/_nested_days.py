@@ -57,7 +57,9 @@ def _read_together(
         sites.columns[name] = Column(firsts)
     for table, lines in zip(days, lines_of_sites, strict=True):
         for name in new & of_days:
-            table.columns[name] = long.columns[name].take(slice(lines.start, lines.start + len(table))).compact()
+            table.columns[name] = (
+                long.columns[name].take(slice(lines.start, lines.start + len(table))).compact()
+            )
     sites.general_warnings += long.general_warnings
 
 

@@ -55,10 +55,15 @@ def wholes_in(packed: bytes) -> Lines:
 
 def pack(name: str, column: Column, converter: Converter, columns: Any) -> int:
     """Adds what the converter gave to a message's `columns`. Returns its longest text's length."""
+    column = column.compact()
     if converter in (to_number, to_whole):
+        if isinstance(column.values, list):
+            # The text "nan" is no way of being absent. This way the service refuses it.
+            column = Column(
+                [math.inf if one != one else one for one in column.values], column.codes
+            )
         columns.add(name=name, numbers=column.numbers().astype(_DOUBLE, copy=False).tobytes())
         return 0
-    column = column.compact()
     if converter is to_wholes:
         column = column.map(lambda wholes: " ".join(map(str, wholes)))
     texts = [text or "" for text in column.values]
@@ -71,25 +76,30 @@ class Unpacker:
     """Reads the same list of columns in several replies as one, a column at a time."""
 
     def __init__(self, lists: Iterable[Iterable[Any]], sizes: Sequence[int]) -> None:
-        self._lists = [{column.name: column for column in columns} for columns in lists]
-        self._sizes = sizes
-        self.size = sum(sizes)
+        self._parts = [
+            ({column.name: column for column in columns}, size)
+            for columns, size in zip(lists, sizes, strict=True)
+        ]
+        self._size = sum(sizes)
         # A reply leaves out a column that none of its rows has.
-        self.names = {name for columns in self._lists for name in columns}
-        self.absent = repeated(None, self.size)
+        self.names = {name for columns, _ in self._parts for name in columns}
+        self.absent = repeated(None, self._size)
 
-    def numbers(self, name: str, part: str = "numbers") -> Array:
+    def numbers(self, names: Sequence[str], lists: Sequence[str] = ("numbers",)) -> Array:
+        """A row for each of the `lists` of the first column, then of the second, and so on."""
         parts = [
-            getattr(columns[name], part) if name in columns else _ABSENT * size
-            for columns, size in zip(self._lists, self._sizes, strict=True)
+            getattr(columns[name], one) if name in columns else _ABSENT * size
+            for name in names
+            for one in lists
+            for columns, size in self._parts
         ]
         # Unlike bytes, a bytearray gives an array that the caller may write to.
-        return np.frombuffer(bytearray().join(parts), _DOUBLE)
+        return np.ndarray((len(names) * len(lists), self._size), _DOUBLE, bytearray().join(parts))
 
     def texts(self, name: str) -> Column:
         parts = [
             _texts_in(columns[name]) if name in columns else repeated(None, size)
-            for columns, size in zip(self._lists, self._sizes, strict=True)
+            for columns, size in self._parts
         ]
         return joined(parts)
 

@@ -16,7 +16,6 @@ from furrow._headers import read_headers
 from furrow._inputs import Inputs, inputs_of
 from furrow._nested_days import read_nested_days
 from furrow._problems import Problems
-from furrow._questions import takes_days
 from furrow._reader import Reader
 from furrow._sites import Sites
 from furrow._table import Table, is_one_row, is_pandas, suggestion, table_of
@@ -135,7 +134,9 @@ def _in_form_of(data: Any, table: Table, keys: list[str], columns: Columns) -> A
     if is_pandas(data, "DataFrame"):
         from furrow._frames import frame_of
 
-        return frame_of({key: given[key] for key in given if key not in table.levels}, columns, data)
+        return frame_of(
+            {key: given[key] for key in given if key not in table.levels}, columns, data
+        )
     rows = records_of(given | columns, len(table))
     return rows[0] if is_one_row(data) else rows
 

@@ -1,5 +1,7 @@
 """Reports a prediction's errors and warnings by the caller's own rows."""
 
+import functools
+
 import numpy as np
 
 from furrow._answers import Answers
@@ -27,9 +29,11 @@ class Problems:
         self._rows, self._indexes = answers.warned_rows, answers.warning_indexes
         if table.warnings:
             self._add_those_of_files()
-        # For each of `_rows`.
-        names = [f"{one.code}:{one.field}" for one in self._warnings]
-        self._kinds = column_of(names).take(self._indexes)
+
+    @functools.cached_property
+    def _kinds(self) -> Column:
+        """CODE:FIELD for each of `_rows`."""
+        return column_of([f"{one.code}:{one.field}" for one in self._warnings]).take(self._indexes)
 
     def errors(self) -> Column:
         if not self._errors:
@@ -41,7 +45,10 @@ class Problems:
 
     def warnings(self) -> Column:
         """A list of records for each answer."""
-        lists: list[list[Record]] = [list(map(dict, self._general)) for _ in range(self._size)]
+        lists: list[list[Record]] = [[] for _ in range(self._size)]
+        for record in self._general:
+            for own in lists:
+                own.append(dict(record))
         if self._warnings:
             records = self._records(self._rows, self._warnings, self._indexes)
             for row, record in zip(self._rows.tolist(), records, strict=True):
@@ -71,7 +78,7 @@ class Problems:
             errors = list(self._errors.values())
             lines = self._lines(np.array(list(self._errors)), errors)
             if not allow_partial:
-                raise self._error(errors[lines.argmin()], lines.min(), unused)
+                raise self._error(errors[lines.argmin()], int(lines.min()), unused)
             self._warn(errors[0], lines, code="no_answer")
         if self._warnings:
             lines = self._lines(self._rows, self._warnings, self._indexes)
@@ -93,7 +100,7 @@ class Problems:
         self._warnings = [*self._warnings, *(problem for _, problem in found)]
 
     def _lines(self, rows: Lines, problems: list[Problem], indexes: Lines | None = None) -> Lines:
-        """The table's line that each is about. Without `indexes`, there is a problem for each row."""
+        """The table's line that each is about. Without `indexes`, each row has one problem."""
         if self._sites is None:
             return rows
         days = np.array([one.day if one.HasField("day") else -1 for one in problems])
@@ -105,7 +112,9 @@ class Problems:
         self, rows: Lines, problems: list[Problem], indexes: Lines | None = None
     ) -> list[Record]:
         lines = self._lines(rows, problems, indexes)
-        stated = Column([(problem_record(one, self._units), day_of(one)) for one in problems], indexes)
+        stated = Column(
+            [(problem_record(one, self._units), day_of(one)) for one in problems], indexes
+        )
         places = zip(lines.tolist(), self._table.places_of(lines), stated.cells(), strict=True)
         return [
             record | {"message": f"{self._place(line, place, day)}: {record['message']}"}

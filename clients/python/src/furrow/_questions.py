@@ -39,7 +39,7 @@ QUESTIONS = {
     "soil-properties": Question(
         "soil-properties", SoilPropertiesRow.DESCRIPTOR, SoilPropertiesResult.DESCRIPTOR
     ),
-    "table": Question("table"),
+    "table": Question("table", most_rows=8000),
     "plan": Question(
         "traction", PlanRow.DESCRIPTOR, PlanResult.DESCRIPTOR, method="DecideColumns", most_rows=500
     ),

@@ -56,7 +56,7 @@ def record_of(message: Any, units: Units) -> Record:
 
 
 def reference(model: Model | ModelVersion | str) -> str:
-    return f"{model.name}@{model.version}" if isinstance(model, (Model, ModelVersion)) else model
+    return f"{model.name}@{model.version}" if isinstance(model, Message) else model
 
 
 @functools.cache

@@ -20,7 +20,9 @@ _MOST_LETTERS = 64
 def sample_of(table: Table) -> Table:
     """All of a small table, or lines from all over a large one, in their order."""
     lines = _lines_to_keep(table)
-    columns = {name: one.take(lines).compact().map(_writable) for name, one in table.columns.items()}
+    columns = {
+        name: one.take(lines).compact().map(_writable) for name, one in table.columns.items()
+    }
     return Table(columns, table.labels_of(lines))
 
 

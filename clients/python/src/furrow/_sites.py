@@ -6,7 +6,16 @@ import numpy as np
 
 from furrow._answers import Answers
 from furrow._cells import CellError, Converter
-from furrow._column import Column, Columns, Lines, column_of, groups_of, taken, taken_or_absent
+from furrow._column import (
+    Array,
+    Column,
+    Columns,
+    Lines,
+    column_of,
+    groups_of,
+    taken,
+    taken_or_absent,
+)
 from furrow._inputs import Inputs, on_day, starts_of
 from furrow._table import Table
 from furrow.v1.common_pb2 import Problem
@@ -49,11 +58,11 @@ class Sites:
     def by_site(self, by_line: Mapping[int, list[Problem]]) -> list[tuple[int, Problem]]:
         """In the order of sites and days. A problem that is about a day counts it in its site."""
         found = []
-        for place in np.flatnonzero(np.isin(self.lines, list(by_line))) if by_line else ():
-            line = self.lines[place]
-            site = int(self.of_lines[line])
-            day = int(place - self.starts[site])
-            found += [(site, on_day(p, day) if p.HasField("day") else p) for p in by_line[line]]
+        for place in np.flatnonzero(np.isin(self.lines, list(by_line))).tolist() if by_line else ():
+            site = self._site_at(place)
+            for one in by_line[self.lines[place]]:
+                day = int(place - self.starts[site])
+                found.append((site, on_day(one, day) if one.HasField("day") else one))
         return found
 
     def spread(self, answers: Answers) -> Columns:
@@ -66,7 +75,9 @@ class Sites:
             return days
         order = np.argsort(keys, kind="stable")
         places = np.append(order, -1)[np.searchsorted(keys[order], self._keys)]
-        return taken_or_absent(days, np.where(np.append(keys, -1)[places] == self._keys, places, -1))
+        return taken_or_absent(
+            days, np.where(np.append(keys, -1)[places] == self._keys, places, -1)
+        )
 
     def unfold(self, answers: Answers) -> tuple[Columns, Lines]:
         """The answers' own days, and the site of each. A site that has none keeps one line."""
@@ -85,22 +96,31 @@ class Sites:
     def _own(
         self, name: str, given: Column, converter: Converter, errors: dict[int, Problem]
     ) -> Column:
-        """A site's own value may stand on any of its lines, or on all. `given` is in their order."""
+        """A site's own value may stand on any of its lines, or on all. `given` is by site."""
         column, unreadable = given.converted(name, converter)
         for place in sorted(unreadable):
-            errors.setdefault(int(self.of_lines[self.lines[place]]), unreadable[place].problem)
+            errors.setdefault(self._site_at(place), unreadable[place].problem)
         stated = np.flatnonzero(column.present())
-        # Where each site's begin among the stated ones.
         starts = np.searchsorted(stated, self.starts)
-        firsts = np.where(np.diff(starts) > 0, np.append(stated, -1)[starts[:-1]], -1)
-        keys = column.values if isinstance(column.values, np.ndarray) else _as_texts(column).coded()[1]
-        others = stated[keys[stated] != np.repeat(keys[firsts], np.diff(starts))]
-        sites, earliest = np.unique(self.of_lines[self.lines[others]], return_index=True)
-        for site, other in zip(sites.tolist(), others[earliest], strict=True):
-            one, another = (converter(name, given[place]) for place in (firsts[site], other))
-            complaint = f"is both {one} and {another}; give each site an id of its own."
-            errors.setdefault(site, CellError(name, complaint, "inconsistent").problem)
+        counts = starts[1:] - starts[:-1]
+        # Where each site first states it, or -1.
+        firsts = np.where(counts > 0, np.append(stated, -1)[starts[:-1]], -1)
+        keys = _keys_of(column)
+        for place in stated[keys[stated] != keys[firsts].repeat(counts)].tolist():
+            if (site := self._site_at(place)) not in errors:
+                one, other = (converter(name, given[at]) for at in (firsts[site], place))
+                complaint = f"is both {one} and {other}; give each site an id of its own."
+                errors[site] = CellError(name, complaint, "inconsistent").problem
         return taken_or_absent({name: column}, firsts)[name]
+
+    def _site_at(self, place: int) -> int:
+        """`place` is one in `lines`."""
+        return int(self.of_lines[self.lines[place]])
+
+
+def _keys_of(column: Column) -> Array:
+    """A number for each line, which is the same where the values are."""
+    return column.values if isinstance(column.values, np.ndarray) else _as_texts(column).coded()[1]
 
 
 def _as_texts(column: Column) -> Column:

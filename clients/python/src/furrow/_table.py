@@ -134,7 +134,7 @@ def table_of(data: Any, time_name: str) -> Table:
     """`time_name` is the column that a frame's unnamed index of times stands for."""
     if is_pandas(data, "DataFrame"):
         return _of_frame(data, time_name)
-    rows = list(data) if isinstance(data, Iterable) and not is_one_row(data) else [data]
+    rows = [data] if is_one_row(data) or not isinstance(data, Iterable) else list(data)
     for line, row in enumerate(rows):
         if type(row) is dict:
             continue
@@ -155,7 +155,10 @@ def _of_frame(frame: "DataFrame", time_name: str) -> Table:
     for name, count in Counter(map(str, frame.columns)).items():
         if count > 1:
             raise InvalidArgumentError(f"the frame has {count} columns named {name!r}")
-    table = Table({}, frame.index)
+    index: Any = frame.index
+    # A range is far quicker to look a few labels up in.
+    is_range = is_pandas(index, "RangeIndex")
+    table = Table({}, range(index.start, index.stop, index.step) if is_range else index)
     for header, column in frame.items():
         table.columns[str(header)] = _column_of_series(column)
     for position, given in enumerate(frame.index.names):
@@ -173,10 +176,15 @@ def _column_of_series(series: "Series[Any] | Index[Any]") -> Column:
         return Column(series.to_numpy(float, na_value=np.nan))
     if dtype.kind in "iu" and isinstance(dtype, np.dtype):
         return Column(series.to_numpy())
-    # pandas would take 1 and True, or texts that differ only after a NUL, for one value.
-    if dtype == np.dtype(object) or getattr(dtype, "storage", "").startswith("python"):
-        return column_of(np.asarray(series.array).tolist())
+    # Among objects, pandas would take 1 and True for one value, or texts that differ after a NUL.
+    is_arrow_text = dtype.name in ("str", "string") and "arrow" in getattr(dtype, "storage", "")
+    if dtype.kind == "O" and dtype.name != "category" and not is_arrow_text:
+        return column_of(np.asarray(series.array, object).tolist())
+    distinct: Any
     codes, distinct = series.factorize()
+    # Python's own times are several times quicker to make and to convert than those of pandas.
+    is_time = is_pandas(distinct, "DatetimeIndex")
+    values = distinct.to_pydatetime().tolist() if is_time else list(map(plain, distinct.tolist()))
     # The code of an absent cell is -1.
-    values = [*map(plain, distinct.tolist()), None]
+    values.append(None)
     return Column(values, codes % len(values))
