@@ -2,20 +2,25 @@
 
 import datetime as dt
 import decimal
+import functools
 import numbers
 import re
 import reprlib
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
 from furrow.v1.common_pb2 import Problem
 
 Converter = Callable[[str, Any], Any]
 
-_EPOCH = dt.datetime(1970, 1, 1, tzinfo=dt.timezone.utc)
+_EPOCH = dt.datetime(1970, 1, 1)
+_EPOCH_UTC = _EPOCH.replace(tzinfo=dt.timezone.utc)
+# With float first, which is far quicker to test for.
+_REALS: Any = (float, numbers.Real)
 _YEAR_10000_S = 253_402_300_800
 _SWITCHES = {"1": True, "true": True, "0": False, "false": False}
 
@@ -37,13 +42,13 @@ def plain(value: Any) -> Any:
     """Python's own type for numpy's, and None for every way of saying that there is no value."""
     if type(value) is float:
         return value if value == value else None
-    # A caller who has their values has imported them; neither is required.
-    numpy, pandas = sys.modules.get("numpy"), sys.modules.get("pandas")
-    if numpy and isinstance(value, numpy.generic):
+    if isinstance(value, np.generic):
         # In nanoseconds, `item` would give a bare count.
         if value.dtype.kind in "Mm":
             value = value.astype(f"{value.dtype.kind}8[us]")
         value = value.item()
+    # A caller who has its values has imported it; it is not required.
+    pandas = sys.modules.get("pandas")
     if pandas and (value is pandas.NA or value is pandas.NaT):
         return None
     if isinstance(value, str):
@@ -79,8 +84,10 @@ def to_text(name: str, value: Any) -> str:
     if isinstance(value, str):
         return value
     # pandas turns a column of whole numbers into floats as soon as one is absent.
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
+    if isinstance(value, float):
+        return str(int(value) if value.is_integer() else value)
+    if type(value) is int:
+        return str(value)
     if isinstance(value, dt.datetime):
         is_day = value.tzinfo is None and value.time() == dt.time()
         return value.date().isoformat() if is_day else value.isoformat()
@@ -101,18 +108,21 @@ def to_switch(name: str, value: Any) -> bool:
     return _SWITCHES[word]
 
 
-def to_time(name: str, value: Any) -> dict[str, int]:
-    """A Timestamp's fields. As in a file, a time without a zone is taken as written."""
-    try:
-        time: Any = dt.datetime.fromisoformat(re.sub("Z$", "+00:00", value))
-    except (TypeError, ValueError):
-        time = value
+def to_time(name: str, value: Any) -> float:
+    """Seconds since 1970. As in a file, a time without a zone is taken as written."""
+    time = value
+    if isinstance(value, str):
+        # Python 3.10 does not read the Z.
+        written = value[:-1] + "+00:00" if value.endswith("Z") else value
+        try:
+            time = dt.datetime.fromisoformat(written)
+        except ValueError:
+            time = None
     if isinstance(time, dt.datetime):
-        time = (time.replace(tzinfo=time.tzinfo or dt.timezone.utc) - _EPOCH).total_seconds()
-    if not isinstance(time, numbers.Real) or not 0 <= float(time) < _YEAR_10000_S:
+        time = (time - (_EPOCH_UTC if time.tzinfo else _EPOCH)).total_seconds()
+    if not isinstance(time, _REALS) or not 0 <= time < _YEAR_10000_S:
         raise _unexpected(name, value, "a datetime, an ISO time or seconds, from 1970 on")
-    seconds, microseconds = divmod(round(float(time) * 1e6), 10**6)
-    return {"seconds": seconds, "nanos": 1000 * microseconds}
+    return float(time)
 
 
 _BY_TYPE: dict[int, Converter] = {
@@ -132,11 +142,8 @@ _BY_NAME: dict[str, Converter] = {
 }
 
 
+@functools.cache
 def converters_of(message: Descriptor | Any) -> dict[str, Converter]:
     """For each of the message's fields that one cell can fill."""
     found = {one.name: _BY_NAME.get(one.name, _BY_TYPE.get(one.type)) for one in message.fields}
     return {name: converter for name, converter in found.items() if converter}
-
-
-def convert(cells: Mapping[str, Any], converters: Mapping[str, Converter]) -> dict[str, Any]:
-    return {name: converters[name](name, cells[name]) for name in cells if name in converters}

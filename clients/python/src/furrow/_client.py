@@ -1,7 +1,7 @@
 """The one object that a caller makes."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
 
 from furrow import _access, _inspect, _train
 from furrow._access import FilePath, Token
@@ -26,6 +26,17 @@ from furrow.v1.training_service_pb2 import CreateJobRequest
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+    from typing_extensions import Unpack
+
+
+class _Options(TypedDict, total=False):
+    """The keywords of predict, plan and outlook, for their overloads."""
+
+    model: Model | str
+    allow_partial: bool
+    basis: bool
+    units: UnitSystem | None
+    timeout: float | None
 
 
 class Client:
@@ -94,41 +105,17 @@ class Client:
 
     @overload
     def predict(
-        self,
-        task: Task,
-        data: Mapping[str, Any],
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
+        self, task: Task, data: Mapping[str, Any], **options: "Unpack[_Options]"
     ) -> dict[str, Any]: ...
 
     @overload
     def predict(
-        self,
-        task: Task,
-        data: Iterable[Mapping[str, Any]] | Paths,
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
+        self, task: Task, data: Iterable[Mapping[str, Any]] | Paths, **options: "Unpack[_Options]"
     ) -> list[dict[str, Any]]: ...
 
     @overload
     def predict(
-        self,
-        task: Task,
-        data: "DataFrame",
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
+        self, task: Task, data: "DataFrame", **options: "Unpack[_Options]"
     ) -> "DataFrame": ...
 
     def predict(
@@ -152,40 +139,15 @@ class Client:
         return self._ask(task, data, model, allow_partial, basis, units, timeout)
 
     @overload
-    def plan(
-        self,
-        data: Mapping[str, Any],
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
-    ) -> dict[str, Any]: ...
+    def plan(self, data: Mapping[str, Any], **options: "Unpack[_Options]") -> dict[str, Any]: ...
 
     @overload
     def plan(
-        self,
-        data: Iterable[Mapping[str, Any]] | Paths,
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
+        self, data: Iterable[Mapping[str, Any]] | Paths, **options: "Unpack[_Options]"
     ) -> list[dict[str, Any]]: ...
 
     @overload
-    def plan(
-        self,
-        data: "DataFrame",
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
-    ) -> "DataFrame": ...
+    def plan(self, data: "DataFrame", **options: "Unpack[_Options]") -> "DataFrame": ...
 
     def plan(
         self,
@@ -205,40 +167,15 @@ class Client:
         return self._ask("plan", data, model, allow_partial, basis, units, timeout)
 
     @overload
-    def outlook(
-        self,
-        data: Mapping[str, Any],
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
-    ) -> dict[str, Any]: ...
+    def outlook(self, data: Mapping[str, Any], **options: "Unpack[_Options]") -> dict[str, Any]: ...
 
     @overload
     def outlook(
-        self,
-        data: Iterable[Mapping[str, Any]] | Paths,
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
+        self, data: Iterable[Mapping[str, Any]] | Paths, **options: "Unpack[_Options]"
     ) -> list[dict[str, Any]]: ...
 
     @overload
-    def outlook(
-        self,
-        data: "DataFrame",
-        *,
-        model: Model | str = "",
-        allow_partial: bool = False,
-        basis: bool = False,
-        units: UnitSystem | None = None,
-        timeout: float | None = None,
-    ) -> "DataFrame": ...
+    def outlook(self, data: "DataFrame", **options: "Unpack[_Options]") -> "DataFrame": ...
 
     def outlook(
         self,
