@@ -61,10 +61,9 @@ bool AppendIfTime(const Field& field, const std::string& text, std::string& wire
     return false;
   }
   const timespec parts = absl::ToTimespec(time);
-  Timestamp stamp;
-  stamp.set_seconds(parts.tv_sec);
-  stamp.set_nanos(static_cast<int32_t>(parts.tv_nsec));
-  AppendBytes(field, stamp.SerializeAsString(), wire);
+  const wire::Nested stamp(field.number(), wire);
+  if (parts.tv_sec != 0) wire::AddWhole(Timestamp::kSecondsFieldNumber, parts.tv_sec, wire);
+  if (parts.tv_nsec != 0) wire::AddWhole(Timestamp::kNanosFieldNumber, parts.tv_nsec, wire);
   return true;
 }
 
