@@ -140,12 +140,10 @@ def tensors(racer: Racer) -> Iterator[Result]:
     for workload in WORKLOADS["fuel"], WORKLOADS["soil-temperature"], WORKLOADS["table"]:
         for count in workload.small, workload.large:
             asked = racer.server, workload.model or workload.task, workload.columns(count)
-            yield from racer.race(
-                f"tensors, {workload.task}, {count:,}",
-                racer.flood(workload.call(racer.server, count)),
-                gRPC=racer.flood(infer_call(*asked)),
-                JSON=racer.flood(infer_http_call(*asked)),
-            )
+            name = f"tensors, {workload.task}, {count:,}"
+            own, raw = workload.call(racer.server, count), racer.flood(infer_call(*asked))
+            yield from racer.race(f"{name}, against the task's RPC", racer.flood(own), gRPC=raw)
+            yield from racer.race(name, raw, JSON=racer.flood(infer_http_call(*asked)))
 
 
 def ingest(racer: Racer) -> Iterator[Result]:
