@@ -142,7 +142,7 @@ def tensors(racer: Racer) -> Iterator[Result]:
             asked = racer.server, workload.model or workload.task, workload.columns(count)
             name = f"tensors, {workload.task}, {count:,}"
             own, raw = workload.call(racer.server, count), racer.flood(infer_call(*asked))
-            yield from racer.race(f"{name}, against the task's RPC", racer.flood(own), gRPC=raw)
+            yield from racer.race(f"{name}, vs its RPC", racer.flood(own), gRPC=raw)
             yield from racer.race(name, raw, JSON=racer.flood(infer_http_call(*asked)))
 
 
