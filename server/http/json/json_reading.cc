@@ -6,6 +6,7 @@
 #include <cmath>
 #include <unordered_set>
 
+#include "absl/container/inlined_vector.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
 #include "furrow/v1/columns.pb.h"
@@ -197,14 +198,20 @@ absl::Status AppendMessage(Element json, const MessageForm& form, std::string& w
   if (!json.is_object()) return Unexpected(json, "an object");
   const simdjson::dom::object members = json.get_object().value_unsafe();
   SeenFields seen;
+  absl::InlinedVector<std::pair<const FieldForm*, Element>, 24> given;
   for (const auto& [name, value] : members) {
     const auto found = form.by_name.find(name);
     if (found == form.by_name.end()) return UnknownField(form, name);
     if (value.is_null()) continue;
-    const FieldForm& field = *found->second;
-    absl::Status status = CheckOnce(form, field, seen);
-    if (status.ok()) status = AppendField(value, field, wire);
-    if (!status.ok()) return At(field.field->name(), status);
+    if (const absl::Status status = CheckOnce(form, *found->second, seen); !status.ok())
+      return At(found->second->field->name(), status);
+    given.emplace_back(found->second, value);
+  }
+  // As Protobuf writes them, which the readers of samples are quickest on.
+  std::ranges::sort(given, {}, [](const auto& member) { return member.first->number; });
+  for (const auto& [field, value] : given) {
+    if (const absl::Status status = AppendField(value, *field, wire); !status.ok())
+      return At(field->field->name(), status);
   }
   return absl::OkStatus();
 }

@@ -95,6 +95,8 @@ std::optional<SplitBatch> SplitFleetSamples(std::string_view request, size_t mos
     AddTankPercent(tank_level_pct, batch.samples.back());
     if (!sample->rest().empty()) return std::nullopt;
   }
+  // Over HTTP the path gives it, after the body.
+  if (const auto fleet = fields.Message(Request::kFleetFieldNumber)) split.fleet = fleet->rest();
   return fields.rest().empty() ? std::optional(std::move(split)) : std::nullopt;
 }
 
