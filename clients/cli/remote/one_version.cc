@@ -2,15 +2,18 @@
 
 #include <set>
 
+#include "engine/data/glossary.h"
+
 namespace furrow {
 namespace {
 
-// Each name, and whether it holds words.
+// Each name, and whether the model has it read as words. The vocabulary decides that for its own.
 std::set<std::pair<std::string, bool>> ColumnKinds(
     const google::protobuf::RepeatedPtrField<v1::ModelColumn>& columns) {
   std::set<std::pair<std::string, bool>> kinds;
   for (const v1::ModelColumn& column : columns) {
-    kinds.emplace(column.name(), !column.categories().empty());
+    kinds.emplace(column.name(),
+                  !column.categories().empty() && FindDeclared(column.name()) == nullptr);
   }
   return kinds;
 }
