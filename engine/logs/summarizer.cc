@@ -117,8 +117,9 @@ void Summarizer::Take(Sequenced& next, Track* track) {
     // A width of zero is how some implements say that they are not working.
     if (held.working.value_or(held.width_m > 0)) step_width_m_.Add(held.width_m, interval.seconds);
   }
-  if (const std::optional<Step> step = stepper_.Reach(sample, corrections_, track)) {
-    Book(*step, track);
+  if (stepper_.Reach(sample, corrections_, track)) {
+    Book(stepper_.step(), track);
+    stepper_.BeginStep();
   }
   ++samples_;
   if (start_ms_ < 0) start_ms_ = sample.time_ms;

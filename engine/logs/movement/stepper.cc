@@ -1,6 +1,7 @@
 #include "engine/logs/movement/stepper.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "engine/logs/token/archive.h"
@@ -37,26 +38,31 @@ void Stepper::Pass(int64_t from_ms, int64_t to_ms, const Sample& held, const Con
   by_speed_.meters += seconds * held.speed_km_per_h / 3.6;
 }
 
-std::optional<Step> Stepper::Reach(const Sample& sample, Corrections& corrections, Track* track) {
+bool Stepper::Reach(const Sample& sample, Corrections& corrections, Track* track) {
   const Position position = sample.position();
   const bool followed = fixes_.Follows(sample.time_ms);
   const auto accepted =
       position.known() ? fixes_.Add(position, sample.time_ms, corrections) : std::nullopt;
   if (!accepted) {
-    if (followed) return std::nullopt;
+    if (followed) return false;
     if (!position.known()) fixes_ = {};
-    return step_.seconds() >= kShortestStepS ? std::optional(Close()) : std::nullopt;
+    const bool ends = step_.seconds() >= kShortestStepS;
+    if (ends) Close();
+    return ends;
   }
   if (track != nullptr) track->AddFix(sample.time_ms, position, accepted->joined);
   // The time before a first fix is a step of its own.
-  if (!followed && !accepted->joined) return Close();
+  if (!followed && !accepted->joined) {
+    Close();
+    return true;
+  }
   step_.motion = Step::Motion::kFixes;
   step_.move = step_.move + accepted->move;
   NoteJitter(accepted->move, sample.time_ms);
-  if (!IsLongEnough(accepted->move)) return std::nullopt;
-  std::optional<Step> step = Close();
-  if (step->motion == Step::Motion::kSpeed) ++corrections[Correction::kNoFix];
-  return step;
+  if (!IsLongEnough(accepted->move)) return false;
+  Close();
+  if (step_.motion == Step::Motion::kSpeed) ++corrections[Correction::kNoFix];
+  return true;
 }
 
 void Stepper::NoteJitter(Offset move, int64_t time_ms) {
@@ -79,7 +85,7 @@ bool Stepper::IsLongEnough(Offset move) const {
   return seconds >= (noisy ? kLongestNoisyStepS : kShortestStepS);
 }
 
-Step Stepper::Close() {
+void Stepper::Close() {
   Step& step = step_;
   const Amount by_speed = std::exchange(by_speed_, {});
   const double seconds = step.seconds();
@@ -97,15 +103,23 @@ Step Stepper::Close() {
     step.motion = std::max(step.motion, Step::Motion::kSpeed);
   }
   step.SetMeters(meters);
-  // Copied from a constant, as clearing it in place would stall.
+}
+
+void Stepper::BeginStep() {
+  // Each tally apart, as all of a step would be cleared by a string instruction, which stalls.
   static constexpr Step kNoStep;
-  const Step closed = step;
-  step = kNoStep;
-  return closed;
+  step_.working = kNoStep.working;
+  step_.other = kNoStep.other;
+  step_.other_liters = {};
+  step_.engine_off_s = 0;
+  step_.signaled = false;
+  step_.motion = kNoStep.motion;
+  step_.move = {};
 }
 
 Step Stepper::Finish() {
-  const Step last = Close();
+  Close();
+  const Step last = step_;
   *this = {};
   return last;
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "engine/logs/clean/fix_filter.h"
 #include "engine/logs/sample.h"
 #include "engine/logs/tally.h"
@@ -24,8 +22,11 @@ class Stepper {
   // The time between two samples, during which `held` applied.
   void Pass(int64_t from_ms, int64_t to_ms, const Sample& held, const Consumption& used);
 
-  // Takes the position at the end of that time. Returns the step, if it ends here.
-  std::optional<Step> Reach(const Sample& sample, Corrections& corrections, Track* track);
+  // Takes the position at the end of that time. Returns whether the step ends here. If so, the
+  // caller reads it where it is, as it is large, and then calls BeginStep.
+  bool Reach(const Sample& sample, Corrections& corrections, Track* track);
+  const Step& step() const { return step_; }
+  void BeginStep();
 
   // At a gap or the job's end: returns what is left, and forgets the position.
   Step Finish();
@@ -35,7 +36,7 @@ class Stepper {
  private:
   void NoteJitter(Offset move, int64_t time_ms);
   bool IsLongEnough(Offset move) const;
-  Step Close();
+  void Close();
 
   FixFilter fixes_;
   Step step_;
