@@ -211,7 +211,7 @@ def test_files_are_read_with_their_settings(client, job, tmp_path):
     ("task", "model", "row", "name", "result", "count"),
     [
         ("traction", "", PLOW, "depth_cm", "draft_kn", 5001),
-        ("table", "plow-force", BIN, "depth_cm", "force", 4500),
+        ("table", "plow-force", BIN, "depth_cm", "force", 10_500),
     ],
 )
 def test_many_rows_go_in_batches_and_keep_their_numbers(

@@ -16,8 +16,6 @@ from furrow._questions import QUESTIONS
 from furrow._records import reference
 from furrow.v1.model_service_pb2 import GetModelRequest, Model
 
-# A reply to so few fits with every warning's message, and a slow model answers them in time.
-FIRST_ROWS = 500
 # A call may be this many times the last, if it should then take under a tenth of the timeout.
 _GROWTH = 4
 # These keep within the limits of docs/api.md. The days are those that are sent, and those that an
@@ -71,14 +69,14 @@ class Exchange:
         """They answer the rows in order."""
         width = max(1, len(self.extras), 3 * len(self.targets))
         most = min(self.question.most_rows, CELLS_PER_CALL // width)
-        count = min(FIRST_ROWS, most)
+        count = first = min(self.question.first_rows, most)
         replies, start = [], 0
         while start < inputs.size:
             request = self._request(inputs, start, self._end_of_call(inputs, start, count))
             began = time.monotonic()
-            reply = self._call(request) if count <= FIRST_ROWS else self._call_if_it_fits(request)
+            reply = self._call(request) if count <= first else self._call_if_it_fits(request)
             if reply is None:
-                count = most = max(FIRST_ROWS, request.rows.size // _GROWTH)
+                count = most = max(first, request.rows.size // _GROWTH)
                 continue
             replies.append(reply)
             start += request.rows.size

@@ -24,6 +24,8 @@ class Question:
     result: Any = None
     day_converters: dict[str, Converter] = field(default_factory=dict)
     method: str = "PredictColumns"
+    # A reply to so few fits with every warning's message, and a slow model answers them in time.
+    first_rows: int = 500
     # Within the limit of docs/api.md, and so that a reply has room for a warning on each row.
     most_rows: int = 4000
     # How far the answer may run past a site's own days; see docs/api.md.
@@ -39,7 +41,7 @@ QUESTIONS = {
     "soil-properties": Question(
         "soil-properties", SoilPropertiesRow.DESCRIPTOR, SoilPropertiesResult.DESCRIPTOR
     ),
-    "table": Question("table", most_rows=8000),
+    "table": Question("table", first_rows=2000, most_rows=8000),
     "plan": Question(
         "traction", PlanRow.DESCRIPTOR, PlanResult.DESCRIPTOR, method="DecideColumns", most_rows=500
     ),
