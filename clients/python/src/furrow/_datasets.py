@@ -74,9 +74,9 @@ class Datasets:
         pages = self._connection.pages(
             "TrainingService/ListRows", request, rows_api.ListRowsResponse
         )
-        rows = ((names, row) for page in pages for names in [page.columns[:]] for row in page.rows)
+        rows = ((page.columns, row) for page in pages for row in page.rows)
         return {
-            row.number: {key: cell or None for key, cell in zip(columns, row.cells[:], strict=True)}
+            row.number: {key: cell or None for key, cell in zip(columns, row.cells, strict=True)}
             for columns, row in itertools.islice(rows, limit)
         }
 
