@@ -38,7 +38,9 @@ def test_a_zipped_upload_comes_back_as_a_zipped_download(server):
     path = "/v1/datasets/zipped/rows"
     headers = {"Content-Type": "text/csv", "Content-Encoding": "gzip"}
     members = gzip.compress(b"x,y\n") + gzip.compress(b"") + gzip.compress(lines)
-    assert call(server, "POST", path + "?task=table", members, headers).json["rows_added"] == "200000"
+    assert (
+        call(server, "POST", path + "?task=table", members, headers).json["rows_added"] == "200000"
+    )
     reply = call(server, "GET", path, headers={"Accept-Encoding": "gzip"})
     assert gzip.decompress(reply.body) == call(server, "GET", path).body
 
