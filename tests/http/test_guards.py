@@ -89,7 +89,7 @@ def test_tokens_scopes_and_owners_hold(start_server, cli, tmp_path):
     for verb, path in routes(server):
         reply = call(server, verb, path)
         assert (reply.status, reply.headers["WWW-Authenticate"]) == (401, "Bearer")
-        allowed = re.fullmatch(r"/v1/((predict|convert)/.*|plan|outlook)", path) or (
+        allowed = re.fullmatch(r"/v1/((predict|columns|convert)/.*|plan|outlook)", path) or (
             verb == "GET" and path in ("/v1/models", "/v1/models/a", "/v1/vocabulary", "/v1/caller")
         )
         assert (call(server, verb, path, headers=asker).status != 403) == bool(allowed), path

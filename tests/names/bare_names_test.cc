@@ -64,7 +64,8 @@ TEST_P(BareNamesTest, EveryNameInEveryRequestIsQualifiedAndNothingElse) {
   }
   for (const char* other :
        {"Candidate.name", "InferInputTensor.name", "InferRequestedOutputTensor.name",
-        "InputFile.name", "ModelInferRequest.model_version", "TableColumn.name", "UploadFile.name"})
+        "InputFile.name", "ModelInferRequest.model_version", "PackedColumn.name",
+        "TableColumn.name", "UploadFile.name"})
     EXPECT_EQ(expected.erase(other), 1) << other;
 
   EXPECT_GT(qualified.size(), 50);

@@ -51,6 +51,11 @@ Json Schemas::OfField(const Field& field) {
   }
   Json element = OfElement(field);
   element.update(ChoicesOf(field));
+  // These columns mark a row that has no value.
+  const std::string& owner = field.containing_type()->name();
+  if (field.type() == Field::TYPE_DOUBLE && (owner == "PackedColumn" || owner == "EstimateColumn"))
+    element = {
+        {"oneOf", Json::array({element, {{"type", "string"}, {"enum", Json::array({"NaN"})}}})}};
   return field.is_repeated() ? Json{{"type", "array"}, {"items", element}} : element;
 }
 
