@@ -128,7 +128,7 @@ class Undoing {
       std::iota(all.begin(), all.end(), 0);
       const auto place_of = [&](size_t i) { return Format("row %d", rows[i] + 1); };
       const absl::Status fits = AddToSample(*task, dataset_, part, all, place_of, sample);
-      if (fits.ok()) return fits;
+      if (fits.ok()) return absl::OkStatus();
       return Blocked(
           Format("the rows that it replaced do not go with later ones. %s", fits.message()));
     };

@@ -94,7 +94,7 @@ class Filing {
     RETURN_IF_ERROR(HoldCorrectedJobs(datasets));
     RETURN_IF_ERROR(GatherRows());
     if (rows_.size() > 0) {
-      const absl::Status appended =
+      absl::Status appended =
           AppendRows(datasets, {.dataset = dataset_,
                                 .task = task_,
                                 .request_id = "fleet " + RandomHex(32),

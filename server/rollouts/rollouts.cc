@@ -77,7 +77,8 @@ VersionPtr Rollouts::ChooseForJob(std::string_view ref, VersionPtr serving,
                                   const StickyKeys& keys) const {
   Load(serving->name);
   const TrialPtr trial = For(ref, *serving);
-  return trial != nullptr && trial->Takes(keys) ? trial->candidate() : std::move(serving);
+  if (trial != nullptr && trial->Takes(keys)) return trial->candidate();
+  return serving;
 }
 
 void Rollouts::RecordJob(const Version& answered, const std::function<TrialQuery()>& make) const {

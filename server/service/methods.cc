@@ -20,11 +20,14 @@
 
 namespace furrow {
 
-std::vector<Method> AllMethods(ServiceContext& service) {
-  using scope::kAdmin, scope::kAny, scope::kIngest, scope::kPredict, scope::kTrain;
+namespace {
+
+using scope::kAdmin, scope::kAny, scope::kIngest, scope::kPredict, scope::kTrain;
+
+std::vector<Method> PredictionMethods(ServiceContext& service) {
   using enum Work;
   const ServedModels& models = service.models;
-  std::vector<Method> methods = {
+  return {
       Bind("PredictionService.PredictTraction", kPredict, kPrediction, models, PredictTraction),
       Bind("PredictionService.PredictFuel", kPredict, kPrediction, models, PredictFuel),
       Bind("PredictionService.PredictSoilTemperature", kPredict, kPrediction, models,
@@ -38,7 +41,12 @@ std::vector<Method> AllMethods(ServiceContext& service) {
       Bind("PredictionService.DecideColumns", kPredict, kDecision, models, DecideColumns),
       Bind("PredictionService.ConvertFiles", kPredict, kConversion, service, ConvertFiles),
       Bind("PredictionService.GetVocabulary", kAny, kPrediction, models, GetVocabulary),
+  };
+}
 
+std::vector<Method> LogMethods(ServiceContext& service) {
+  using enum Work;
+  return {
       Bind("TelemetryService.StreamLog", kIngest, kLogStream, service, StreamLog),
       Bind("TelemetryService.UploadLog", kIngest, kStream, service, UploadLog),
 
@@ -57,7 +65,12 @@ std::vector<Method> AllMethods(ServiceContext& service) {
       Bind("FleetService.GetFleet", kIngest | kTrain, kManagement, service, GetFleet),
       Bind("FleetService.UpdateFleet", kAdmin, kManagement, service, UpdateFleet),
       Bind("FleetService.DeleteFleet", kAdmin, kManagement, service, DeleteFleet),
+  };
+}
 
+std::vector<Method> ManagementMethods(ServiceContext& service) {
+  using enum Work;
+  return {
       Bind("ModelService.ListModels", kAny, kManagement, service, ListModels),
       Bind("ModelService.GetModel", kAny, kManagement, service, GetModel),
       Bind("ModelService.GetReport", kTrain, kManagement, service, GetReport),
@@ -92,7 +105,14 @@ std::vector<Method> AllMethods(ServiceContext& service) {
       Bind("OwnerService.GetCaller", kAny, kManagement, service, GetCaller),
       Bind("OwnerService.EraseOwner", kAdmin, kManagement, service, EraseOwner),
   };
-  std::ranges::move(InferenceMethods(service), std::back_inserter(methods));
+}
+
+}  // namespace
+
+std::vector<Method> AllMethods(ServiceContext& service) {
+  std::vector<Method> methods;
+  for (const auto part : {PredictionMethods, LogMethods, ManagementMethods, InferenceMethods})
+    std::ranges::move(part(service), std::back_inserter(methods));
   return methods;
 }
 

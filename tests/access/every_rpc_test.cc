@@ -27,15 +27,9 @@ struct Case {
   std::string request;
 };
 
-// Those that delete come last.
-std::vector<Case> Cases() {
+std::vector<Case> PredictionCases() {
   const std::set<std::string> predict = {"predict"};
-  const std::set<std::string> ingest = {"ingest"};
-  const std::set<std::string> train = {"train"};
-  const std::set<std::string> rows = {"ingest", "train"};
   const std::set<std::string> any = {"predict", "ingest", "train"};
-  const std::string file = " files { name: 'a.csv' size_bytes: 1 } }";
-  const std::string fleet = "fleet: 'north.f' ";
   return {
       {"PredictionService.PredictTraction", predict, "model: 'north.m'"},
       {"PredictionService.PredictFuel", predict, "model: 'north.m@1'"},
@@ -50,6 +44,18 @@ std::vector<Case> Cases() {
       {"PredictionService.GetVocabulary", any, ""},
       {kInference + "ModelInfer", predict, "model_name: 'north.m' model_version: '1'"},
       {kInference + "ModelMetadata", any, "name: 'north.m'"},
+  };
+}
+
+// Those that delete come last.
+std::vector<Case> StoreCases() {
+  const std::set<std::string> ingest = {"ingest"};
+  const std::set<std::string> train = {"train"};
+  const std::set<std::string> rows = {"ingest", "train"};
+  const std::set<std::string> any = {"predict", "ingest", "train"};
+  const std::string file = " files { name: 'a.csv' size_bytes: 1 } }";
+  const std::string fleet = "fleet: 'north.f' ";
+  return {
       {"TelemetryService.StreamLog", ingest, "open { model: 'north.m' }"},
       {"TelemetryService.StreamLog", ingest,
        "open { dataset: 'north.fleet' machine_id: 'a' job_id: 'b' rated_power_kw: 99 }"},
@@ -109,6 +115,12 @@ std::vector<Case> Cases() {
       {"TrainingService.DeleteDataset", {}, "dataset: 'north.d'"},
       {"OwnerService.EraseOwner", {}, "owner: 'north' confirm: 'north'"},
   };
+}
+
+std::vector<Case> Cases() {
+  std::vector<Case> cases = PredictionCases();
+  std::ranges::move(StoreCases(), std::back_inserter(cases));
+  return cases;
 }
 
 class EveryRpcTest : public testing::TestWithParam<const char*>, public GuardedService {

@@ -21,6 +21,7 @@
 #include "tests/support/machine/machine.h"
 #include "tests/support/messages.h"
 #include "tests/support/models/ask.h"
+#include "tests/support/program/tool.h"
 #include "tests/support/stores/place.h"
 
 namespace furrow {
@@ -284,7 +285,8 @@ class ErasureTest : public testing::TestWithParam<const char*> {
   // Another process reads them, since closing a file drops this one's locks on it.
   std::string SqliteFiles() {
     const std::string copy = folder_.path() / "copy";
-    EXPECT_EQ(std::system(Format("cat '%s'* > '%s'", place_.location(), copy).c_str()), 0);
+    EXPECT_EQ(Tool({"sh", "-c", R"(cat "$0"* > "$1")", place_.location(), copy}).Wait().exit_code,
+              0);
     return Contents(copy);
   }
 

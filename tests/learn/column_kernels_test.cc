@@ -30,9 +30,9 @@ ColumnLayers RandomColumnLayers(Random& random) {
 }
 
 double PlainOutput(ColumnLayers& layers, const InputColumns& inputs, size_t row, size_t output) {
-  std::vector<double> values;
+  std::vector<double> values(kColumnInputs);
   for (size_t i = 0; i < kColumnInputs; ++i)
-    values.push_back((inputs[i][row] - layers.center[i]) * layers.inverse_scale[i]);
+    values[i] = (inputs[i][row] - layers.center[i]) * layers.inverse_scale[i];
   const auto sum = [&](ColumnLayer& layer, size_t unit) {
     double total = layer.biases[unit];
     for (size_t i = 0; i < layer.inputs; ++i) total += layer.Weight(unit, i) * values[i];

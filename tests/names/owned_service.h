@@ -74,7 +74,7 @@ class OwnedServiceTest : public testing::TestWithParam<const char*> {
   }
 
   // Of a simulated machine of 100 kW.
-  static std::string FuelFile(double l_per_h, TrainingSpec spec = {.task = "fuel"}) {
+  static std::string FuelFile(double l_per_h, const TrainingSpec& spec = {.task = "fuel"}) {
     std::vector<Line> jobs = SteadyJobs(l_per_h);
     for (Line& job : jobs) job["rated_power_kw"] = 100.0;
     return Must(TrainOn(spec, jobs));

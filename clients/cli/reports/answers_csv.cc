@@ -63,7 +63,7 @@ class WarningsColumn {
   }
 
  private:
-  const std::string& NameOf(const std::string& field) {
+  std::string_view NameOf(const std::string& field) {
     if (units_ == UnitSystem::kMetric) return field;
     return restated_.try_emplace(field, field, units_).first->second.name();
   }

@@ -18,7 +18,7 @@ Verifier::Verifier(KeySet keys, ClaimRules rules, std::function<void()> suspect_
 
 absl::StatusOr<Claims> Verifier::Verify(std::string_view text) const {
   ASSIGN_OR_RETURN(const Token token, ParseToken(text));
-  const absl::Status signed_by_a_key = keys_.Verify(token);
+  absl::Status signed_by_a_key = keys_.Verify(token);
   if (signed_by_a_key.ok()) return rules_.Read(token.claims);
   // Not only for an unknown kid: a provider may give a new key the old one's, or none.
   suspect_keys_();

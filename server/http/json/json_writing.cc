@@ -47,7 +47,7 @@ class WireCursor {
   T Fixed() {
     T value;
     if (rest_.size() < sizeof value) return Break();
-    std::memcpy(&value, rest_.data(), sizeof value);
+    std::memcpy(&value, &rest_.front(), sizeof value);
     rest_.remove_prefix(sizeof value);
     return value;
   }
@@ -55,7 +55,7 @@ class WireCursor {
   std::string_view Delimited() {
     uint64_t size = Varint();
     if (size > rest_.size()) size = Break();
-    const std::string_view bytes(rest_.data(), size);
+    const std::string_view bytes = rest_.substr(0, size);
     rest_.remove_prefix(size);
     return bytes;
   }

@@ -312,7 +312,7 @@ void PackResults(Results& results, v1::ColumnsResponse* message) {
 
 absl::StatusOr<Results> UnpackResults(const v1::ColumnsResponse& message) {
   const size_t rows = message.results().size();
-  const absl::Status malformed = absl::InternalError("the reply's problems are not of its rows");
+  absl::Status malformed = absl::InternalError("the reply's problems are not of its rows");
   Results results(rows);
   ASSIGN_OR_RETURN(results.values, UnpackRows(message.results()));
   ASSIGN_OR_RETURN(results.assumed, Unpacker().Unpack(message.assumed(), rows));
