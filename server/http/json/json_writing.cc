@@ -97,7 +97,7 @@ class JsonWriter {
   }
 
   void Put(std::string_view text) {
-    std::memcpy(Room(text.size()), text.data(), text.size());
+    text.copy(Room(text.size()), text.size());
     size_ += text.size();
   }
 
