@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(furrow VERSION 0.5.0 LANGUAGES C CXX)
+project(furrow VERSION 0.6.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -1,4 +1,4 @@
-# From the repository's root: docker build -f docker/Dockerfile -t furrow:0.5.0 .
+# From the repository's root: docker build -f docker/Dockerfile -t furrow:0.6.0 .
 ARG BASE=debian:12-slim
 
 FROM ${BASE} AS build

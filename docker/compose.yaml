@@ -1,5 +1,5 @@
 # Furrow on one machine, with PostgreSQL, Prometheus and Grafana. Run ./setup.sh first; see
-# docs/deploy.md.
+# docs/reference/deploy.md.
 name: furrow
 
 x-confined: &confined
@@ -9,7 +9,7 @@ x-confined: &confined
 
 x-furrow: &furrow
   <<: *confined
-  image: furrow:0.5.0
+  image: furrow:0.6.0
 
 services:
   furrow:
@@ -48,7 +48,7 @@ services:
     network_mode: none
     healthcheck: {disable: true}
 
-  # docker compose --profile bridge up, with the BRIDGE_ variables in .env; see docs/brokers.md.
+  # docker compose --profile bridge up, with the BRIDGE_ variables in .env; see docs/reference/brokers.md.
   bridge:
     <<: *furrow
     profiles: [bridge]

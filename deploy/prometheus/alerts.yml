@@ -1,4 +1,4 @@
-# Alerts for one installation of Furrow, scraped as the job `furrow`. docs/monitoring.md explains
+# Alerts for one installation of Furrow, scraped as the job `furrow`. docs/reference/monitoring.md explains
 # them, and `promtool test rules alerts_test.yml` tests them.
 #
 # An alert on a share or a quantile also needs a least count, so that thin traffic stays quiet.

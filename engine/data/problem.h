@@ -27,7 +27,7 @@ struct Problem {
   std::optional<size_t> day;  // within the row
 };
 
-// Codes are part of the API (docs/api.md): add to them, but never rename one.
+// Codes are part of the API (docs/reference/api.md): add to them, but never rename one.
 namespace code {
 
 // Errors.

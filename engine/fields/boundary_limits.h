@@ -5,7 +5,7 @@
 #include "engine/data/files/size_limits.h"
 
 // What the readers refuse beside the limits of read.h, so that no upload takes much memory or time.
-// All are our choices. docs/field-boundaries.md lists the same.
+// All are our choices. docs/reference/field-boundaries.md lists the same.
 namespace furrow::fields {
 
 inline constexpr size_t kMaxFeatures = 100'000;  // several may be parts of one field

@@ -15,7 +15,7 @@ struct Identified {
   std::optional<PropertyKey> key;  // none if the id was made from its position
 };
 
-// An id for each feature, in their order, by the rules in docs/field-boundaries.md.
+// An id for each feature, in their order, by the rules in docs/reference/field-boundaries.md.
 absl::StatusOr<std::vector<Identified>> ChooseIds(std::span<Layer> layers,
                                                   const std::string& id_property, NoteList& notes);
 

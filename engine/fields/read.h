@@ -7,7 +7,7 @@
 
 namespace furrow::fields {
 
-// Of one fleet; docs/field-boundaries.md states the same.
+// Of one fleet; docs/reference/field-boundaries.md states the same.
 inline constexpr size_t kMaxFields = 20'000;
 inline constexpr size_t kMaxFieldPoints = 50'000;  // in one field
 inline constexpr size_t kMaxFleetPoints = 2'000'000;

@@ -4,7 +4,7 @@
 
 namespace furrow::code {
 
-// Warnings on a machine's log. They are part of the API (docs/telemetry.md).
+// Warnings on a machine's log. They are part of the API (docs/reference/machine-logs.md).
 inline constexpr std::string_view kWorkStateInferred = "work_state_inferred";
 inline constexpr std::string_view kCoarseFixes = "coarse_fixes";
 inline constexpr std::string_view kSignalMissing = "signal_missing";

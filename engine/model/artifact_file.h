@@ -12,7 +12,7 @@ namespace artifact {
 class Artifact;
 }
 
-// The envelope of a .furrow file; docs/artifacts.md describes it.
+// The envelope of a .furrow file; docs/reference/model-files.md describes it.
 
 inline constexpr uint32_t kFormatVersion = 3;
 inline constexpr size_t kMaxArtifactBytes = size_t{256} << 20;

@@ -10,8 +10,9 @@
 namespace furrow {
 namespace {
 
-// What "clearly worse" means. These are our choices, which docs/rollouts.md states. The margins
-// keep a long rollout from being withdrawn over a difference that is real but of no use to know.
+// What "clearly worse" means. These are our choices, which docs/reference/rollouts.md states. The
+// margins keep a long rollout from being withdrawn over a difference that is real but of no use to
+// know.
 constexpr double kErrorFactor = 1.2;
 constexpr double kCoverageMargin = 0.2;
 constexpr double kRefusalMargin = 0.05;

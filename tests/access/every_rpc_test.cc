@@ -19,8 +19,8 @@ using testing::Not;
 
 const std::string kInference = "inference.GRPCInferenceService.";
 
-// An RPC, the scopes besides admin that docs/access.md gives it, and a request for something of
-// the owner `north`. An empty request lists whatever the caller may see.
+// An RPC, the scopes besides admin that docs/reference/access.md gives it, and a request for
+// something of the owner `north`. An empty request lists whatever the caller may see.
 struct Case {
   std::string method;
   std::set<std::string> scopes;

@@ -1,5 +1,5 @@
-// Measures the figures of docs/training.md on real processes, and prints them. `./dev measure` runs
-// it; the tests do not, as most of these are times.
+// Measures the figures of docs/reference/training.md on real processes, and prints them. `./dev
+// measure` runs it; the tests do not, as most of these are times.
 
 #include <algorithm>
 #include <iostream>

@@ -7,12 +7,12 @@
 namespace furrow {
 namespace {
 
-// The soil-bin runs of paper 004, each a fold of its own.
+// The soil-bin runs of the plow force paper, each a fold of its own.
 class PlowTest : public testing::Test {
  protected:
   // The report's RMSE on held-out rows, and on training rows.
   std::vector<double> Errors(const std::string& spec, double (*scaled)(double)) const {
-    std::istringstream runs(Contents(Example("paper-004-soil-bin.csv")));
+    std::istringstream runs(Contents(Example("plow-soil-bin.csv")));
     std::string csv;
     std::getline(runs, csv);
     csv += ",fold\n";

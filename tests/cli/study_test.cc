@@ -174,13 +174,16 @@ TEST(StudyCommandTest, EveryTaskGetsAReportWithItsNoiseAndSensitivities) {
 }
 
 TEST(StudyCommandTest, ThePapersSpecsHoldTheirCandidatesAndEachIsValid) {
-  const std::pair<const char*, size_t> papers[] = {
-      {"000", 78}, {"001", 58}, {"002", 3}, {"003", 11}, {"004", 1}};
+  const std::pair<const char*, size_t> papers[] = {{"traction-networks", 78},
+                                                   {"robot-fuel", 58},
+                                                   {"soil-temperature", 3},
+                                                   {"rtcnet", 11},
+                                                   {"plow-force", 1}};
   Table columns;
   columns.Edit<double>("y");
   for (const auto& [paper, count] : papers) {
     const StudySpec study =
-        *Must(ToStudySpec(Must(ReadSpec({.spec = Example(Format("paper-%s.json", paper))}))));
+        *Must(ToStudySpec(Must(ReadSpec({.spec = Example(Format("study-%s.json", paper))}))));
 
     EXPECT_EQ(study.candidates.size(), count) << paper;
     EXPECT_THAT(CheckStudy({.task = "table", .targets = {"y"}}, study, columns), IsOk()) << paper;

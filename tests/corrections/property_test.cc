@@ -15,7 +15,7 @@ std::string JobFile(const FuelOfJob& rows) {
   return csv;
 }
 
-// What docs/corrections.md says of a dataset of jobs, with no store.
+// What docs/reference/corrections.md says of a dataset of jobs, with no store.
 class PlainDataset {
  public:
   struct Row {

@@ -60,7 +60,7 @@ check_credit() {
 qemu=(qemu-x86_64 -cpu "Opteron_G1,-sse3")
 old() { as_farmer "${qemu[@]}" "$@"; }
 
-# Without fused multiply-add, a network in float rounds otherwise, as docs/artifacts.md allows. So
+# Without fused multiply-add, a network in float rounds otherwise, as docs/reference/model-files.md allows. So
 # numbers may differ by 0.00001, and text not at all.
 agree() {
   paste -d '\n' "$1" "$2" | awk -F , '

@@ -25,7 +25,8 @@ double LongestWriteMs(const std::function<absl::Status()>& write,
   return longest.count();
 }
 
-// The figures of docs/erasure.md. The rows are simulated: random bytes of realistic sizes.
+// The figures of docs/reference/erasure.md. The rows are simulated: random bytes of realistic
+// sizes.
 TEST_P(ErasureTest, DISABLED_Measure) {
   const auto add = [&](const std::string& table, int rows, const std::string& cells, size_t bytes) {
     std::string noise;

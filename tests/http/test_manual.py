@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-MANUAL = Path(__file__).parents[2] / "docs/clients.md"
+MANUAL = Path(__file__).parents[2] / "docs/reference/http.md"
 
 
 def test_the_manuals_commands_work(start_server, examples, tmp_path):

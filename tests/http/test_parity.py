@@ -146,7 +146,7 @@ def predictions(ask, example):
         assert ask(rpc, converted[task.replace("-", "_")])["results"]
     assert ask("GetVocabulary", {})["quantities"]
     table = {"task": "table", "model": "plow-force"}
-    converted = ask("ConvertFiles", table, example("paper-004-soil-bin.csv"))
+    converted = ask("ConvertFiles", table, example("plow-soil-bin.csv"))
     assert ask("PredictTable", converted["table"])["columns"]
     power = {"name": "rated_power_kw", "numbers": [140, 1e6]}
     jobs = {"size": 2, "fields": [power, {"name": "total_time_s", "numbers": [3600, 1]}]}

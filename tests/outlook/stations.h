@@ -36,7 +36,7 @@ std::vector<Station> ReadIrishStations();
 // The middle one, or the mean of the two.
 double MedianOf(std::vector<double> values);
 
-// Prints a measured figure for docs/outlook.md, and passes it on.
+// Prints a measured figure for docs/reference/outlook.md, and passes it on.
 double Printed(const std::string& name, double value);
 
 }  // namespace furrow

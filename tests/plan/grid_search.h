@@ -5,8 +5,8 @@
 namespace furrow {
 
 // The planner's rival. It shares no code with the planner: it restates the rules of
-// docs/planning.md, and asks Model::Predict about every point of a grid of speeds and masses, and
-// then of finer grids around the best.
+// docs/reference/planning.md, and asks Model::Predict about every point of a grid of speeds and
+// masses, and then of finer grids around the best.
 struct GridSize {
   int speeds;
   int masses;

@@ -51,7 +51,7 @@ def test_the_readme_runs_without_pandas(run):
 
 
 def test_the_manual_runs(run):
-    printed = run(examples_in("docs/python.md"))
+    printed = run(examples_in("docs/reference/python.md"))
     assert re.search(r"north-field +2025-0\d-\d\d", printed)
     assert "None added\n" in printed
     assert printed.endswith("chisel out_of_range cone_index_kpa\n")

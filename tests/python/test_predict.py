@@ -29,7 +29,7 @@ BIN = {"speed_cm_s": 10, "angle_deg": 65, "depth_cm": 5}
         ("fuel", "fuel.csv", "fuel"),
         ("soil-properties", "soil-properties.csv", "soil-properties"),
         ("soil-temperature", "soil-temperature.csv", "soil-temperature"),
-        ("table", "paper-004-soil-bin.csv", "plow-force"),
+        ("table", "plow-soil-bin.csv", "plow-force"),
     ],
 )
 def test_frames_dicts_and_files_give_what_the_cli_does(

@@ -103,10 +103,10 @@ def test_one_version_answers_every_batch(client, relay, connect, examples, job):
 
 
 def test_a_specs_file_works_as_arguments(client, examples):
-    spec = json.loads((examples / "paper-004.json").read_text())
+    spec = json.loads((examples / "study-plow-force.json").read_text())
     spec["study"]["monte_carlo_runs"] = 0
     spec["study"]["candidates"][0]["options"] |= {"layers": [3, 2], "validation": np.int64(0)}
-    path = examples / "paper-004-soil-bin.csv"
+    path = examples / "plow-soil-bin.csv"
 
     model = client.train("table", path, name="bin", targets="force", progress=False, **spec)
 

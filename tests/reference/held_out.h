@@ -53,7 +53,7 @@ class Tally {
   std::vector<Estimate> estimates_;
 };
 
-// Prints a measured figure for docs/models.md, and passes it on.
+// Prints a measured figure for docs/methods/built-in-models.md, and passes it on.
 double Figure(const std::string& name, double value);
 
 // The files as training reads them for the task.

@@ -289,7 +289,8 @@ std::string PlanOfALook(const Store& store, const std::string& explain) {
   return plan;
 }
 
-// The times are for docs/retraining.md. What is checked is that no follower's row is read.
+// The times are for docs/reference/retraining.md. What is checked is that no follower's row is
+// read.
 TEST_P(FollowersTest, ThousandsCostAnIdleWorkerNothingMore) {
   int reads = 0;
   int writes = 0;

@@ -46,7 +46,7 @@ class CapturedLog {
 
 // Runs, in `folder`, the block of commands in the manual that starts with `comment`.
 void FollowManual(const std::string& comment, const std::filesystem::path& folder) {
-  const std::string manual = Contents(SourcePath("docs/operations.md"));
+  const std::string manual = Contents(SourcePath("docs/reference/operations.md"));
   const size_t start = manual.find(comment);
   ASSERT_NE(start, std::string::npos);
   const size_t end = std::min(manual.find("\n\n", start), manual.find("```", start));

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: run.sh FURROW FOLDER [NAME...]
 #
-# Runs the studies of docs/studies.md, each beside the default learner on the same folds, and leaves
+# Runs the studies of docs/reference/studies.md, each beside the default learner on the same folds, and leaves
 # their reports in FOLDER, as NAME.txt and NAME.csv.
 set -euo pipefail
 
@@ -9,7 +9,7 @@ furrow=$1
 reports=$2
 shift 2
 examples=$(cd "$(dirname "${BASH_SOURCE[0]}")/../../clients/examples" && pwd)
-data=${FURROW_REFERENCE_DATA:?set it to the folder of real data, which docs/models.md describes}
+data=${FURROW_REFERENCE_DATA:?set it to the folder of real data, which docs/methods/built-in-models.md describes}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir -p "$reports"
@@ -20,16 +20,16 @@ unset FURROW_SERVER
 train() {
   local name=$1 start=$SECONDS
   shift
-  "$furrow" train "$@" --name "s$name" --report >"$reports/$name.txt" 2>"$scratch/log" ||
+  "$furrow" train "$@" --name "$name" --report >"$reports/$name.txt" 2>"$scratch/log" ||
     { cat "$scratch/log" >&2 && return 1; }
-  "$furrow" models report "s$name" --format csv >"$reports/$name.csv"
+  "$furrow" models report "$name" --format csv >"$reports/$name.csv"
   echo "$reports/$name.txt, in $((SECONDS - start)) s"
 }
 
-# usage: compare NAME ARGUMENT...
+# usage: compare NAME SPEC ARGUMENT...
 compare() {
-  train "$@" --spec "$examples/paper-${1:0:3}.json"
-  train "$1-default" "${@:2}"
+  train "$1" "${@:3}" --spec "$examples/study-$2.json"
+  train "$1-default" "${@:3}"
 }
 
 ignoring() { printf -- '--ignore=%s\n' "$@"; }
@@ -43,29 +43,29 @@ with_folds() {
 run() {
   local flags
   case $1 in
-    000-wheel)
+    traction-wheel)
       # The other forces and the sinkage are results of the same run.
       mapfile -t flags < <(ignoring trial tractive_sd_N lateral_N sinkage_mm travel_speed_mm_s rim_speed_mm_s load_N)
-      compare "$1" table "$data/traction/cmu-single-wheel.csv" --target tractive_N "${flags[@]}"
+      compare "$1" traction-networks table "$data/traction/cmu-single-wheel.csv" --target tractive_N "${flags[@]}"
       ;;
-    000-leaking) compare "$1" traction "$examples/traction-design.csv" ;;
-    000-honest)
+    traction-leaking) compare "$1" traction-networks traction "$examples/traction-design.csv" ;;
+    traction-honest)
       mapfile -t flags < <(ignoring draft_kn rolling_resistance_kn slip_pct fuel_l_per_h)
-      compare "$1" traction "$examples/traction-design.csv" "${flags[@]}"
+      compare "$1" traction-networks traction "$examples/traction-design.csv" "${flags[@]}"
       ;;
-    001-harvester) compare "$1" fuel "$(with_folds "$data/fuel/harvester-jobs.csv" 5)" --ignore working_time_s ;;
+    fuel-harvester) compare "$1" robot-fuel fuel "$(with_folds "$data/fuel/harvester-jobs.csv" 5)" --ignore working_time_s ;;
     # The paper had no engine load, and the built-in has seen these tractors.
-    001-tractors) compare "$1" fuel "$data/fuel/tum-jobs.csv" --ignore engine_load_pct --from-scratch ;;
-    002)
+    fuel-tractors) compare "$1" robot-fuel fuel "$data/fuel/tum-jobs.csv" --ignore engine_load_pct --from-scratch ;;
+    soil-temperature)
       tar -xf "$data/weather/uscrn/daily-2010-2023.tar.xz" -C "$scratch" --wildcards '*FL_Sebring*'
       flags=(--target=soil_temp_{5,10,20,50}cm_c)
-      compare "$1" soil-temperature "$scratch"/*FL_Sebring*.txt "${flags[@]}"
+      compare "$1" soil-temperature soil-temperature "$scratch"/*FL_Sebring*.txt "${flags[@]}"
       ;;
-    003)
+    rtcnet)
       flags=(--target={SOC,pH,Clay}_target --ignore=coord_{x,y}_25833)
-      compare "$1" soil-properties "$data/soil/limesoda/BB.250.csv" "${flags[@]}"
+      compare "$1" rtcnet soil-properties "$data/soil/limesoda/BB.250.csv" "${flags[@]}"
       ;;
-    004) compare "$1" table "$(with_folds "$examples/paper-004-soil-bin.csv" 18)" --target force ;;
+    plow-force) compare "$1" plow-force table "$(with_folds "$examples/plow-soil-bin.csv" 18)" --target force ;;
     *)
       echo "there is no study $1" >&2
       exit 2
@@ -73,5 +73,7 @@ run() {
   esac
 }
 
-(($# > 0)) || set -- 000-wheel 000-leaking 000-honest 001-harvester 001-tractors 002 003 004
+(($# > 0)) ||
+  set -- traction-wheel traction-leaking traction-honest fuel-harvester fuel-tractors \
+    soil-temperature rtcnet plow-force
 for name in "$@"; do run "$name"; done

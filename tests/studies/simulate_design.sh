@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Writes clients/examples/traction-design.csv: SIMULATED passes in the design of paper 000, which is
+# Writes clients/examples/traction-design.csv: SIMULATED passes in the traction paper's design, which is
 # four wheel loads by five tire pressures by four depths, three times over, with its 14 inputs.
 #
 # The tractive force is the draft plus the rolling resistance, read to 0.01 kN, so those two inputs

@@ -101,7 +101,7 @@ async function setByKeys(page, controls, setting) {
 }
 
 test("every target can be reached, and none by standing still", () => {
-  const table = fs.readFileSync(`${ROOT}/clients/examples/paper-004-soil-bin.csv`, "utf8");
+  const table = fs.readFileSync(`${ROOT}/clients/examples/plow-soil-bin.csv`, "utf8");
   const measured = table.match(/[\d.]+$/gm).map((force) => ({ force: Number(force) }));
   assert.equal(measured.length, 18);
   for (let seed = 1; seed <= 100; seed++) {

@@ -107,7 +107,7 @@ test("a slow reply does not overwrite a newer one", () =>
 
 test("the implements on offer are those of the manual", () =>
   onPage("traction", async (page) => {
-    const manual = fs.readFileSync(path.join(ROOT, "docs/api.md"), "utf8");
+    const manual = fs.readFileSync(path.join(ROOT, "docs/reference/api.md"), "utf8");
     const rows = manual.split("| `implement` | needs |")[1].split("\n\n")[0].split("\n").slice(2);
     const listed = rows.flatMap((row) => row.split("|")[1].match(/[\w.]+/g));
     const offered = await field(page, "Implement").evaluate(({ options }) =>
@@ -264,7 +264,7 @@ test("a table model has a field and a chart for each input", () =>
     assert.equal((await plotted(page, "force against depth")).Estimate.at(-1).y, values[0]);
     await enter(page, "angle_deg", "");
     assert.match(await errorBeside(page, "angle_deg"), /missing/);
-    await drop(page, { "runs.csv": example("paper-004-soil-bin.csv") });
+    await drop(page, { "runs.csv": example("plow-soil-bin.csv") });
     await sees(page, "18 rows");
     await answered(page);
     await assertUsable(page);

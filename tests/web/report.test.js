@@ -27,7 +27,7 @@ await train(
   site,
   "plow",
   "table",
-  example("paper-004-soil-bin.csv").replace("angle_deg", csvCell(MARKUP)),
+  example("plow-soil-bin.csv").replace("angle_deg", csvCell(MARKUP)),
   {
     targets: ["force"],
     description: `<!--<script> {{chart}} ${MARKUP}`,
@@ -154,7 +154,7 @@ test("the format follows the file's name, and only an HTML file is replaced", ()
 });
 
 test("a plain job's report says what it lacks, and a built-in shows its scores", async () => {
-  await train(site, "two", "table", example("paper-004-soil-bin.csv"), {
+  await train(site, "two", "table", example("plow-soil-bin.csv"), {
     targets: ["force", "depth_cm"],
     learner: "linear",
   });

@@ -23,7 +23,7 @@ after(site.stop);
 test("the example study goes from an upload to its report", () =>
   site.visit("#/jobs", async (page) => {
     await button(page, "Soil-bin runs, with a study").click();
-    await sees(page, "paper-004-soil-bin.csv");
+    await sees(page, "plow-soil-bin.csv");
     await button(page, "Upload").click();
     await sees(page, "Added 18 rows to example-soil-bin.");
     await assertUsable(page);
@@ -40,7 +40,7 @@ test("the example study goes from an upload to its report", () =>
 test("errors appear beside their fields, and a running job is watched and canceled", () =>
   site.visit("#/jobs", async (page) => {
     await drop(page, {
-      "runs.csv": example("paper-004-soil-bin.csv").replace("force", csvCell(MARKUP)),
+      "runs.csv": example("plow-soil-bin.csv").replace("force", csvCell(MARKUP)),
     });
     await field(page, "What the rows measure").selectOption("table");
     await field(page, "Dataset name").fill(MARKUP);
@@ -97,7 +97,7 @@ test("errors appear beside their fields, and a running job is watched and cancel
   }));
 
 test("versions are compared, promoted and rolled back", async () => {
-  const rows = example("paper-004-soil-bin.csv");
+  const rows = example("plow-soil-bin.csv");
   await train(site, "plow", "table", rows, {
     targets: ["force"],
     learner: "linear",

@@ -1,4 +1,4 @@
-# Needs the Secrets furrow-tls, furrow-tokens and furrow-store; see docs/deploy.md.
+# Needs the Secrets furrow-tls, furrow-tokens and furrow-store; see docs/reference/deploy.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: furrow
@@ -22,7 +22,7 @@ labels:
 
 images:
   - name: furrow
-    newTag: 0.5.0
+    newTag: 0.6.0
 
 # Its name carries a hash, so a changed setting rolls the pods.
 configMapGenerator:

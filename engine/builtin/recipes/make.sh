@@ -8,7 +8,7 @@ set -euo pipefail
 furrow=$1
 shift
 recipes=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-data=${FURROW_REFERENCE_DATA:?set it to the folder of real data, which docs/models.md describes}
+data=${FURROW_REFERENCE_DATA:?set it to the folder of real data, which docs/methods/built-in-models.md describes}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -77,7 +77,7 @@ make_model() {
     plow-force)
       # Each of the 18 runs is held out in turn.
       awk '{ print $0 "," (NR == 1 ? "fold" : NR) }' \
-        "$recipes/../../../clients/examples/paper-004-soil-bin.csv" >"$scratch/runs.csv"
+        "$recipes/../../../clients/examples/plow-soil-bin.csv" >"$scratch/runs.csv"
       train plow-force table "$scratch/runs.csv"
       ;;
     *)

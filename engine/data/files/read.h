@@ -97,8 +97,8 @@ struct NamedBytes {
   std::string bytes;
 };
 
-// Reads tables as people have them (docs/files.md) into one: stacked, or joined if they are a
-// series. Values are converted to the vocabulary's units but not checked against its ranges.
+// Reads tables as people have them (docs/reference/files.md) into one: stacked, or joined if they
+// are a series. Values are converted to the vocabulary's units but not checked against its ranges.
 // An error names the file, the line and, where one settles it, the flag.
 absl::StatusOr<FileTable> ReadTables(std::span<const NamedBytes> files, const ReadOptions& options,
                                      ReadingAccount* account = nullptr);

@@ -6,7 +6,8 @@
 #include "absl/status/status.h"
 #include "engine/data/text.h"
 
-// What the readers refuse, so that no file can exhaust memory. docs/files.md lists the same.
+// What the readers refuse, so that no file can exhaust memory. docs/reference/files.md lists the
+// same.
 namespace furrow::files {
 
 inline constexpr size_t kMebibyte = size_t{1} << 20;

@@ -62,7 +62,7 @@ Eigen::VectorXd StartingParameters(Start start, const Network& network,
       const double bound = std::sqrt(6.0 / (network.Inputs(layer) + network.Units(layer)));
       FillUniform(weights, -bound, bound, random);
     } else if (start == Start::kUniform) {
-      // Paper 004.
+      // As in the plow force paper (Adisusilo et al.).
       FillUniform(weights, 0, 1, random);
       std::ranges::fill(biases, 0.5);
     } else if (Saturates(activation)) {

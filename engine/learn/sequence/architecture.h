@@ -12,7 +12,8 @@ namespace furrow::sequence {
 enum class Form { kRtcnet, kDeepRtcnet, kCnnLstm, kTransformerCnn };
 enum class Branch { kNone, kConvolution, kRnn, kAttention };
 
-// A network, but for the numbers of its inputs and outputs. The defaults are those of paper 003.
+// A network, but for the numbers of its inputs and outputs. The defaults are those of the RTCNet
+// paper.
 struct Architecture {
   bool IsRtcnet() const { return form == Form::kRtcnet || form == Form::kDeepRtcnet; }
   bool Has(Branch branch) const;

@@ -6,8 +6,8 @@
 
 namespace furrow {
 
-// The networks of paper 003, which read a row's inputs as a sequence. docs/rtcnet.md has their
-// layers and options.
+// The networks of the RTCNet paper, which read a row's inputs as a sequence. docs/methods/rtcnet.md
+// has their layers and options.
 
 std::unique_ptr<Learner> MakeRtcnetLearner(OptionReader& options);
 

@@ -8,7 +8,8 @@
 
 namespace furrow::logs {
 
-// Decides which pieces are of one job, by the rules in docs/log-files.md, and merges them.
+// Decides which pieces are of one job, by the rules in docs/reference/log-files.md, and merges
+// them.
 absl::StatusOr<std::vector<JobLog>> GatherJobs(std::vector<Piece> pieces, files::Notes& notes);
 
 }  // namespace furrow::logs

@@ -4,8 +4,8 @@
 
 #include "engine/data/files/size_limits.h"
 
-// What the log readers refuse, so that no file can exhaust memory. docs/log-files.md and
-// docs/bus-and-robot-logs.md list the same.
+// What the log readers refuse, so that no file can exhaust memory. docs/reference/log-files.md and
+// docs/reference/bus-and-robot-logs.md list the same.
 namespace furrow::logs {
 
 inline constexpr size_t kMaxSamples = 4'000'000;  // in all; 112 bytes each

@@ -35,12 +35,13 @@ struct LogSet {
   int64_t lost_records = 0;        // of tables and JSON: those that had no time, or were cut off
 };
 
-// Reads machine logs as people have them (docs/log-files.md, docs/bus-and-robot-logs.md). Of the
-// options it takes the maps, sets, date order, decimal mark, sheet and `check_wanted`. Values are
-// converted to a Sample's units, but cleaning them is left to the Summarizer.
+// Reads machine logs as people have them (docs/reference/log-files.md,
+// docs/reference/bus-and-robot-logs.md). Of the options it takes the maps, sets, date order,
+// decimal mark, sheet and `check_wanted`. Values are converted to a Sample's units, but cleaning
+// them is left to the Summarizer.
 //
-// `keeps_tank_percent` reads them for a fleet (docs/brokers.md): a "job" is then what one file or
-// task has of one machine, and the records that name no machine are a job of their own.
+// `keeps_tank_percent` reads them for a fleet (docs/reference/brokers.md): a "job" is then what one
+// file or task has of one machine, and the records that name no machine are a job of their own.
 absl::StatusOr<LogSet> ReadLogs(std::vector<LogFile> files, const ReadOptions& options,
                                 ReadingAccount* account = nullptr);
 

@@ -35,7 +35,7 @@ Liters FuelMeter::Add(const Interval& interval, const Sample& held, const Sample
   return liters;
 }
 
-// Paper 001's first model, with the constants in liters.
+// The robot fuel paper's first model, with the constants in liters.
 void FuelMeter::AddAsabe(double seconds, const Sample& held, const JobFacts& facts) {
   if (std::isnan(held.engine_load_pct) && std::isnan(held.pto_power_kw) &&
       std::isnan(held.engine_torque_pct) && std::isnan(held.engine_power_kw)) {

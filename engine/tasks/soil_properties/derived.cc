@@ -17,7 +17,8 @@ namespace q = quantity;
 constexpr Estimate kMatterPerCarbon = {1.724, 1.4, 2.5};
 
 // Half an interval is this times the root of the estimate, in percent by volume. Set to hold nine
-// in ten of the layers outside Florida in a worldwide compilation (docs/models.md).
+// in ten of the layers outside Florida in a worldwide compilation
+// (docs/methods/built-in-models.md).
 constexpr double kCapacitySpread = 3.1;
 constexpr double kWiltingSpread = 2.6;
 

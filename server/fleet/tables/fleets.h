@@ -15,7 +15,7 @@ namespace furrow::tables {
 inline constexpr int64_t kNever = std::numeric_limits<int64_t>::max();
 inline constexpr int64_t kDayMs = 86'400'000;
 
-// docs/fleet.md states the same.
+// docs/reference/fleet.md states the same.
 inline constexpr int64_t kDefaultKeepDays = 30;
 inline constexpr int64_t kMaxKeepDays = 3660;
 inline constexpr int64_t kMaxMachines = 200'000;

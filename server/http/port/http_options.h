@@ -8,7 +8,7 @@
 
 namespace furrow {
 
-// docs/clients.md states the same.
+// docs/reference/http.md states the same.
 struct HttpOptions {
   std::vector<std::string> hosts;  // the service's names, for CheckHost
   EmbeddedFiles pages;

@@ -6,7 +6,7 @@
 namespace furrow {
 
 // Every limit on what a replica does at once, for gRPC and HTTP alike, and shared fairly among
-// owners. docs/operations.md has the same table.
+// owners. docs/reference/operations.md has the same table.
 //
 // A turn is for computing. None is held while a call waits on its caller or on the store.
 struct Admission {

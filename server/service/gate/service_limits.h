@@ -6,8 +6,8 @@ namespace furrow {
 
 inline constexpr int kDefaultConnectionAgeSeconds = 300;
 
-// The limits that an operator can move; docs/operations.md states the same. Each stream holds a
-// thread, and so does each call that runs or waits on the store.
+// The limits that an operator can move; docs/reference/operations.md states the same. Each stream
+// holds a thread, and so does each call that runs or waits on the store.
 struct ServiceLimits {
   // Of predictions, and as many other calls, so that a slow store cannot keep predictions out.
   size_t calls = 256;

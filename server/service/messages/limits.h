@@ -5,7 +5,7 @@
 
 namespace furrow {
 
-// What one call may hold; docs/api.md and docs/operations.md state the same.
+// What one call may hold; docs/reference/api.md and docs/reference/operations.md state the same.
 
 inline constexpr size_t kMaxRequestBytes = size_t{8} << 20;
 // What gRPC clients accept by default.

@@ -1,5 +1,5 @@
 // What one owner's flood, or a frozen store, does to the calls of another, on one replica with one
-// core, TLS and tokens. `./dev stress` runs this, and docs/operations.md has its figures.
+// core, TLS and tokens. `./dev stress` runs this, and docs/reference/operations.md has its figures.
 
 #include <future>
 #include <iostream>

@@ -1,5 +1,6 @@
 // One replica on one core, with TLS and tokens and its default limits, is offered ten times what it
-// can serve for a minute. `./dev stress` runs this, and docs/operations.md has its figures.
+// can serve for a minute. `./dev stress` runs this, and docs/reference/operations.md has its
+// figures.
 
 #include <iostream>
 

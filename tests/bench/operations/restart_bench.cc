@@ -1,5 +1,5 @@
 // Three replicas are restarted in turn under mixed, simulated load. The short run is one of the
-// tests; `./dev stress` makes the long one, whose figures are in docs/operations.md.
+// tests; `./dev stress` makes the long one, whose figures are in docs/reference/operations.md.
 
 #include <iostream>
 

@@ -1,4 +1,4 @@
-"""The 72 networks of paper 000 on the real runs of a wheel, on two workers against one.
+"""The 72 networks of the traction paper on a wheel's real runs, on two workers against one.
 
 The time is the caller's, from sending the table to holding the report. It needs a quiet machine.
 """
@@ -19,7 +19,7 @@ IGNORED = "trial tractive_sd_N lateral_N sinkage_mm travel_speed_mm_s rim_speed_
 
 
 def write_spec(bench: Bench) -> Path:
-    spec = json.loads((ROOT / "clients/examples/paper-000.json").read_text())
+    spec = json.loads((ROOT / "clients/examples/study-traction-networks.json").read_text())
     # Without the hybrids, and the Monte Carlo runs.
     spec["study"] = {"candidates": spec["study"]["candidates"][:2]}
     path = bench.folder / "study.json"

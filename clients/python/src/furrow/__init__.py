@@ -1,4 +1,4 @@
-"""The client of Furrow. Start with `furrow.Client`; docs/python.md is the manual."""
+"""The client of Furrow. Start with `furrow.Client`; docs/reference/python.md is the manual."""
 
 from furrow._client import Client
 from furrow._errors import (
@@ -27,7 +27,7 @@ from furrow.v1.retraining_pb2 import Retraining
 from furrow.v1.rollout_pb2 import Rollout
 from furrow.v1.training_service_pb2 import Job
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 
 __all__ = [
     "AlreadyExistsError",

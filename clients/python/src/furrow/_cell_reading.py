@@ -22,7 +22,7 @@ from furrow._table import Table, table_of
 from furrow._upload import upload_of_table
 from furrow.v1.prediction_service_pb2 import ColumnReading
 
-# The limit of docs/api.md.
+# The limit of docs/reference/api.md.
 ROWS_PER_CALL = 5000
 
 _DATE_PARTS = {"date", "year", "month", "day", "day_of_year"}

@@ -15,7 +15,7 @@ from furrow.v1.dataset_pb2 import ReadSettings
 
 
 class Files:
-    """Files, and how to read them. The settings are the flags of docs/files.md.
+    """Files, and how to read them. The settings are the flags of docs/reference/files.md.
 
     Files("mast.csv", map={"T min (F)": "air_temp_min_c:degF"}, set={"latitude": 42.0})
 

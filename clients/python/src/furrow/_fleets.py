@@ -29,7 +29,7 @@ _POLL_S = 0.2
 
 
 class Fleets:
-    """`client.fleets`. A fleet's first write makes it; docs/fleet.md has the rules."""
+    """`client.fleets`. A fleet's first write makes it; docs/reference/fleet.md has the rules."""
 
     def __init__(self, connection: Connection, vocabulary: Vocabulary, units: UnitSystem) -> None:
         self._connection = connection

@@ -17,7 +17,7 @@ from furrow.v1.model_service_pb2 import Model
 
 
 class Logs:
-    """`client.logs`. docs/telemetry.md says what becomes of the samples."""
+    """`client.logs`. docs/reference/machine-logs.md says what becomes of the samples."""
 
     def __init__(self, connection: Connection, vocabulary: Vocabulary, units: UnitSystem) -> None:
         self._connection = connection

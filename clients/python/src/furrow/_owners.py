@@ -6,7 +6,7 @@ from furrow.v1.owner_service_pb2 import EraseOwnerRequest, EraseOwnerResponse
 
 
 class Owners:
-    """`client.owners`. docs/erasure.md says what an erasure reaches."""
+    """`client.owners`. docs/reference/erasure.md says what an erasure reaches."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection

@@ -25,7 +25,7 @@ import { reasons, verdict } from "./outlook_words.js";
 /** @typedef {import("../predict/task.js").Answer} Answer */
 /** @typedef {import("../predict/task.js").Case} Case */
 
-/** Those of docs/outlook.md. */
+/** Those of docs/reference/outlook.md. */
 const CROPS = [
   ...["alfalfa", "barley", "canola", "chickpea", "corn", "dry_bean", "field_pea", "flax", "lentil"],
   ...["millet", "oats", "rye", "sorghum", "soybean", "spring_wheat", "sugar_beet", "sunflower"],

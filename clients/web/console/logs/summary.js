@@ -1,4 +1,4 @@
-// What a log says of one job; docs/telemetry.md has the rules.
+// What a log says of one job; docs/reference/machine-logs.md has the rules.
 import { count, duration, estimateText, moment, number, refOf, words } from "../format.js";
 import { stateLabel } from "../map/states.js";
 import { concerns, problemText } from "../problems.js";

@@ -8,7 +8,7 @@ import { plainSweeps } from "./sweep.js";
 import { isPlain } from "./task.js";
 import { USDA_CLASSES } from "./textures.js";
 
-/** The rules are in docs/api.md. */
+/** The rules are in docs/reference/api.md. */
 const FLAGS = new Map([
   ["sulfidic", "The pH is under 3.5."],
   ["aluminum_toxicity", "The pH is 3.5 to 5.5 in a mineral soil, so aluminum may harm roots."],

@@ -1,4 +1,4 @@
-// Labels for the metrics that docs/reports.md defines.
+// Labels for the metrics that docs/reference/reports.md defines.
 
 /** In the order in which they are listed. */
 export const METRICS = new Map(

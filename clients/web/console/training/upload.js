@@ -28,7 +28,7 @@ const EXAMPLES = [
   },
   {
     label: "Soil-bin runs, with a study",
-    file: "paper-004-soil-bin.csv",
+    file: "plow-soil-bin.csv",
     dataset: "example-soil-bin",
     task: "table",
     preset: {

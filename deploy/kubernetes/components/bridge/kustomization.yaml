@@ -1,4 +1,4 @@
-# Apart from the base, because it needs a broker and the Secret furrow-bridge; see docs/brokers.md.
+# Apart from the base, because it needs a broker and the Secret furrow-bridge; see docs/reference/brokers.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources:
@@ -6,4 +6,4 @@ resources:
   - network-policy.yaml
 images:
   - name: furrow
-    newTag: 0.5.0
+    newTag: 0.6.0

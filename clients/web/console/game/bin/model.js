@@ -38,7 +38,7 @@ export function predictEverySetting(signal) {
  * @returns {Promise<Run[]>}
  */
 export async function measuredRuns(signal) {
-  const text = await (await send("/examples/paper-004-soil-bin.csv", { signal })).text();
+  const text = await (await send("/examples/plow-soil-bin.csv", { signal })).text();
   const [, ...lines] = text.trim().split("\n");
   return lines.map((line) => {
     const [speed, angle, depth, force] = line.split(",").map(Number);
