@@ -256,9 +256,9 @@ TEST(ValidationSplitTest, LeavesEveryOutputSomethingToTrainOn) {
   EXPECT_THAT(split.validation, IsEmpty());
 }
 
-class Paper004Test : public ReferenceTest {};
+class PlowForcePaperTest : public ReferenceTest {};
 
-TEST_F(Paper004Test, ItsRecipeFitsItsTableAtLeastAsWellAsItReports) {
+TEST_F(PlowForcePaperTest, ItsRecipeFitsItsTableAtLeastAsWellAsItReports) {
   TrainingSet set{{"speed_norm", "angle_norm", "depth_norm"}, {"force_norm"}};
   std::ifstream file(ReferencePath("traction/paper-004-soil-bin.csv"));
   std::string line;

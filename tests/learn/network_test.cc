@@ -168,7 +168,7 @@ TEST(StartTest, NguyenWidrowTilesTheInputsBox) {
   }
 }
 
-TEST(StartTest, UniformIsThatOfPaper004) {
+TEST(StartTest, UniformIsThatOfThePlowForcePaper) {
   const Network network({3, 10, 1}, {kLogistic, kIdentity});
   Random random(1);
   const std::vector<double> start =
