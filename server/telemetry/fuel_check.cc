@@ -65,6 +65,12 @@ std::optional<Outcome> OutcomeOf(const v1::JobSummary& job) {
                  job.alert_below_kwh(), job.alert_above_kwh()};
 }
 
+// Whether what the job used is a fair test of a model.
+bool TestsModels(const v1::JobSummary& job) {
+  return job.sensor_fault().empty() && RunningTimeS(job) >= kShortestJobS &&
+         (job.has_fuel_l() || job.has_energy_kwh());
+}
+
 }  // namespace
 
 void ExpectFuel(const Version& model, double alert_level_pct, const logs::Summary& measured,
@@ -129,7 +135,7 @@ AnswerCounts AnswersOf(const v1::JobSummary& summary) {
     answers.rows_outside_training = 1;
   }
   const std::optional<Outcome> outcome = OutcomeOf(summary);
-  if (outcome && RunningTimeS(summary) >= kShortestJobS) {
+  if (outcome && TestsModels(summary)) {
     const v1::Estimate& expected = *outcome->expected;
     answers.truths.push_back(
         {outcome->name, outcome->measured, {expected.value(), expected.low(), expected.high()}});
@@ -141,11 +147,9 @@ TrialQuery TrialQueryOf(v1::JobSummary summary) {
   return [job = std::move(summary)](const Model& model, const auto& /*abandoned*/) {
     v1::JobSummary scratch = job;
     TrialAnswers answers{Predict(model, &scratch)};
-    const bool measured = job.sensor_fault().empty() && RunningTimeS(job) >= kShortestJobS &&
-                          (job.has_fuel_l() || job.has_energy_kwh());
     const std::string_view target = job.has_fuel_l() ? q::kFuel.name : q::kEnergy.name;
     const auto expected = answers.results.values.fields.Get<Estimate>(target);
-    if (!measured || expected.empty()) return answers;
+    if (!TestsModels(job) || expected.empty()) return answers;
     answers.truths[Format("%s %s %d", job.machine_id(), job.job_id(), job.start_time().seconds())] =
         {{target, job.has_fuel_l() ? job.fuel_l() : job.energy_kwh(), expected[0]}};
     return answers;

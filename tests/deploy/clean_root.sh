@@ -5,6 +5,14 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 clean=$work/root
 
+# A proxy with its own certificate authority may stand before npm's registry, so the root trusts what
+# this machine does, and knows the same proxy.
+trusted=/etc/host-authorities.pem
+network=(SSL_CERT_FILE="$trusted" NODE_EXTRA_CA_CERTS="$trusted")
+for name in {http,https,no}_proxy {HTTP,HTTPS,NO}_PROXY; do
+  [[ -z ${!name:-} ]] || network+=("$name=${!name}")
+done
+
 # It has one ordinary user, `farmer`.
 make_clean_root() {
   mkdir "$clean"
@@ -14,18 +22,20 @@ make_clean_root() {
   mount -t tmpfs tmpfs "$clean/dev/shm"
   mount -t devpts -o newinstance,ptmxmode=666 devpts "$clean/dev/pts"
   printf '127.0.0.1 localhost %s\n' "$(uname -n)" >"$clean/etc/hosts"
+  cat "${SSL_CERT_FILE:-/etc/ssl/certs/ca-certificates.crt}" "${NODE_EXTRA_CA_CERTS:-/dev/null}" \
+    >"$clean$trusted"
   # The root shares this machine's ports, so a package must not start its service.
   printf '#!/bin/sh\nexit 101\n' | install /dev/stdin "$clean/usr/sbin/policy-rc.d"
   as_root useradd --create-home farmer
 }
 
 as_root() {
-  chroot "$clean" env -i PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive "$@"
+  chroot "$clean" env -i PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive "${network[@]}" "$@"
 }
 
 as_farmer() {
   chroot --userspec=farmer:farmer "$clean" env -i --chdir=/home/farmer HOME=/home/farmer \
-    PATH=/usr/bin "$@"
+    PATH=/usr/bin "${network[@]}" "$@"
 }
 
 install_in_root() {

@@ -9,7 +9,9 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 tools=$(realpath -m "$here/../../build/tools")
 PATH=$PATH:/usr/sbin:/sbin:$tools/bin
 as_root=()
-((EUID == 0)) || as_root=(sudo)
+# clean_root.sh hands these on.
+kept=SSL_CERT_FILE,NODE_EXTRA_CA_CERTS,http_proxy,https_proxy,no_proxy,HTTP_PROXY,HTTPS_PROXY,NO_PROXY
+((EUID == 0)) || as_root=(sudo --preserve-env="$kept")
 
 # Debian 12 has no API server, and only the first version of Compose.
 need_tools() {

@@ -6,6 +6,7 @@
 
 #include "engine/data/text.h"
 #include "furrow/v1/prediction_service.pb.h"
+#include "furrow/v1/telemetry_service.pb.h"
 #include "furrow/v1/training_service.pb.h"
 #include "server/http/json/json_messages.h"
 #include "tests/support/matchers.h"
@@ -154,6 +155,25 @@ TEST(JsonTest, TakesWhatPeopleType) {
       R"({"spec": {"seed": 7, "options": {"trees": 300, "rate": 0.1, "bag": true}}})",
       R"(spec { seed: 7 options { key: "trees" value: "300" }
                                       options { key: "rate" value: "0.1" } options { key: "bag" value: "true" } })");
+}
+
+TEST(JsonTest, ReadsATimeInEachSpellingAndKeepsItsNanoseconds) {
+  const auto sample_at = [](std::string_view time) {
+    return Format(R"({"samples": [{"time": "%s"}]})", time);
+  };
+  const std::pair<const char*, const char*> cases[] = {
+      {"2026-04-01T09:30:00Z", "seconds: 1775035800"},
+      {"2026-04-01t09:30:00z", "seconds: 1775035800"},
+      {"2026-04-01T11:30:00.25+02:00", "seconds: 1775035800 nanos: 250000000"},
+      {"2026-04-01T04:00:00.250-0530", "seconds: 1775035800 nanos: 250000000"},
+      {"2026-04-01T09:30:00.2501Z", "seconds: 1775035800 nanos: 250100000"},
+      {"1969-12-31T23:59:59.5Z", "seconds: -1 nanos: 500000000"}};
+  for (const auto& [time, expected] : cases)
+    ExpectRead<v1::StreamLogRequest>(sample_at(time), Format("samples { time { %s } }", expected));
+  for (const char* time : {"2026-04-01T09:30:00", "2026-04-01 09:30:00Z", "2026-02-30T09:30:00Z"}) {
+    EXPECT_THAT(JsonToWire(sample_at(time), *v1::StreamLogRequest::descriptor()).status().message(),
+                testing::HasSubstr("a time with its zone"));
+  }
 }
 
 TEST(JsonTest, NamesThePlaceAndTheCauseOfAFault) {

@@ -34,13 +34,7 @@ class WireCursor {
 
   uint64_t Varint() {
     uint64_t value = 0;
-    for (int shift = 0; shift < 64 && !rest_.empty(); shift += 7) {
-      const auto byte = static_cast<uint8_t>(rest_.front());
-      rest_.remove_prefix(1);
-      value |= uint64_t{byte & 0x7fU} << shift;
-      if (byte < 0x80) return value;
-    }
-    return Break();
+    return wire::TakeVarint(rest_, value) ? value : Break();
   }
 
   template <typename T>

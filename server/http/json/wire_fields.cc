@@ -10,6 +10,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/time/time.h"
+#include "engine/data/files/cells/iso_time.h"
 #include "engine/data/text.h"
 #include "server/service/messages/wire_writer.h"
 
@@ -54,13 +55,28 @@ bool AppendIfWhole(const Field& field, const std::string& text, std::string& wir
   return true;
 }
 
-bool AppendIfTime(const Field& field, const std::string& text, std::string& wire) {
-  absl::Time time;
-  if (field.message_type() != Timestamp::descriptor() ||
-      !absl::ParseTime(absl::RFC3339_full, text, &time, nullptr)) {
-    return false;
+// Abseil's parser would be most of the cost of a fleet's samples, so the readers' quicker one takes
+// the usual spelling: with a T and a zone, and no digit finer than it keeps.
+std::optional<absl::Time> ParseRfc3339(std::string_view text) {
+  constexpr size_t kClockAt = sizeof "2026-04-01";
+  constexpr size_t kMostBytesBeforeZone = sizeof "2026-04-01T09:30:00.250" - 1;
+  const std::optional<files::IsoTime> usual = files::ParseIsoTime(text);
+  if (usual && usual->regular && usual->fine.ahead_of_utc && text[kClockAt - 1] == 'T' &&
+      text.find_first_of("Z+-", kClockAt) <= kMostBytesBeforeZone) {
+    return absl::FromUnixMillis(
+        (usual->WithoutZone().time_since_epoch() + usual->fine.fraction - *usual->fine.ahead_of_utc)
+            .count());
   }
-  const timespec parts = absl::ToTimespec(time);
+  absl::Time time;
+  if (!absl::ParseTime(absl::RFC3339_full, std::string(text), &time, nullptr)) return std::nullopt;
+  return time;
+}
+
+bool AppendIfTime(const Field& field, std::string_view text, std::string& wire) {
+  if (field.message_type() != Timestamp::descriptor()) return false;
+  const std::optional<absl::Time> time = ParseRfc3339(text);
+  if (!time) return false;
+  const timespec parts = absl::ToTimespec(*time);
   const wire::Nested stamp(field.number(), wire);
   if (parts.tv_sec != 0) wire::AddWhole(Timestamp::kSecondsFieldNumber, parts.tv_sec, wire);
   if (parts.tv_nsec != 0) wire::AddWhole(Timestamp::kNanosFieldNumber, parts.tv_nsec, wire);

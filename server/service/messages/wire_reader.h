@@ -14,6 +14,20 @@ enum class Type : uint8_t { kVarint = 0, kFixed64 = 1, kDelimited = 2, kFixed32 
 
 constexpr int TagOf(int field, Type type) { return field << 3 | static_cast<int>(type); }
 
+// Takes a varint of up to `longest` bytes off the front, or returns false and takes nothing.
+inline bool TakeVarint(std::string_view& bytes, uint64_t& value, size_t longest = 10) {
+  uint64_t sum = 0;
+  for (size_t at = 0; at < longest && at < bytes.size(); ++at) {
+    const auto byte = static_cast<uint8_t>(bytes[at]);
+    sum |= uint64_t{byte & 0x7fU} << (7 * at);
+    if (byte >= 0x80) continue;
+    value = sum;
+    bytes.remove_prefix(at + 1);
+    return true;
+  }
+  return false;
+}
+
 // Takes fields off the front of a message. One that is cut short is left there, like any that is
 // not asked for, so a message is sound if nothing is left of it.
 class Reader {
@@ -43,15 +57,10 @@ class Reader {
     constexpr size_t kLongest = 9;  // no length, time or sequence needs the tenth byte
     const size_t tag_bytes = field < 16 ? 1 : 2;
     if (rest_.size() < tag_bytes || !IsNext(field, type)) return false;
-    uint64_t sum = 0;
-    for (size_t at = tag_bytes; at < tag_bytes + kLongest && at < rest_.size(); ++at) {
-      sum |= uint64_t{Byte(at) & 0x7fU} << (7 * (at - tag_bytes));
-      if (Byte(at) >= 0x80) continue;
-      value = sum;
-      rest_.remove_prefix(at + 1);
-      return true;
-    }
-    return false;
+    std::string_view after = rest_.substr(tag_bytes);
+    if (!TakeVarint(after, value, kLongest)) return false;
+    rest_ = after;
+    return true;
   }
 
   std::optional<Reader> Message(int field) {
