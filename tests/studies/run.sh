@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: run.sh FURROW FOLDER [NAME...]
 #
-# Runs the studies of docs/reference/studies.md, each beside the default learner on the same folds, and leaves
+# Runs the studies of docs/methods/papers.md, each beside the default learner on the same folds, and leaves
 # their reports in FOLDER, as NAME.txt and NAME.csv.
 set -euo pipefail
 
@@ -18,11 +18,12 @@ unset FURROW_SERVER
 
 # usage: train NAME ARGUMENT...
 train() {
-  local name=$1 start=$SECONDS
+  # The prefix keeps clear of the built-in models' names, such as plow-force, which are read-only.
+  local name=$1 model=study-$1 start=$SECONDS
   shift
-  "$furrow" train "$@" --name "$name" --report >"$reports/$name.txt" 2>"$scratch/log" ||
+  "$furrow" train "$@" --name "$model" --report >"$reports/$name.txt" 2>"$scratch/log" ||
     { cat "$scratch/log" >&2 && return 1; }
-  "$furrow" models report "$name" --format csv >"$reports/$name.csv"
+  "$furrow" models report "$model" --format csv >"$reports/$name.csv"
   echo "$reports/$name.txt, in $((SECONDS - start)) s"
 }
 
