@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # usage: run.sh FURROW FOLDER [NAME...]
 #
-# Runs the studies of docs/methods/papers.md, each beside the default learner on the same folds, and leaves
-# their reports in FOLDER, as NAME.txt and NAME.csv.
+# Runs the studies of docs/methods/papers.md, each beside the default learner on the same folds, and
+# leaves their reports in FOLDER: NAME.txt and NAME.csv for the paper's spec, and NAME-default.txt and
+# NAME-default.csv for the default. With no NAME it runs them all.
 set -euo pipefail
 
 furrow=$1
@@ -55,7 +56,7 @@ run() {
       compare "$1" traction-networks traction "$examples/traction-design.csv" "${flags[@]}"
       ;;
     fuel-harvester) compare "$1" robot-fuel fuel "$(with_folds "$data/fuel/harvester-jobs.csv" 5)" --ignore working_time_s ;;
-    # The paper had no engine load, and the built-in has seen these tractors.
+    # The paper had no engine load, and the built-in model was trained on these tractors.
     fuel-tractors) compare "$1" robot-fuel fuel "$data/fuel/tum-jobs.csv" --ignore engine_load_pct --from-scratch ;;
     soil-temperature)
       tar -xf "$data/weather/uscrn/daily-2010-2023.tar.xz" -C "$scratch" --wildcards '*FL_Sebring*'
