@@ -5,7 +5,7 @@
 namespace furrow {
 
 // The planner's rival. It shares no code with the planner: it restates the rules of
-// docs/reference/planning.md, and asks Model::Predict about every point of a grid of speeds and
+// docs/methods/planning.md, and asks Model::Predict about every point of a grid of speeds and
 // masses, and then of finer grids around the best.
 struct GridSize {
   int speeds;
