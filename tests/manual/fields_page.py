@@ -8,117 +8,14 @@ from conftest import Server
 from field_facts import PROBES, Json, Service
 
 PAGE = Path(__file__).parents[2] / "docs/reference/fields.md"
-
-OPENING = """\
-# Fields
-
-This page lists every input and result, with its unit and the values that it may have. Use it to build a
-request, to name a file's columns or to read a reply. A field has the same name in JSON, gRPC, Python and CSV.
-[The index](#index) shows where each name is used, and [the glossary](../glossary.md) explains the terms.
-
-`./dev fields` generates this page from the program's own answers, so do not edit it. A running service gives
-the labels and units at `GET /v1/vocabulary`.
-
-## How to read the tables
-
-| column | what it tells you |
-|---|---|
-| meaning | The field's label, and its note in the API's definition. A note may also cover the next few fields. |
-| unit | Requests and JSON replies are always in this unit. A file may use [other units](files.md). |
-| US name | A file's column may have this name, and is then read in US units. `--units us` writes it. |
-| allowed | A value outside this range is an error. The ends are included. A model's training range can be narrower; `furrow models show NAME` prints it. |
-| default | What the built-in model assumes, and lists in `assumed`, if you leave the field out and it is needed. "Varies" means that it depends on the row's other fields, by rules that each section links to. |
-| type | A date is `YYYY-MM-DD`, and a time is like `2026-04-06T08:00:00Z`. An estimate is `{value, low, high, basis}`: a value with its 90% interval. A result that cannot be known is absent. |
-
-Most rows and results also have these fields, which the tables leave out:
-
-| field | meaning |
-|---|---|
-| `id` | Your own name for a row. Its result repeats it. |
-| `extra` | Further inputs or results of a model that you trained, by name. |
-| `assumed` | The defaults that a result used. |
-| `warnings` | What to keep in mind about a result. See [errors and warnings](api.md#errors-and-warnings). |
-| `error` | With `allow_partial`, why a row has no answer. |
-"""
+# The page's prose, with {{NAME}} in place of each table.
+TEMPLATE = Path(__file__).with_name("fields.md.in").read_text()
+HEADINGS = {
+    message: heading
+    for heading, message in re.findall(r"^### (.*)\n\nThe message is `(\w+)`", TEMPLATE, re.M)
+}
+# The template explains these once.
 COMMON = ("id", "extra", "assumed", "warnings", "error")
-
-# Each section's title and opening, and the heading of each of its messages.
-SECTIONS: list[tuple[str, str, dict[str, str]]] = [
-    (
-        "Traction",
-        "[The API](api.md#traction) says which inputs a row needs, and how defaults are chosen.",
-        {"TractionRow": "Traction inputs", "TractionResult": "Traction results"},
-    ),
-    (
-        "Fuel",
-        "[The API](api.md#fuel) says which inputs a finished job and a planned job need.",
-        {"FuelRow": "Fuel inputs", "FuelResult": "Fuel results"},
-    ),
-    (
-        "Soil temperature",
-        "A row is a site with its days. [The API](api.md#soil-temperature) has the rules.",
-        {
-            "SoilTemperatureRow": "Soil temperature inputs",
-            "WeatherDay": "A day's weather",
-            "SoilTemperatureResult": "Soil temperature results",
-            "SoilDay": "A day's soil temperatures",
-        },
-    ),
-    (
-        "Soil properties",
-        "Any subset of the inputs gets an answer. [The API](api.md#soil-properties) has the rules.",
-        {
-            "SoilPropertiesRow": "Soil property inputs",
-            "SoilPropertiesResult": "Soil property results",
-            "FertilityFlag": "A fertility flag",
-        },
-    ),
-    (
-        "Table",
-        "The `table` task has no fixed fields. Its inputs and results are the columns that the model"
-        " was\ntrained on, and `furrow models show NAME` lists them.",
-        {},
-    ),
-    (
-        "Plan",
-        "[Planning a pass](planning.md) says how the defaults are chosen. Prices and costs are in"
-        " any one currency.",
-        {"PlanRow": "Plan inputs", "PlanResult": "Plan results"},
-    ),
-    (
-        "Outlook",
-        "A row is a site with its days. [The planting outlook](outlook.md) has the rules.",
-        {
-            "OutlookRow": "Outlook inputs",
-            "OutlookResult": "Outlook results",
-            "OutlookDay": "A day's outlook",
-        },
-    ),
-    (
-        "Machine logs",
-        "A sample has no allowed range, because Furrow drops an impossible value and counts it."
-        " [Machine\nlogs](machine-logs.md) has the limits, and says how each figure of a summary is"
-        " worked out.",
-        {
-            "LogOpening": "A log's settings",
-            "TerminalTotals": "A terminal's totals",
-            "Sample": "A log's samples",
-            "JobSummary": "A job's summary",
-            "ModeTotals": "A driving mode's totals",
-            "FuelLoss": "A loss of fuel",
-        },
-    ),
-    (
-        "Fleets",
-        "A [fleet](fleet.md) takes [the same samples](#a-logs-samples) as a log.",
-        {
-            "Machine": "A fleet's machines",
-            "FieldJob": "A fleet's jobs",
-            "FleetReportRow": "A fleet's report",
-        },
-    ),
-]
-HEADINGS = {name: heading for *_, messages in SECTIONS for name, heading in messages.items()}
 # The API declares a date as a string.
 DATE = re.compile(r"(^|_)date($|_)|_from$|_until$")
 ONLY_CHOICES = re.compile(r'("\w+"(, | or |\.))+')
@@ -258,15 +155,9 @@ def index(service: Service) -> str:
 
 
 def render(service: Service) -> str:
-    parts = [OPENING]
-    for title, opening, messages in SECTIONS:
-        parts.append(f"## {title}\n\n{opening}\n")
-        for message, heading in messages.items():
-            parts.append(f"### {heading}\n\nThe message is `{message}`.\n")
-            parts.append(message_table(service, message))
-    parts.append("## Other names\n\nThese occur only as a file's columns, or in a warning.\n")
-    parts += [other_names(service), "## Index\n", index(service)]
-    return "\n".join(parts)
+    tables = {message: message_table(service, message) for message in HEADINGS}
+    tables |= {"other names": other_names(service), "index": index(service)}
+    return re.sub(r"{{(.*)}}\n", lambda place: tables[place[1]], TEMPLATE)
 
 
 def main() -> None:
