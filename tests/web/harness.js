@@ -49,7 +49,7 @@ export async function startService(...flags) {
 
 export function startBrowser() {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--disable-smooth-scrolling"] });
 }
 
 async function serveFromDisk(route) {

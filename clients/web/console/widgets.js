@@ -1,6 +1,7 @@
 // The parts that most pages are made of.
 import { el, fill } from "./dom.js";
 import { count } from "./format.js";
+import { scroller } from "./scroller.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -80,6 +81,16 @@ export function entries(items) {
 }
 
 const ROWS_AT_A_TIME = 200;
+const MANY_WORDS = 5;
+
+/**
+ * A narrow table would give a sentence one word to a line, and make its whole row that tall.
+ * @param {HTMLTableCellElement} cell
+ */
+function withRoom(cell) {
+  if ((cell.textContent ?? "").split(" ").length >= MANY_WORDS) cell.classList.add("wordy");
+  return cell;
+}
 
 /**
  * @template Item
@@ -100,7 +111,7 @@ export function table(label, items, columns) {
     const first = body.rows.length;
     for (const [i, item] of items.slice(first, first + ROWS_AT_A_TIME).entries()) {
       const cells = columns.map(([, cell, kind]) =>
-        el("td", { class: kind }, cell(item, first + i)),
+        withRoom(el("td", { class: kind }, cell(item, first + i))),
       );
       body.append(el("tr", {}, cells));
     }
@@ -108,13 +119,8 @@ export function table(label, items, columns) {
     fill(more, `Show more (${count(items.length - body.rows.length, "row")} left)`);
   }
   addRows();
-  const titles = columns.map(([title, , kind]) => el("th", { scope: "col", class: kind }, title));
-  return el(
-    "div",
-    { class: "scroll", role: "group", "aria-label": label, tabindex: 0 },
-    el("table", {}, el("thead", {}, el("tr", {}, titles)), body),
-    more,
-  );
+  const titles = columns.map(([title, , kind]) => withRoom(el("th", { scope: "col", class: kind }, title)));
+  return scroller(label, el("table", {}, el("thead", {}, el("tr", {}, titles)), body), more);
 }
 
 /**

@@ -1,0 +1,121 @@
+// Every page of the console with real content in it, for the checks that hold on all of them.
+import { execFileSync } from "node:child_process";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { PROGRAM } from "./harness.js";
+import { answered, button, call, drop, example, field, sees, train } from "./pages.js";
+
+const FIRST_JOBS = example("fuel-jobs.csv").split("\n").slice(0, 13).join("\n");
+const DATASET = `#/datasets/tractor-${FIRST_JOBS.length}`;
+
+/** Gives a service two versions of a model, a study, their datasets and jobs, and a fleet. */
+export async function stock(site) {
+  await call(site, "/v1/fleets/farm/machines", example("fleet-machines.csv"));
+  await call(site, "/v1/fleets/farm/fields", JSON.parse(example("fields.geojson")));
+  await call(site, "/v1/fleets/farm/samples", example("fleet-log.csv"));
+  await call(site, "/v1/fleets/farm/finish", {});
+  await train(site, "tractor", "fuel", FIRST_JOBS);
+  await train(site, "tractor", "fuel", example("fuel-jobs.csv"), { learner: "linear" });
+  const network = { layers: "2", trainer: "trainlm", validation: "0" };
+  const candidates = [
+    { name: "network", learner: "network", options: network },
+    { name: "linear", learner: "linear" },
+  ];
+  await train(site, "plow", "table", example("plow-soil-bin.csv"), {
+    targets: ["force"],
+    study: { monte_carlo_runs: 20, candidates },
+  });
+  while (!(await call(site, "/v1/fleets/farm")).settled)
+    await new Promise((resolve) => setTimeout(resolve, 20));
+}
+
+/** Writes the study's report as one file, and gives its address. */
+export function writeReport(site) {
+  const file = path.join(site.folder, "plow.html");
+  execFileSync(PROGRAM, ["models", "report", "plow", "--output", file, "--store", site.store]);
+  return pathToFileURL(file).href;
+}
+
+const shows = (selector) => (page) => page.locator(selector).first().waitFor();
+
+const dropped = (name) => async (page) => {
+  await answered(page);
+  await drop(page, { [name]: example(name) });
+  await page.getByRole("region", { name: "Columns" }).waitFor();
+  await answered(page);
+};
+
+const dialogOf = (name) => async (page) => {
+  await page.getByRole("button", { name }).first().click();
+  await shows("dialog")(page);
+};
+
+async function refusedValue(page) {
+  await answered(page);
+  await field(page, "Area (ha)").fill("-3");
+  await shows('[aria-invalid="true"]')(page);
+  await answered(page);
+}
+
+async function chosenJob(page) {
+  await page.getByRole("group", { name: "Jobs" }).getByRole("button").last().click();
+  await sees(page, "Fuel burned");
+  await shows('[aria-busy="false"] .tracks g')(page);
+}
+
+async function removal(page) {
+  await field(page, "Choose row 2").check();
+  await dialogOf("Remove 1 row")(page);
+}
+
+async function filesToTrainOn(page) {
+  await button(page, "Soil-bin runs, with a study").click();
+  await page.getByRole("region", { name: "Columns" }).waitFor();
+}
+
+async function finishedJob(page) {
+  await page.locator('a[href^="#/jobs/"]').first().click();
+  await sees(page, "See its report");
+}
+
+async function plowed(page) {
+  for (const state of ["off", "running.setting"]) {
+    await shows(`.game[data-state^="${state}"]`)(page);
+    await page.keyboard.press("Enter");
+  }
+  await shows('.game[data-state^="running.feedback"]')(page);
+}
+
+/** Each stop's name, its address, and what brings the page into the state that is checked. */
+export const STOPS = [
+  ["traction", "#/traction", answered],
+  ["traction from a file", "#/traction", dropped("traction.csv")],
+  ["fuel", "#/fuel", answered],
+  ["fuel with a refused value", "#/fuel", refusedValue],
+  ["soil temperature", "#/soil-temperature", answered],
+  ["soil properties", "#/soil-properties", answered],
+  ["other models", "#/table", answered],
+  ["plan", "#/plan", answered],
+  ["outlook", "#/outlook", answered],
+  ["logs", "#/logs", shows(".map path")],
+  ["fleets", "#/fleets", shows(".entries")],
+  ["fleet jobs", "#/fleets/farm/jobs", chosenJob],
+  ["fleet events", "#/fleets/farm/events", shows("td")],
+  ["fleet report", "#/fleets/farm/report", shows("td")],
+  ["fleet setup", "#/fleets/farm/setup", shows("td")],
+  ["datasets", "#/datasets", shows(".entries")],
+  ["dataset rows", DATASET, shows("td")],
+  ["dataset uploads", `${DATASET}/uploads`, shows(".entries")],
+  ["dialog to edit a row", DATASET, dialogOf("Edit row 1")],
+  ["dialog to remove a row", DATASET, removal],
+  ["training", "#/jobs", filesToTrainOn],
+  ["training job", "#/jobs", finishedJob],
+  ["models", "#/models", shows('a[href="#/models/plow"]')],
+  ["versions", "#/models/tractor", shows(".comparison td")],
+  ["report", "#/models/tractor/2", shows("furrow-chart")],
+  ["study", "#/models/plow/1", shows(".taylor")],
+  ["built-in model", "#/models/soil-properties/2", shows("td")],
+  ["trainer level 1", "#/game", plowed],
+  ["trainer level 2", "#/game/field/1", plowed],
+  ["wrong address", "#/nowhere", shows(".notice.error")],
+];
