@@ -112,6 +112,7 @@ async function assertEveryColumnIsReached(view, label) {
     for (const column of await columnsInView(view)) reached.add(column);
   }
   assert.equal(reached.size, await view.locator("thead th").count(), `${label}: columns reached`);
+  await view.evaluate((one) => one.scrollTo({ left: 0 }));
 }
 
 /** Checks that each table that scrolls says so, and can be read to its end by keyboard. */
