@@ -165,7 +165,7 @@ test("the time zone decides which readings make a day", () =>
     const local = [1, 2, 3].map((day) => Date.UTC(2024, 0, day));
     assert.notDeepEqual(await days(), local);
     await page.getByText("How to read the files").click();
-    await field(page, "Time zone (--time-zone)").fill("America/Chicago");
+    await field(page, "Time zone").fill("America/Chicago");
     await button(page, "Read again").click();
     await answered(page);
     assert.deepEqual(await days(), local);

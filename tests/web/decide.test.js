@@ -19,6 +19,7 @@ import {
   field,
   onPredictPage,
   plotted,
+  press,
   runCurl,
   sees,
 } from "./pages.js";
@@ -32,11 +33,6 @@ const HA_PER_ACRE = 0.40468564224;
 const headline = (page) => page.locator(".headline").innerText();
 const short = (date) =>
   new Date(date).toLocaleDateString("en-US", { timeZone: "UTC", month: "short", day: "numeric" });
-
-async function press(page, name) {
-  await button(page, name).click();
-  await answered(page);
-}
 
 async function dropped(page, name, text) {
   await drop(page, { [name]: text });

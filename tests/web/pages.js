@@ -35,6 +35,11 @@ export async function enter(page, label, text) {
   await answered(page);
 }
 
+export async function press(page, name) {
+  await button(page, name).click();
+  await answered(page);
+}
+
 /** Drops files, given as `{name: text}`, on the page. */
 export async function drop(page, files) {
   await page.locator(".drop").waitFor();

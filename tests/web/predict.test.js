@@ -194,12 +194,12 @@ test("the reader's question opens the settings that answer it", () =>
     await drop(page, { "weather.csv": weather });
     await page
       .getByRole("alert")
-      .getByText(/weather\.csv.*dmy/)
+      .getByText(/weather\.csv.*with the day first/)
       .waitFor();
-    await field(page, "Dates (--date-order)").selectOption("dmy");
+    await field(page, "Order of dates").selectOption("dmy");
     await button(page, "Read again").click();
     assert.match(await errorBeside(page, "Latitude"), /^Latitude is missing/);
-    await field(page, "Values for every row (--set)").fill("latitude=45");
+    await field(page, "Values for every row").fill("latitude=45");
     await button(page, "Read again").click();
     await sees(page, "Result for weather.csv");
     assert.equal(await field(page, "Plant at (°C)").inputValue(), "10");

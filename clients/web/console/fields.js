@@ -71,18 +71,32 @@ export const select = (choices, chosen) => setChoices(el("select"), choices, cho
  */
 export const asChoices = (names) => names.map((name) => [name, name]);
 
+/** Typed text that is no value. It takes the value's place, so that no other is used for it. */
+export class Typo {
+  /**
+   * @param {string} text
+   * @param {string} why What to show beside the field.
+   */
+  constructor(text, why) {
+    this.text = text;
+    this.why = why;
+  }
+}
+
 /**
  * Reads a number as people type it, with a decimal point or comma.
  * @param {string} text
- * @throws {Error} With a message to show beside the field.
+ * @param {(typed: number) => number} [convert]
+ * @returns {number | Typo | undefined} Undefined for no text.
  */
-export function parseNumber(text) {
+export function numberEntry(text, convert = (same) => same) {
+  if (text === "") return undefined;
   const plain = text.replace("−", "-");
-  if (/^[-+]?[1-9]\d{0,2},\d{3}$/.test(plain)) {
-    throw new Error(`Write ${plain.replace(",", "")} or ${plain.replace(",", ".")}.`);
-  }
-  const decimal = /^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i.test(plain);
-  const value = Number(plain.replace(",", "."));
-  if (!decimal || !Number.isFinite(value)) throw new Error("Enter a number, with no unit.");
-  return value;
+  if (/^[-+]?[1-9]\d{0,2},\d{3}$/.test(plain))
+    return new Typo(text, `Write ${plain.replace(",", "")} or ${plain.replace(",", ".")}.`);
+  if (!/^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i.test(plain))
+    return new Typo(text, "Enter a number, with no unit.");
+  const value = convert(Number(plain.replace(",", ".")));
+  // JSON would send it as null, which means that it was not given.
+  return Number.isFinite(value) ? value : new Typo(text, "Enter a smaller number.");
 }

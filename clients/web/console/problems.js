@@ -1,10 +1,14 @@
 // States the service's problems from their parts, with the page's labels and units.
 import { ApiError } from "./api.js";
-import { labelOf, lowerLabelOf } from "./quantities.js";
-import { typedValue, withUnit } from "./units.js";
+import { withoutFlags } from "./files/flags.js";
+import { labelOf, lowerLabelOf, unitOf } from "./quantities.js";
+import { shownUnit, typedValue, withUnit } from "./units.js";
 
 /** In Problem.text: a doubled brace, {} for the next amount, or {NAME}. */
 const MARKS = /\{\{|\}\}|\{([^{}]*)\}/g;
+
+/** As in "Is it in hours?", which the service asks of the number in the API's unit. */
+const UNIT_GUESS = / Is it in [^?,"]*\?$/;
 
 /** @param {Api.Amount} amount */
 const amountOf = ({ quantity = "", value = 0 }) => withUnit(quantity, typedValue(quantity, value));
@@ -27,9 +31,12 @@ function filledIn(text, amounts) {
  * @param {string} [date] That of the problem's day.
  */
 export function problemText({ code = "", field = "", message, text, amounts = [] }, date) {
-  if (text === undefined) return message ?? `${labelOf(field)}: ${code.replaceAll("_", " ")}`;
+  if (text === undefined)
+    return message ? withoutFlags(message) : `${labelOf(field)}: ${code.replaceAll("_", " ")}`;
+  const converted = shownUnit(field).symbol !== unitOf(field);
+  const said = converted ? text.replace(UNIT_GUESS, " Check its unit.") : text;
   const subject = date ? `On ${date}, ${lowerLabelOf(field)}` : labelOf(field);
-  return `${subject} ${filledIn(text, amounts)}`.trim();
+  return `${subject} ${withoutFlags(filledIn(said, amounts))}`.trim();
 }
 
 /**
@@ -47,7 +54,7 @@ export const problemOf = (error) => (error instanceof ApiError ? error.problem :
 export function errorText(error) {
   const problem = problemOf(error);
   if (problem) return problemText(problem);
-  return error instanceof Error ? error.message : String(error);
+  return withoutFlags(error instanceof Error ? error.message : String(error));
 }
 
 /**

@@ -1,24 +1,22 @@
 // A field for a number, which is typed in the page's units and kept in the API's.
 import { fill } from "./dom.js";
-import { Field, parseNumber, textInput } from "./fields.js";
+import { Field, numberEntry, textInput, Typo } from "./fields.js";
 import { shownTitle, shownUnit, typedValue } from "./units.js";
 
 /** @extends {Field<HTMLInputElement>} */
 export class QuantityField extends Field {
   /**
    * In the API's unit, so a change of units leaves it as it is. A file may give a word.
-   * @type {number | string | undefined}
+   * @type {number | string | Typo | undefined}
    */
-  value;
-  /** Why the text is no number; empty if it is one. */
-  typo = "";
+  entry;
   /** @type {{text: string, symbol: string} | undefined} */
   #typed;
   #name;
 
   /**
    * @param {string} name
-   * @param {{value?: number | string, signed?: boolean}} [setup]
+   * @param {{value?: number | string | Typo, signed?: boolean}} [setup]
    */
   constructor(name, { value, signed } = {}) {
     // A phone's number pad has no minus.
@@ -28,10 +26,19 @@ export class QuantityField extends Field {
     this.setValue(value);
   }
 
-  /** @param {number | string | undefined} value */
+  /** Undefined if the field is empty or has a typo. */
+  get value() {
+    return this.entry instanceof Typo ? undefined : this.entry;
+  }
+
+  /** Why the text is no number; empty if it is one. */
+  get typo() {
+    return this.entry instanceof Typo ? this.entry.why : "";
+  }
+
+  /** @param {number | string | Typo | undefined} value */
   setValue(value) {
-    this.value = value;
-    this.typo = "";
+    this.entry = value;
     this.#typed = undefined;
     this.restate();
   }
@@ -39,8 +46,8 @@ export class QuantityField extends Field {
   /** Shows the value in the page's units, and in the very words of the user if they were in these. */
   restate() {
     fill(this.label, shownTitle(this.#name));
-    if (this.typo) return;
-    if (this.#typed?.symbol === shownUnit(this.#name).symbol) this.control.value = this.#typed.text;
+    if (this.entry instanceof Typo) this.control.value = this.entry.text;
+    else if (this.#typed?.symbol === shownUnit(this.#name).symbol) this.control.value = this.#typed.text;
     else if (typeof this.value !== "number") this.control.value = this.value ?? "";
     else this.control.value = String(typedValue(this.#name, this.value));
   }
@@ -48,11 +55,6 @@ export class QuantityField extends Field {
   #read() {
     const { symbol, toApi } = shownUnit(this.#name);
     this.#typed = { text: this.control.value, symbol };
-    this.typo = "";
-    try {
-      this.value = this.text === "" ? undefined : toApi(parseNumber(this.text));
-    } catch (error) {
-      this.typo = /** @type {Error} */ (error).message;
-    }
+    this.entry = numberEntry(this.text, toApi);
   }
 }

@@ -10,6 +10,7 @@ import {
   dateAxis,
   daysOf,
   estimateColumn,
+  periodChart,
   plantingZones,
   series,
   temperatureFigure,
@@ -55,25 +56,28 @@ function plantingOf(one) {
 function chanceFigure(one) {
   const [days, planting] = [daysOf(one.answer), plantingOf(one)];
   const chances = CHANCES.filter(({ name }) => days.some(({ result }) => name in result));
-  const datasets = chances.map(({ name, label, color }) => {
-    const data = days.map(({ result }) => ({ x: Date.parse(result.date), y: 100 * result[name] }));
-    return line(label, data, color, { clip: 4 });
-  });
   /** @type {import("../widgets.js").Column<Answer>[]} */
   const columns = chances.map(({ name, label }) => [
     `${label} (%)`,
     ({ result }) => number(Math.round(100 * result[name])),
     "number",
   ]);
-  const x = dateAxis(days);
   const y = {
     title: chances.length === 1 ? `${chances[0].label} (%)` : "Chance (%)",
     min: 0,
     max: 100,
   };
   const title = "Chances by day";
-  const plot = xyChart({ x, y, datasets, zones: plantingZones(planting, x) });
-  return figure(title, chart(`${title}. ${planting.verdict}.`, plot), {
+  const picture = periodChart(days, planting, (shown) => {
+    const x = dateAxis(shown);
+    const datasets = chances.map(({ name, label, color }) => {
+      const data = shown.map(({ result }) => ({ x: Date.parse(result.date), y: 100 * result[name] }));
+      return line(label, data, color, { clip: 4 });
+    });
+    const plot = xyChart({ x, y, datasets, zones: plantingZones(planting, x) });
+    return chart(`${title}. ${planting.verdict}.`, plot);
+  });
+  return figure(title, picture.element, {
     note: "Fit to work means thawed, free of snow and dry enough. It has not been checked against records of field work.",
     numbers: () => table(title, days, [DATE_COLUMN, ...columns]),
   });
@@ -81,22 +85,26 @@ function chanceFigure(one) {
 
 /**
  * None if it is absent or zero throughout.
- * @param {Answer[]} days
+ * @param {Case} one
  * @param {string} name
  * @param {string} note
  */
-function bandFigure(days, name, note) {
-  const points = series(days, name);
-  if (!points.some(({ high }) => high)) return undefined;
-  const values = points.map(({ x, value }) => ({ x, y: value ?? NaN }));
-  const datasets = [
-    line("Estimate", values, COLORS[2]),
-    ...band("90% interval", points, COLORS[2]),
-  ];
-  const x = dateAxis(days);
+function bandFigure(one, name, note) {
+  const days = daysOf(one.answer);
+  if (!series(days, name).some(({ high }) => high)) return undefined;
   const title = labelOf(name);
-  const plot = xyChart({ x, y: { title: shownTitle(name), beginAtZero: true }, datasets });
-  return figure(title, chart(`${title}, from ${day(x.min)} to ${day(x.max)}.`, plot), {
+  const picture = periodChart(days, plantingOf(one), (shown) => {
+    const points = series(shown, name);
+    const values = points.map(({ x, value }) => ({ x, y: value ?? NaN }));
+    const datasets = [
+      line("Estimate", values, COLORS[2]),
+      ...band("90% interval", points, COLORS[2]),
+    ];
+    const x = dateAxis(shown);
+    const plot = xyChart({ x, y: { title: shownTitle(name), beginAtZero: true }, datasets });
+    return chart(`${title}, from ${day(x.min)} to ${day(x.max)}.`, plot);
+  });
+  return figure(title, picture.element, {
     note,
     numbers: () => table(title, days, [DATE_COLUMN, estimateColumn(name)]),
   });
@@ -114,8 +122,8 @@ function details(one) {
     el(
       "div",
       { class: "figures" },
-      bandFigure(days, "topsoil_water_pct", "In percent of field capacity."),
-      bandFigure(days, "frost_depth_cm", "How deep the soil is frozen."),
+      bandFigure(one, "topsoil_water_pct", "In percent of field capacity."),
+      bandFigure(one, "frost_depth_cm", "How deep the soil is frozen."),
     ),
   ];
 }

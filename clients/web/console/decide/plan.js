@@ -1,6 +1,7 @@
 // The page of PlanOperation.
 import { words } from "../format.js";
 import { estimateStat, lead } from "../predict/answer.js";
+import { isPlain } from "../predict/task.js";
 import { traction } from "../predict/traction.js";
 import { labelOf } from "../quantities.js";
 import { card, hint, stats } from "../widgets.js";
@@ -91,6 +92,8 @@ export const plan = {
   name: "plan",
   decision: {
     task: "traction",
+    // A direct model knows no fuel or limits.
+    canUse: (model) => !isPlain(model),
     inputs: [
       { name: "objective" },
       { name: "soil_wetness" },

@@ -4,6 +4,7 @@ import { Field, select } from "../fields.js";
 import { count, number } from "../format.js";
 import { findUnit, labelOf, quantityOf, titleOf } from "../quantities.js";
 import { hint, notice } from "../widgets.js";
+import { withoutFlags } from "./flags.js";
 
 /** @typedef {import("../fields.js").Choice} Choice */
 /** @typedef {Api.ColumnReading & {header: string, files: string[]}} Column */
@@ -215,13 +216,13 @@ export class ColumnTable {
    * @param {string} quantity
    */
   #meaningList(column, quantity) {
-    const { header, left_because } = column;
+    const { header, left_because = "" } = column;
     const names = [...new Set([...this.#quantities, quantity])].filter((name) => name !== NOT_USED);
     const ownDoing = this.#chosen.get(header)?.quantity === NOT_USED;
     const field = new Field(
       `Meaning of ${header}`,
       select(meaningChoices(names), quantity),
-      isLeft(column) && !ownDoing ? `Left out: ${left_because}` : "",
+      isLeft(column) && !ownDoing ? `Left out: ${withoutFlags(left_because)}` : "",
     );
     return this.#listen(field, header, (chosen) => ({ quantity: chosen }));
   }

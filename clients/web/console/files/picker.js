@@ -5,6 +5,7 @@ import { errorText, placeError } from "../problems.js";
 import { bullets } from "../widgets.js";
 import { ColumnTable } from "./column_table.js";
 import { droppedFiles } from "./dropped.js";
+import { withoutFlags } from "./flags.js";
 import { formOf, inspect, mibOf } from "./inspect.js";
 import { mapField, queryOf, settingFields } from "./settings.js";
 
@@ -16,6 +17,8 @@ export class UnitsInDoubt extends Error {
 export class FilePicker {
   /** @type {File[]} */
   files = [];
+  /** @type {(Api.Conversion & {sampled: boolean}) | undefined} How the files were last understood. */
+  inspection;
   #settings;
   #typedMap = mapField();
   #names = el("p", { class: "small" });
@@ -96,6 +99,7 @@ export class FilePicker {
    */
   setFiles(files) {
     this.files = files;
+    this.inspection = undefined;
     for (const [, field] of this.#settings) field.control.value = "";
     this.columns.clear();
     this.#typedMap.element.hidden = true;
@@ -147,6 +151,7 @@ export class FilePicker {
     /** @type {Api.Conversion & {sampled: boolean}} */
     const reply = await inspect(task, query, this.files, signal).catch(() => ({ sampled: false }));
     signal.throwIfAborted();
+    this.inspection = reply;
     const note = reply.sampled ? "These files are large, so this is from their first lines." : "";
     this.columns.show(reply, this.files, note);
     this.#typedMap.element.hidden = !this.columns.isEmpty && this.#typedMap.text === "";
@@ -166,7 +171,7 @@ export class FilePicker {
   /** @param {string[]} notes What the readers noticed. */
   showNotes(notes) {
     placeError(this.#settings);
-    fill(this.#messages, bullets(notes));
+    fill(this.#messages, bullets(notes.map(withoutFlags)));
   }
 
   /** @param {unknown} error Goes beside the setting at fault, if it has one. */

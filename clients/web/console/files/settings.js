@@ -2,6 +2,7 @@
 import { el } from "../dom.js";
 import { Field, select, textInput } from "../fields.js";
 import { READERS_ZONE } from "../format.js";
+import { SETTING_LABELS } from "./flags.js";
 
 /** @param {string} placeholder */
 const lines = (placeholder) => el("textarea", { rows: 3, placeholder, spellcheck: "false" });
@@ -18,7 +19,7 @@ export function timeZoneField(label, help) {
 }
 
 /**
- * By their names in ReadSettings. The readers' messages name the CLI's flags, so the labels do too.
+ * By their names in ReadSettings.
  * @param {boolean} forWeather
  * @returns {Map<string, import("../fields.js").AnyField>}
  */
@@ -26,19 +27,20 @@ export function settingFields(forWeather) {
   const guess = /** @type {import("../fields.js").Choice} */ (["", "As the file shows"]);
   const orders = select([
     guess,
-    ["dmy", "Day first (dmy)"],
-    ["mdy", "Month first (mdy)"],
-    ["ymd", "Year first (ymd)"],
+    ["dmy", "Day first"],
+    ["mdy", "Month first"],
+    ["ymd", "Year first"],
   ]);
   const marks = select([guess, ["point", "Point"], ["comma", "Comma"]]);
   const forZone = `For weather that is timed in UTC, so that its days are the site's. Yours is ${READERS_ZONE}.`;
+  const forSet = "A name is that of a column, and gives the unit: width_m=3 or width_ft=10.";
   return new Map(
     Object.entries({
-      set: new Field("Values for every row (--set)", lines("NAME=VALUE, one to a line")),
-      ...(forWeather && { time_zone: timeZoneField("Time zone (--time-zone)", forZone) }),
-      date_order: new Field("Dates (--date-order)", orders),
-      decimal: new Field("Decimal mark (--decimal)", marks),
-      sheet: new Field("Sheet of a workbook (--sheet)", textInput()),
+      set: new Field(SETTING_LABELS.set, lines("NAME=VALUE, one to a line"), forSet),
+      ...(forWeather && { time_zone: timeZoneField(SETTING_LABELS.time_zone, forZone) }),
+      date_order: new Field(SETTING_LABELS.date_order, orders),
+      decimal: new Field(SETTING_LABELS.decimal, marks),
+      sheet: new Field(SETTING_LABELS.sheet, textInput()),
     }),
   );
 }
@@ -46,7 +48,7 @@ export function settingFields(forWeather) {
 /** Takes the place of the table of columns, for files whose columns cannot be listed. */
 export const mapField = () =>
   new Field(
-    "Column names (--map)",
+    `${SETTING_LABELS.map}, by name`,
     lines("THEIR HEADER=NAME:UNIT, one to a line"),
     "The columns of these files could not be listed.",
   );

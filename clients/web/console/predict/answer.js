@@ -5,7 +5,7 @@ import { labelOf, lowerLabelOf } from "../quantities.js";
 import { amountText, shownEstimate, shownTitle, shownUnit, shownValue } from "../units.js";
 import { bullets, buttonGroup, card, folded, hint, notice, stats, table } from "../widgets.js";
 import { csvButton } from "./download.js";
-import { estimateNames, rowProblemText } from "./task.js";
+import { answerOf, estimateNames, rowProblemText } from "./task.js";
 
 /** @typedef {import("./task.js").Answer} Answer */
 
@@ -109,7 +109,9 @@ const LEADING = ["draft_kn", "slip_pct", "fuel_l", "fuel_l_per_ha"];
  * @param {(row: number) => unknown} choose
  */
 export function rowsCard(task, answered, chosen, choose) {
-  const { ids, answers } = answered;
+  const { ids, changed } = answered;
+  const hasAnswers = answered.answers.length > 0;
+  const answers = hasAnswers ? answered.answers : ids.map(() => answerOf({}));
   const all = estimateNames(answers);
   const names = [
     ...new Set([...(task.leading ?? LEADING).filter((name) => all.includes(name)), ...all]),
@@ -118,7 +120,11 @@ export function rowsCard(task, answered, chosen, choose) {
   const remark = (/** @type {Answer} */ answer, /** @type {number} */ row) =>
     answer.error
       ? el("span", { class: "field-error" }, rowProblemText(answer.error, answered.rows[row]))
-      : [task.verdict?.(answer, answered.rows[row]), answer.warnings.length > 0 && "Has warnings"]
+      : [
+          hasAnswers ? task.verdict?.(answer, answered.rows[row]) : "No answer yet",
+          answer.warnings.length > 0 && "Has warnings",
+          changed[row] && "Changed by you",
+        ]
           .filter(Boolean)
           .join("; ");
   /** @type {import("../widgets.js").Column<Answer>[]} */
@@ -141,7 +147,7 @@ export function rowsCard(task, answered, chosen, choose) {
       "div",
       { class: "row apart" },
       hint("Choose a row to see its ranges, or to change it."),
-      csvButton(task, answered),
+      hasAnswers && csvButton(task, answered),
     ),
   );
 }

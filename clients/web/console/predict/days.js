@@ -24,6 +24,8 @@ export const DEPTHS = [5, 10, 20, 50, 100].map((cm, i) => ({
 }));
 export const PLANTING_DEPTH = DEPTHS[1];
 const DAY_MS = 86_400_000;
+const YEAR_DAYS = 366;
+const SEASON_MARGIN_DAYS = 60;
 
 /**
  * The depths are named in centimeters in either system of units.
@@ -55,6 +57,50 @@ export function series(days, name) {
   });
 }
 
+/**
+ * The days around the planting date's range, or else the last year's.
+ * @param {Answer[]} days
+ * @param {Planting} planting
+ */
+function seasonOf(days, { date, earliest = date, latest }) {
+  const last = Date.parse(days[days.length - 1].result.date);
+  const margin = SEASON_MARGIN_DAYS * DAY_MS;
+  const between = (/** @type {number} */ from, /** @type {number} */ to) =>
+    days.filter(({ result }) => Date.parse(result.date) >= from && Date.parse(result.date) <= to);
+  const season = earliest
+    ? between(Date.parse(earliest) - margin, (latest ? Date.parse(latest) : last) + margin)
+    : [];
+  if (season.length > 0) return { label: "Planting season", days: season };
+  return { label: "Last year", days: between(last - YEAR_DAYS * DAY_MS, last) };
+}
+
+/**
+ * A chart by day. Over years the planting date's range would be a hairline, so the chart then
+ * opens on its season, with a choice of all the days.
+ * @param {Answer[]} days
+ * @param {Planting} planting
+ * @param {(days: Answer[]) => Element} chartOf
+ */
+export function periodChart(days, planting, chartOf) {
+  const { min, max } = dateAxis(days);
+  const season = max - min > YEAR_DAYS * DAY_MS ? seasonOf(days, planting) : undefined;
+  let shown = season?.days ?? days;
+  const picture = el("div");
+  const draw = (period = shown) => fill(picture, chartOf((shown = period)));
+  const button = buttonGroup();
+  const choice =
+    season &&
+    el(
+      "div",
+      { class: "row", role: "group", "aria-label": "Days to draw" },
+      hint("Show"),
+      button(season.label, true, () => draw(season.days)),
+      button("All days", false, () => draw(days)),
+    );
+  draw();
+  return { element: el("div", { class: "stack tight" }, choice, picture), redraw: () => draw() };
+}
+
 /** @param {Answer[]} days */
 export function dateAxis(days) {
   const [min, max] = [days[0], days[days.length - 1]].map(({ result }) => Date.parse(result.date));
@@ -66,7 +112,9 @@ export function dateAxis(days) {
       value: min + i * stepSize,
     }));
   };
-  return { title: "Date", format, min, max, afterBuildTicks };
+  const [first, last] = [min, max].map((time) => new Date(time).getUTCFullYear());
+  const title = `Date (${first === last ? first : `${first} to ${last}`})`;
+  return { title, format, min, max, afterBuildTicks };
 }
 
 /**
@@ -147,21 +195,24 @@ export function estimateColumn(name) {
 export function temperatureFigure(days, planting, note) {
   const depths = DEPTHS.filter(({ name }) => days.some(({ estimates }) => estimates.has(name)));
   if (depths.length === 0) return undefined;
-  const picture = el("div");
-  const draw = (/** @type {typeof DEPTHS[0]} */ depth) =>
-    fill(picture, temperatureChart(days, planting, depths, depth));
-  const first = depths.includes(PLANTING_DEPTH) ? PLANTING_DEPTH : depths[0];
+  let banded = depths.includes(PLANTING_DEPTH) ? PLANTING_DEPTH : depths[0];
+  const picture = periodChart(days, planting, (shown) =>
+    temperatureChart(shown, planting, depths, banded),
+  );
+  const draw = (/** @type {typeof DEPTHS[0]} */ depth) => {
+    banded = depth;
+    picture.redraw();
+  };
   const button = buttonGroup();
   const choice = el(
     "div",
     { class: "row", role: "group", "aria-label": "Depth of the interval" },
     hint("Interval at"),
-    depths.map((depth) => button(depthLabel(depth), depth === first, () => draw(depth))),
+    depths.map((depth) => button(depthLabel(depth), depth === banded, () => draw(depth))),
   );
-  draw(first);
   const title = "Soil temperature by depth";
   const columns = [DATE_COLUMN, ...depths.map(({ name }) => estimateColumn(name))];
-  return figure(title, el("div", { class: "stack tight" }, choice, picture), {
+  return figure(title, el("div", { class: "stack tight" }, choice, picture.element), {
     note,
     numbers: () => table(title, days, columns),
   });

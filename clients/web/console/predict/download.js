@@ -50,5 +50,7 @@ function csvLines(task, { ids, rows, answers }) {
  * @param {import("./task.js").Answered} answered
  */
 export function csvButton(task, answered) {
-  return csvDownload(`${task.name}.csv`, () => csvLines(task, answered));
+  const button = csvDownload(`${task.name}.csv`, () => csvLines(task, answered));
+  button.name = "download";
+  return button;
 }

@@ -1,5 +1,5 @@
 // The page of a prediction or a decision: a model, rows from an example or from files, and their answers.
-import { ApiError, get, listAll } from "../api.js";
+import { ApiError, get } from "../api.js";
 import { curlCard, curlForFiles, curlForJson } from "../curl.js";
 import { outlook } from "../decide/outlook.js";
 import { plan } from "../decide/plan.js";
@@ -8,13 +8,14 @@ import { Field, select } from "../fields.js";
 import { UnitsInDoubt } from "../files/picker.js";
 import { refOf } from "../format.js";
 import { latestOnly, pause } from "../latest.js";
-import { problemOf } from "../problems.js";
+import { errorText, problemOf } from "../problems.js";
 import { onUnitsChange } from "../units.js";
-import { card, notice } from "../widgets.js";
+import { card, hint, notice } from "../widgets.js";
+import { addressWriter, excerpt, formIn } from "./address.js";
 import { caveats, rowsCard, warningNotices } from "./answer.js";
 import { csvButton } from "./download.js";
 import { fuel } from "./fuel.js";
-import { modelChoices } from "./model_choices.js";
+import { choiceFor, modelChoices, usableModels } from "./model_choices.js";
 import { RowForm } from "./row_form.js";
 import { soilProperties } from "./soil_properties.js";
 import { soilTemperature } from "./soil_temperature.js";
@@ -29,6 +30,9 @@ import { traction } from "./traction.js";
 const TASKS = [traction, fuel, soilTemperature, soilProperties, table, plan, outlook];
 const TYPING_PAUSE_MS = 250;
 const CORRECT_THE_FIELD = "No answer yet: correct the marked field.";
+const SHARE_FORM = "This page's address holds the form. Copy it to share this answer.";
+const SHARE_FILES =
+  "This page's address does not hold your files, or what you typed over them. To keep this answer, download it.";
 
 class Workbench {
   /** @type {import("./task.js").Chosen | undefined} */
@@ -39,6 +43,11 @@ class Workbench {
   /** Whether the answer on show is that of other rows, or of another model. */
   #showsOtherRows = false;
 
+  /** The address stays as it was opened until the user changes something. */
+  #touched = false;
+  #writeAddress;
+
+  #remarks = el("div", { class: "stack", role: "status" });
   #status = el("div", { class: "stack" });
   #rowList = el("div", { class: "stack" });
   #summary = el("div", { class: "stack", "aria-live": "polite" });
@@ -54,12 +63,14 @@ class Workbench {
     this.task = task;
     this.latest = latestOnly(leaving, (error) => this.#fail(error));
     this.modelField = new Field("Model", models);
-    models.addEventListener("change", () => this.load());
-    this.form = new RowForm(task, (name) => {
-      this.source.noteEdit(this.#index, name);
+    this.#writeAddress = addressWriter(task.name, leaving);
+    models.addEventListener("change", () => this.#changed(false));
+    this.form = new RowForm(task, (name, value) => {
+      this.source.edit(this.#index, name, value);
+      this.#touch();
       this.#edited();
     });
-    this.source = new Source(task, () => this.load(), leaving);
+    this.source = new Source(task, (otherRows) => this.#changed(otherRows), leaving);
     onUnitsChange(() => this.#restate(), leaving);
     const columns = this.source.picker.columns.element;
     this.element = el(
@@ -68,6 +79,7 @@ class Workbench {
       el(
         "div",
         { class: "stack answer" },
+        this.#remarks,
         this.#status,
         this.#rowList,
         this.#summary,
@@ -97,9 +109,41 @@ class Workbench {
     });
   }
 
+  /** @param {boolean} [anew] Whether Back should return to the form as it was. */
+  #touch(anew) {
+    this.#touched = true;
+    this.source.remarks = [];
+    fill(this.#remarks);
+    this.#remember(anew);
+  }
+
+  /** @param {boolean} [anew] */
+  #remember(anew) {
+    if (!this.#touched) return;
+    const ref = this.modelField.text;
+    // With its version, so that a link keeps its answer when another is promoted.
+    const model = this.#chosen?.ref === ref ? refOf(this.#chosen.model) : ref;
+    this.#writeAddress({ ...this.source.form(), model }, anew);
+  }
+
+  /** @param {boolean} otherRows If not, the model or the way to read the files has changed. */
+  #changed(otherRows) {
+    if (otherRows) this.#index = 0;
+    this.#touch(otherRows);
+    this.load();
+  }
+
+  /** The answers are no longer those of the rows, and must not be saved as if they were. */
+  #forgetAnswers() {
+    this.#answers = [];
+    for (const button of this.element.querySelectorAll("button[name=download]"))
+      button.toggleAttribute("disabled", true);
+  }
+
   /** Gets the chosen model, and the rows of the files or the example as that model reads them. */
   load() {
     this.#showsOtherRows = true;
+    this.#forgetAnswers();
     // An edit would abort this, and be an edit of rows that are about to go.
     this.form.element.inert = this.#rowList.inert = true;
     return this.#run(async (signal) => {
@@ -107,9 +151,12 @@ class Workbench {
       const model = await get(`/v1/models/${encodeURIComponent(ref)}`, signal);
       await this.source.load({ ref, model }, signal);
       this.#chosen = { ref, model };
-      this.#index = 0;
-      this.#answers = [];
-      this.form.show(model, this.source.rows[0]);
+      if (this.#index >= this.source.rows.length) this.#index = 0;
+      fill(
+        this.#remarks,
+        this.source.remarks.map((remark) => notice("warning", remark)),
+      );
+      this.form.show(model, this.source.rows[this.#index]);
       this.form.element.inert = false;
       await this.#predict(signal);
     });
@@ -125,7 +172,7 @@ class Workbench {
   }
 
   #edited() {
-    this.#answers = [];
+    this.#forgetAnswers();
     this.#run(async (signal) => {
       await pause(TYPING_PAUSE_MS, signal);
       await this.#predict(signal);
@@ -146,29 +193,43 @@ class Workbench {
   /** @param {AbortSignal} signal */
   async #predict(signal) {
     if (!this.#chosen) return;
-    if (this.form.hasTypos) return this.#fail();
-    const answers = await predict(
-      this.task,
-      requestFor(this.task, this.#chosen, this.source.rows),
-      signal,
-    );
-    this.#answers = this.source.withFileProblems(answers);
+    this.#remember();
+    const answers =
+      this.source.sound().length > 0
+        ? await predict(this.task, this.#request(this.#chosen), signal)
+        : [];
+    signal.throwIfAborted();
+    this.#answers = this.source.withOwnProblems(answers);
     await this.#showAnswers(signal);
+  }
+
+  /** @param {import("./task.js").Chosen} chosen */
+  #request(chosen) {
+    const { rows } = this.source;
+    const sound = this.source.sound().map((index) => rows[index]);
+    const request = requestFor(this.task, chosen, sound);
+    return rows.length > 1 ? { ...request, allow_partial: true } : request;
   }
 
   /** @returns {import("./task.js").Answered} */
   #answered() {
-    return { ids: this.source.ids(), rows: this.source.rows, answers: this.#answers };
+    const { source } = this;
+    const { rows } = source;
+    return { ids: source.ids(), rows, changed: source.changed(), answers: this.#answers };
+  }
+
+  #listRows() {
+    const choose = (/** @type {number} */ index) => this.#choose(index);
+    fill(
+      this.#rowList,
+      this.source.rows.length > 1 && rowsCard(this.task, this.#answered(), this.#index, choose),
+    );
+    this.#rowList.inert = false;
   }
 
   /** @param {AbortSignal} signal */
   async #showAnswers(signal) {
-    const choose = (/** @type {number} */ index) => this.#choose(index);
-    fill(
-      this.#rowList,
-      this.#answers.length > 1 && rowsCard(this.task, this.#answered(), this.#index, choose),
-    );
-    this.#rowList.inert = false;
+    this.#listRows();
     await this.#showRow(signal);
   }
 
@@ -196,7 +257,7 @@ class Workbench {
     fill(
       this.#details,
       details,
-      download && el("div", { class: "row" }, download),
+      el("div", { class: "row" }, download, hint(this.source.isFiles ? SHARE_FILES : SHARE_FORM)),
       this.#curl(chosen),
     );
   }
@@ -204,8 +265,11 @@ class Workbench {
   /** @param {import("./task.js").Chosen} chosen */
   #curl(chosen) {
     const path = pathOf(this.task);
-    if (!this.source.readWith)
-      return curlCard(curlForJson(path, requestFor(this.task, chosen, this.source.rows)));
+    if (!this.source.readWith) {
+      const isWhole = this.source.sound().length === this.source.rows.length;
+      const note = isWhole ? "" : "It leaves out the rows that have an unreadable value.";
+      return curlCard(curlForJson(path, this.#request(chosen)), note);
+    }
     return curlCard(
       curlForFiles(`${path}?${this.source.readWith}`, this.source.picker.files),
       "Run it in the files' folder.",
@@ -231,6 +295,7 @@ class Workbench {
     this.#markStale(true);
     if (this.#showsOtherRows) for (const part of this.#answerParts()) fill(part);
     if (this.form.element.inert) fill(this.#rowList);
+    else if (this.#answers.length === 0) this.#listRows();
     this.element.ariaBusy = "false";
   }
 
@@ -256,18 +321,17 @@ class Workbench {
     );
   }
 
-  /** @param {unknown} [error] None if a field has a typo. */
+  /** @param {unknown} error */
   #fail(error) {
     const problem = problemOf(error);
     if (problem && !this.form.element.inert)
-      return this.#refuse(problem, problem.row ?? this.#index);
+      return this.#refuse(problem, this.source.sound()[problem.row ?? -1] ?? this.#index);
     this.form.showErrors();
     this.#withdrawAnswer();
     const refused = error instanceof ApiError && error.status === 400;
     const retry = () => (this.form.element.inert ? this.load() : this.#edited());
-    if (!error) fill(this.#status, notice("warning", CORRECT_THE_FIELD));
-    else if (error instanceof UnitsInDoubt) fill(this.#status, notice("warning", error.message));
-    else fill(this.#status, errorNotice(error, refused ? undefined : retry));
+    if (error instanceof UnitsInDoubt) fill(this.#status, notice("warning", error.message));
+    else fill(this.#status, errorNotice(errorText(error), refused ? undefined : retry));
   }
 }
 
@@ -275,12 +339,17 @@ class Workbench {
 export async function mount(container, { path, query, signal }) {
   const task = TASKS.find(({ name }) => name === path[0]) ?? traction;
   container.append(pageHeader(task.title, task.lead));
-  /** @type {Api.Model[]} */
-  const models = await listAll("/v1/models", "models", signal);
-  const asked = models.find((model) => refOf(model) === query.get("model"));
+  const models = await usableModels(task, signal);
+  const form = formIn(query);
+  const chosen = form.model && choiceFor(models, form.model);
   const choices = modelChoices(models, task.decision?.task ?? task.name);
-  const chosen = asked && (asked.aliases?.includes("default") ? asked.name : refOf(asked));
   const bench = new Workbench(task, select(choices, chosen), signal);
+  if (form.model && !chosen) {
+    bench.source.remarks.push(
+      `The address names the model ${excerpt(form.model)}. It is gone, or not yours to see, or of no use on this page. The answer is by ${bench.modelField.text} instead.`,
+    );
+  }
+  bench.source.open(form);
   container.append(bench.element);
   await bench.load();
 }

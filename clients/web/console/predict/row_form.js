@@ -1,10 +1,11 @@
 // The fields of one row, as the chosen model describes them.
 import { el, fill } from "../dom.js";
-import { Field, select, textInput } from "../fields.js";
+import { Field, numberEntry, select, textInput, Typo } from "../fields.js";
 import { number, words } from "../format.js";
 import { labelOf } from "../quantities.js";
 import { QuantityField } from "../quantity_field.js";
 import { shownValue, typedValue } from "../units.js";
+import { dateEntry, DateField, isDateName } from "./date_field.js";
 import { isNumeric, isPlain, ownFields } from "./task.js";
 
 /** @typedef {import("./task.js").Row} Row */
@@ -42,24 +43,27 @@ function groupsFor(task, model) {
 }
 
 /**
- * An example, fitted to a model: without what it does not read, and with a typical value for each
- * input that only it has.
+ * The inputs that have a field.
  * @param {Task} task
  * @param {Api.Model} model
- * @param {Row} example
- * @returns {Row}
  */
-export function rowFor(task, model, example) {
-  const own = ownFields(task);
-  const inputs = groupsFor(task, model).flatMap((group) => group.inputs);
-  const read = new Set(["id", ...inputs.map(({ name }) => name), ...(task.unshown ?? [])]);
-  const row = new Map([...example].filter(([name]) => read.has(name)));
-  for (const { name, trained, categories } of inputs) {
-    const needed = !own.has(name) || (isPlain(model) && (trained ?? categories));
-    const middle = trained && Number(((trained.min + trained.max) / 2).toPrecision(3));
-    if (needed && !row.has(name)) row.set(name, middle ?? categories?.[0] ?? "");
-  }
-  return row;
+export const inputsFor = (task, model) => groupsFor(task, model).flatMap(({ inputs }) => inputs);
+
+/**
+ * @param {Task} task
+ * @param {string} name
+ */
+const isDate = (task, name) => ownFields(task).has(name) && isDateName(name);
+
+/**
+ * What a text means for an input. A number is in the API's unit.
+ * @param {Task} task
+ * @param {Api.ModelColumn} input
+ * @param {string} text
+ */
+export function entryOf(task, input, text) {
+  if (isNumeric(input)) return numberEntry(text);
+  return isDate(task, input.name) ? dateEntry(text) : text || undefined;
 }
 
 /**
@@ -69,10 +73,8 @@ export function rowFor(task, model, example) {
  */
 function controlFor(task, input, value) {
   const { name, categories } = input;
-  const own = ownFields(task).has(name);
-  const listed = own ? task.choices?.[name] : undefined;
-  if (!listed && !categories)
-    return textInput({ value, type: own && /_(from|until)$/.test(name) && "date" });
+  const listed = ownFields(task).has(name) ? task.choices?.[name] : undefined;
+  if (!listed && !categories) return textInput({ value });
   /** @type {import("../fields.js").Choice[]} */
   const choices = [["", NOT_GIVEN], ...(listed ?? [])];
   for (const word of [...(categories ?? []), value ?? ""]) {
@@ -90,6 +92,7 @@ function controlFor(task, input, value) {
  */
 function fieldFor(task, input, value) {
   const { name, valid } = input;
+  if (isDate(task, name)) return new DateField(labelOf(name), value);
   if (!isNumeric(input)) return new Field(labelOf(name), controlFor(task, input, value));
   return new QuantityField(name, { value, signed: (valid?.min ?? -1) < 0 });
 }
@@ -105,7 +108,10 @@ function helpFor(name, trained) {
 }
 
 /** @param {import("../fields.js").AnyField} field */
-const typoIn = (field) => (field instanceof QuantityField ? field.typo : "");
+const entryIn = (field) =>
+  field instanceof QuantityField || field instanceof DateField
+    ? field.entry
+    : field.text || undefined;
 
 export class RowForm {
   element = el("form", { class: "stack", onsubmit: (event) => event.preventDefault() });
@@ -118,20 +124,16 @@ export class RowForm {
 
   /**
    * @param {Task} task
-   * @param {(name: string) => void} onEdit
+   * @param {(name: string, value: unknown) => void} onEdit
    */
   constructor(task, onEdit) {
     this.#task = task;
     this.#onEdit = onEdit;
   }
 
-  get hasTypos() {
-    return [...this.#fields.values()].some(typoIn);
-  }
-
   /**
    * @param {Api.Model} model
-   * @param {Row} row Is changed as the user types.
+   * @param {Row} row
    */
   show(model, row) {
     this.#fields.clear();
@@ -147,6 +149,7 @@ export class RowForm {
       return el("details", { open }, el("summary", {}, title), fields);
     });
     fill(this.element, groups);
+    this.showErrors();
   }
 
   /**
@@ -158,14 +161,9 @@ export class RowForm {
     const { name, trained } = input;
     if (isPlain(model) || !ownFields(this.#task).has(name)) this.#trained.set(name, trained);
     const field = fieldFor(this.#task, input, row.get(name));
-    fill(field.help, helpFor(name, this.#trained.get(name)));
+    if (field instanceof QuantityField) fill(field.help, helpFor(name, this.#trained.get(name)));
     field.element.classList.toggle("wide", WIDE.has(name));
-    field.control.addEventListener("input", () => {
-      if (field.text === "") row.delete(name);
-      else if (!(field instanceof QuantityField)) row.set(name, field.text);
-      else if (!field.typo) row.set(name, field.value);
-      this.#onEdit(name);
-    });
+    field.control.addEventListener("input", () => this.#onEdit(name, entryIn(field)));
     this.#fields.set(name, field);
     return field.element;
   }
@@ -187,7 +185,8 @@ export class RowForm {
    */
   showErrors(atFault, message = "") {
     for (const [name, field] of this.#fields) {
-      field.setError(typoIn(field) || (name === atFault ? message : ""));
+      const entry = entryIn(field);
+      field.setError(entry instanceof Typo ? entry.why : name === atFault ? message : "");
     }
   }
 

@@ -98,6 +98,7 @@ export const soilTemperature = {
   kept: ["threshold_c", "threshold_days"],
   examples: { "A simulated spring": simulatedSpring },
   lines: (answer) => (answer.result.days ? daysOf(answer) : [answer]),
+  plainResults: ["ready_status", "ready_date", "ready_date_earliest", "ready_date_latest"],
   verdict,
   summary,
   details,

@@ -1,13 +1,23 @@
 // Where a page's rows come from: an example or files, and then perhaps the user's edits.
 import { el, fill } from "../dom.js";
+import { Typo } from "../fields.js";
 import { MOST_REQUEST_MIB } from "../files/inspect.js";
 import { FilePicker, UnitsInDoubt } from "../files/picker.js";
-import { buttonGroup, hint } from "../widgets.js";
-import { rowFor } from "./row_form.js";
-import { convert, isPlain, ownFields, predict, requestFor, rowOf } from "./task.js";
+import { count } from "../format.js";
+import { labelOf } from "../quantities.js";
+import { hint } from "../widgets.js";
+import { excerpt } from "./address.js";
+import { Edits } from "./edits.js";
+import { exampleRow, moveIntoRange } from "./example_row.js";
+import { entryOf, inputsFor } from "./row_form.js";
+import { convert, ownFields, rowOf } from "./task.js";
 
 /** @typedef {import("./task.js").Row} Row */
 /** @typedef {import("./task.js").Chosen} Chosen */
+
+/** The task's first example, moved into the range of a model of the user's. */
+const IN_RANGE = "In this model's range";
+const MOST_NAMED = 5;
 
 /** @param {Api.Problem[]} problems */
 function byRow(problems) {
@@ -17,39 +27,49 @@ function byRow(problems) {
   return rows;
 }
 
+/**
+ * @param {Row} row
+ * @returns {Api.Problem | undefined}
+ */
+function typoIn(row) {
+  const [field, typo] = [...row].find(([, value]) => value instanceof Typo) ?? [];
+  return field ? { field, message: `${labelOf(field)} is "${typo.text}". ${typo.why}` } : undefined;
+}
+
 export class Source {
-  /** @type {Row[]} */
+  /** @type {Row[]} With the edits, among which may be typos. */
   rows = [];
-  /** @type {URLSearchParams | undefined} How the rows were read, while they are as in the files. */
-  readWith;
+  /** @type {string[]} What the user must be told of values that were asked for and are not used. */
+  remarks = [];
+  /** @type {Row[]} As the example or the files give them. */
+  #given = [];
+  /** @type {URLSearchParams | undefined} */
+  #query;
   /** @type {Map<number | undefined, Api.Problem[]>} By row; those with none are for every row. */
   #warnings = new Map();
   /** @type {Map<number | undefined, Api.Problem[]>} The unreadable cells, by row. */
   #errors = new Map();
-  /** @type {Map<string, [index: number, name: string]>} The fields that were typed, each once. */
-  #typed = new Map();
-  #edited = false;
-  #wasPlain = false;
+  #edits = new Edits();
+  /** @type {Map<string, string>} The address's values, until a model says what they are. */
+  #asked = new Map();
+  /** @type {Row} The task's `kept` settings, as they were when the files came. */
+  #kept = new Map();
+  /** @type {Set<string>} The model's fields. */
+  #names = new Set();
   #task;
+  /** Empty for files. */
   #example;
-  #examples = el("div", { class: "row", role: "group", "aria-label": "Examples" });
+  /** @type {Map<string, HTMLButtonElement>} */
+  #buttons = new Map();
 
   /**
    * @param {import("./task.js").Task} task
-   * @param {() => unknown} onChange
+   * @param {(otherRows: boolean) => unknown} onChange Is not told `otherRows` for the same files.
    * @param {AbortSignal} signal
    */
   constructor(task, onChange, signal) {
     this.#task = task;
-    const names = Object.keys(task.examples);
-    this.#example = names[0];
-    const use = (/** @type {string} */ example) => {
-      this.#example = example;
-      this.#edited = false;
-      if (example) this.picker.setFiles([]);
-      else this.#releaseExample();
-      onChange();
-    };
+    this.#example = this.#firstExample;
     /** @type {FilePicker} */
     this.picker = new FilePicker({
       what: task.files,
@@ -57,44 +77,112 @@ export class Source {
       forWeather: ownFields(task).has("days"),
       signal,
       onChange: (newFiles) => {
-        if (newFiles) this.#typed.clear();
-        use("");
+        if (newFiles) this.#use("");
+        onChange(newFiles);
       },
     });
-    const button = buttonGroup();
-    fill(
-      this.#examples,
-      hint("Examples"),
-      names.map((name, i) => button(name, i === 0, () => use(name))),
-    );
-    this.element = el("div", { class: "stack" }, this.#examples, this.picker.element);
+    for (const name of [...Object.keys(task.examples), IN_RANGE]) {
+      const onclick = () => {
+        this.#use(name);
+        onChange(true);
+      };
+      const hidden = name === IN_RANGE;
+      this.#buttons.set(name, el("button", { type: "button", class: "chip", hidden, onclick }, name));
+    }
+    const examples = el("div", { class: "row", role: "group", "aria-label": "Examples" });
+    fill(examples, hint("Examples"), [...this.#buttons.values()]);
+    this.element = el("div", { class: "stack" }, examples, this.picker.element);
   }
 
-  #releaseExample() {
-    for (const button of this.#examples.querySelectorAll("button")) button.ariaPressed = "false";
+  get #firstExample() {
+    return Object.keys(this.#task.examples)[0];
+  }
+
+  get isFiles() {
+    return this.#example === "";
+  }
+
+  /** How the rows were read, while they are as in the files. */
+  get readWith() {
+    return this.isFiles && this.#edits.isEmpty ? this.#query : undefined;
+  }
+
+  /** @param {string} example */
+  #use(example) {
+    const kept = this.#task.kept ?? [];
+    this.#kept = new Map([...(this.rows[0] ?? [])].filter(([name]) => kept.includes(name)));
+    this.#example = example;
+    this.#edits.clear();
+    this.#asked.clear();
+    if (example) this.picker.setFiles([]);
+    this.#markExample();
+  }
+
+  #markExample() {
+    for (const [name, button] of this.#buttons)
+      button.ariaPressed = String(name === this.#example && this.#edits.isEmpty);
   }
 
   /**
-   * A value that is typed takes the place of an unreadable cell.
+   * Starts from the form of an address.
+   * @param {import("./address.js").Form} form
+   */
+  open({ model, example = model && IN_RANGE, fromFiles, values }) {
+    this.#asked = new Map(values);
+    if (fromFiles) {
+      this.remarks.push(
+        "This address is that of an answer to files, and an address cannot hold files. Drop them here again. Until then the page shows an example.",
+      );
+    }
+    if (example === undefined) return;
+    if (this.#buttons.has(example)) this.#example = example;
+    else {
+      this.remarks.push(
+        `The address names the example ${excerpt(example)}, which this page does not have. The page starts from "${this.#example}" instead.`,
+      );
+    }
+  }
+
+  /**
+   * What an address can hold of the rows.
+   * @returns {import("./address.js").Form}
+   */
+  form() {
+    if (this.isFiles) return { fromFiles: true, values: new Map() };
+    if (this.#edits.isEmpty) return { example: this.#example, values: this.#asked };
+    const [row] = this.rows;
+    const names = [...this.#names].filter((name) => row.has(name) || this.#edits.has(0, name));
+    return { example: this.#example, values: new Map(names.map((name) => [name, row.get(name)])) };
+  }
+
+  /**
    * @param {number} index
    * @param {string} name
+   * @param {unknown} value Undefined to clear the field.
    */
-  noteEdit(index, name) {
-    const left = this.#errors.get(index)?.filter(({ field }) => field !== name);
-    this.#errors.set(index, left ?? []);
-    this.#typed.set(`${index} ${name}`, [index, name]);
-    this.#edited = true;
-    this.readWith = undefined;
-    this.#releaseExample();
+  edit(index, name, value) {
+    const row = this.rows[index];
+    // An edited example is the user's own form, and all of it stays for another model.
+    for (const other of this.isFiles ? [] : this.#names)
+      if (row.has(other)) this.#edits.set(index, other, row.get(other));
+    this.#edits.set(index, name, value, this.#given[index].get(name));
+    if (value === undefined) row.delete(name);
+    else row.set(name, value);
+    this.#markExample();
   }
 
   ids() {
     return this.rows.map((row, index) => String(row.get("id") ?? index + 1));
   }
 
+  /** Whether the user has typed into each row. */
+  changed() {
+    return this.rows.map((_, index) => this.#edits.has(index));
+  }
+
   /** @param {number} index */
   titleOf(index) {
-    if (this.#example) return this.#edited ? "Result" : `Example: ${this.#example}`;
+    if (this.#example) return this.#edits.isEmpty ? `Example: ${this.#example}` : "Result";
     const { files } = this.picker;
     if (this.rows.length === 1 && files.length === 1) return `Result for ${files[0].name}`;
     if (this.rows.length === 1 && !this.rows[0].has("id"))
@@ -111,55 +199,85 @@ export class Source {
   }
 
   /**
-   * The rows' answers, with the warnings and errors that came of reading them.
-   * @param {import("./task.js").Answer[]} answers
+   * A typo, or an unreadable cell in whose place nothing was typed.
+   * @param {number} index
+   */
+  #faultOf(index) {
+    const unreadable = this.#errors.get(index) ?? [];
+    return (
+      typoIn(this.rows[index]) ?? unreadable.find(({ field = "" }) => !this.#edits.has(index, field))
+    );
+  }
+
+  /** The indices of the rows that can be sent. Another would be answered without its bad value. */
+  sound() {
+    return [...this.rows.keys()].filter((index) => !this.#faultOf(index));
+  }
+
+  /**
+   * An answer for every row, with the warnings and errors that came of reading or typing it.
+   * @param {import("./task.js").Answer[]} answers Those of the sound rows.
    * @returns {import("./task.js").Answer[]}
    */
-  withFileProblems(answers) {
-    return answers.map((answer, index) => {
+  withOwnProblems(answers) {
+    let next = 0;
+    return this.rows.map((_, index) => {
       const warnings = this.warningsOf(index);
-      const error = this.#errors.get(index)?.[0];
+      const error = this.#faultOf(index);
       if (error) return { estimates: new Map(), error, warnings, result: {} };
+      const answer = answers[next++];
       return { ...answer, warnings: [...warnings, ...answer.warnings] };
     });
   }
 
   /**
-   * Makes the rows for a model. Edits stay, so that models can be compared on them, unless one of
-   * the two reads other columns.
+   * Makes the rows for a model. Edits stay, so that models can be compared on them.
    * @param {Chosen} chosen
    * @param {AbortSignal} signal
    */
   async load(chosen, signal) {
-    const plain = isPlain(chosen.model);
-    const keep = this.#edited && !plain && !this.#wasPlain;
-    if (this.#edited && !keep) this.#typed.clear();
-    this.#edited = keep;
-    if (this.#example) {
-      const row = keep ? this.rows[0] : rowOf(await this.#task.examples[this.#example](signal));
-      this.rows = [await this.#fitted(row, chosen, signal)];
-      this.readWith = undefined;
-      this.#warnings.clear();
-      this.#errors.clear();
-    } else if (!keep) {
-      await this.#readFiles(chosen.ref, signal);
+    const inputs = inputsFor(this.#task, chosen.model);
+    const hasOwnRange = chosen.model.source !== "built-in" && this.#task.groups.length > 0;
+    if (this.#example === IN_RANGE && !hasOwnRange) this.#example = this.#firstExample;
+    for (const [name, button] of this.#buttons) button.hidden = name === IN_RANGE && !hasOwnRange;
+    if (this.isFiles) await this.#readFiles(chosen.ref, signal);
+    else await this.#readExample(chosen, inputs, signal);
+    this.#names = new Set(inputs.map(({ name }) => name));
+    this.#takeAsked(inputs);
+    this.rows = this.#edits.appliedTo(this.#given, this.#names);
+    this.#markExample();
+  }
+
+  /** @param {Api.ModelColumn[]} inputs */
+  #takeAsked(inputs) {
+    for (const input of inputs) {
+      const text = this.#asked.get(input.name);
+      if (text !== undefined) this.#edits.set(0, input.name, entryOf(this.#task, input, text));
     }
-    this.#wasPlain = plain;
+    const unknown = [...this.#asked.keys()].filter((name) => !this.#names.has(name));
+    this.#asked.clear();
+    if (unknown.length === 0) return;
+    const more = unknown.length > MOST_NAMED ? ", and more" : "";
+    const names = unknown.slice(0, MOST_NAMED).map(excerpt).join(", ");
+    this.remarks.push(
+      `The answer leaves out what the address gives for ${names}${more}, since this model has no such field.`,
+    );
   }
 
   /**
-   * A direct model lists all of its task's choices, and only its answer tells which it reads.
-   * @param {Row} example
    * @param {Chosen} chosen
+   * @param {Api.ModelColumn[]} inputs
    * @param {AbortSignal} signal
    */
-  async #fitted(example, chosen, signal) {
-    const row = rowFor(this.#task, chosen.model, example);
-    if (!isPlain(chosen.model) || !this.#task.choices) return row;
-    const request = { ...requestFor(this.#task, chosen, [row]), allow_partial: true };
-    const [{ warnings }] = await predict(this.#task, request, signal);
-    for (const { code, field = "" } of warnings) if (code === "unused_input") row.delete(field);
-    return row;
+  async #readExample(chosen, inputs, signal) {
+    const inRange = this.#example === IN_RANGE;
+    const example = await this.#task.examples[inRange ? this.#firstExample : this.#example](signal);
+    const row = await exampleRow(this.#task, chosen, rowOf(example), signal);
+    signal.throwIfAborted();
+    if (inRange) moveIntoRange(row, inputs);
+    this.#given = [row];
+    this.#warnings.clear();
+    this.#errors.clear();
   }
 
   /**
@@ -180,31 +298,23 @@ export class Source {
       if (error instanceof UnitsInDoubt) throw error;
       throw new Error("The files were not read. The reason is beside them.");
     });
+    signal.throwIfAborted();
     this.picker.showNotes(notes ?? []);
     this.#warnings = byRow(warnings ?? []);
     this.#errors = byRow(errors ?? []);
-    for (const name of this.#task.kept ?? []) {
-      const value = this.rows[0]?.get(name);
-      if (value === undefined || rows.some((row) => row.has(name))) continue;
+    for (const [name, value] of this.#kept) {
+      if (rows.some((row) => row.has(name))) continue;
       for (const row of rows) row.set(name, value);
-      query.append("set", `${name}=${value}`);
+      query.append("set", `${name}=${value instanceof Typo ? value.text : value}`);
     }
     if (rows.length > 1) query.set("allow_partial", "true");
-    this.readWith = query;
-    this.#replaceRows(rows);
-  }
-
-  /**
-   * When the same files are read again, what was typed stays wherever they still give nothing.
-   * @param {Row[]} rows
-   */
-  #replaceRows(rows) {
-    if (rows.length !== this.rows.length) this.#typed.clear();
-    for (const [index, name] of this.#typed.values()) {
-      if (rows[index].has(name) || !this.rows[index].has(name)) continue;
-      rows[index].set(name, this.rows[index].get(name));
-      this.noteEdit(index, name);
+    this.#query = query;
+    const lost = this.#edits.follow(this.#given, rows);
+    if (lost > 0) {
+      this.remarks.push(
+        `The files now give other rows, so what you typed into ${count(lost, "row")} is gone.`,
+      );
     }
-    this.rows = rows;
+    this.#given = rows;
   }
 }

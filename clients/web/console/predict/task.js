@@ -3,7 +3,8 @@ import { post } from "../api.js";
 import { problemText } from "../problems.js";
 
 /**
- * @typedef {Map<string, any>} Row A request's row, with its `extra` among its other fields.
+ * @typedef {Map<string, any>} Row A request's row, with its `extra` among its other fields. A
+ *   field that was mistyped holds a Typo, and such a row is never sent.
  *
  * @typedef {{ref: string, model: Api.Model}} Chosen A model, and the name by which it is asked for.
  *
@@ -13,7 +14,8 @@ import { problemText } from "../problems.js";
  * @property {Api.Problem[]} warnings
  * @property {Record<string, any>} result As it came, for what is particular to a task.
  *
- * @typedef {{ids: string[], rows: Row[], answers: Answer[]}} Answered All of a page's rows.
+ * @typedef {{ids: string[], rows: Row[], changed: boolean[], answers: Answer[]}} Answered All of a
+ *   page's rows. There are no answers if the last call failed.
  *
  * @typedef {object} Case One answered row.
  * @property {Api.Model} model
@@ -26,6 +28,7 @@ import { problemText } from "../problems.js";
  * @typedef {object} Decision A search over the predictions of a task's models.
  * @property {string} task
  * @property {Api.ModelColumn[]} inputs Those that it has besides the model's.
+ * @property {(model: Api.Model) => boolean} [canUse] If it cannot use all of the task's models.
  *
  * @typedef {object} Task
  * @property {string} name As in the API's paths.

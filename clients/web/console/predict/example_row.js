@@ -1,0 +1,84 @@
+// An example, made into a row that a model can answer.
+import { inputsFor } from "./row_form.js";
+import { isPlain, ownFields, predict, requestFor } from "./task.js";
+
+/** @typedef {import("./task.js").Row} Row */
+/** @typedef {import("./task.js").Task} Task */
+
+/** What an implement's draft may need besides its width. */
+const COUNTS = ["tool_count", "row_count"];
+
+/**
+ * A round number near the middle of an input's training range, or else its first category.
+ * @param {Api.ModelColumn} input
+ */
+function typicalOf({ name, trained, categories }) {
+  if (!trained) return categories?.[0] ?? "";
+  const middle = (trained.min + trained.max) / 2;
+  if (COUNTS.includes(name)) return Math.round(middle);
+  const rounded = [3, 4, 5, 6, 7, 8].map((digits) => Number(middle.toPrecision(digits)));
+  return rounded.find((value) => value >= trained.min && value <= trained.max) ?? middle;
+}
+
+/**
+ * @param {Api.ModelColumn} input
+ * @param {any} value
+ */
+function isOutside({ trained, categories }, value) {
+  if (trained) return value < trained.min || value > trained.max;
+  return categories !== undefined && !categories.includes(value);
+}
+
+/**
+ * The example without what the model does not read, and with a typical value for each input that
+ * only the model has.
+ * @param {Task} task
+ * @param {Api.Model} model
+ * @param {Row} example
+ * @returns {Row}
+ */
+function rowFor(task, model, example) {
+  const own = ownFields(task);
+  const inputs = inputsFor(task, model);
+  const read = new Set(["id", ...inputs.map(({ name }) => name), ...(task.unshown ?? [])]);
+  const row = new Map([...example].filter(([name]) => read.has(name)));
+  for (const input of inputs) {
+    const { name, trained, categories } = input;
+    const needed = !own.has(name) || (isPlain(model) && (trained ?? categories));
+    if (needed && !row.has(name)) row.set(name, typicalOf(input));
+  }
+  return row;
+}
+
+/**
+ * Gives a typical value to each input that lies outside what the model was trained on.
+ * @param {Row} row
+ * @param {Api.ModelColumn[]} inputs
+ */
+export function moveIntoRange(row, inputs) {
+  for (const input of inputs) {
+    const { name, trained } = input;
+    const wanted = row.has(name)
+      ? isOutside(input, row.get(name))
+      : COUNTS.includes(name) && trained;
+    // The example's weather has the seasons of the north.
+    const otherSeasons = name === "latitude" && row.has("days") && Number(typicalOf(input)) < 0;
+    if (wanted && !otherSeasons) row.set(name, typicalOf(input));
+  }
+}
+
+/**
+ * A direct model lists all of its task's choices, and only its answer tells which it reads.
+ * @param {Task} task
+ * @param {import("./task.js").Chosen} chosen
+ * @param {Row} example
+ * @param {AbortSignal} signal
+ */
+export async function exampleRow(task, chosen, example, signal) {
+  const row = rowFor(task, chosen.model, example);
+  if (!isPlain(chosen.model) || !task.choices) return row;
+  const request = { ...requestFor(task, chosen, [row]), allow_partial: true };
+  const [{ warnings }] = await predict(task, request, signal);
+  for (const { code, field = "" } of warnings) if (code === "unused_input") row.delete(field);
+  return row;
+}
