@@ -11,6 +11,7 @@
 #include "engine/stats/significance.h"
 #include "engine/stats/uncertainty_band.h"
 #include "engine/study/input_report.h"
+#include "engine/study/learning_curve.h"
 #include "engine/study/trial.h"
 
 namespace furrow {
@@ -198,6 +199,7 @@ absl::StatusOr<v1::Report> MakeReport(const TrainingPlan& plan, std::span<const 
                                   : CutAtSpace(error, kMostErrorBytes));
   }
   WriteCurve(fit.curve, report.mutable_learning_curve());
+  KeepOnlyTrueCurve(plan.task(), &report);
   RETURN_IF_ERROR(ReportOnInputs(plan, fit, control, &report));
   return report;
 }

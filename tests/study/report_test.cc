@@ -8,6 +8,7 @@ namespace furrow {
 namespace {
 
 using testing::HasSubstr;
+using testing::IsEmpty;
 
 // y = 3 a - 2 b plus normal noise of 0.1, with a and b of deviation 1 and 0.5; c has no effect.
 class ReportTest : public testing::Test {
@@ -69,7 +70,66 @@ TEST_F(ReportTest, TestsTheResidualsAndKeepsASampleOfThePoints) {
   EXPECT_GT(target().anova().p_value(), 0.9);
   ASSERT_EQ(target().points_size(), 2000);
   EXPECT_EQ(target().points(0).measured(), 0);
-  EXPECT_FALSE(reported_.report.learning_curve().empty());
+}
+
+v1::Report ReportOn(const TrainingSpec& spec, const std::vector<Line>& rows) {
+  return Must(TrainAndReport(Must(TrainingPlan::Make(spec, TableOfLines(rows), "")), 1)).report;
+}
+
+// Two targets that no learner fits exactly.
+std::vector<Line> NoisyRows() {
+  Random random(3);
+  std::vector<Line> rows(60);
+  for (Line& row : rows) {
+    const double a = random.Normal();
+    row = {{"a", a}, {"y", 100 + 10 * a + 5 * random.Normal()}, {"z", a * a + random.Normal()}};
+  }
+  return rows;
+}
+
+TEST(LearningCurveTest, EndsAtTheModelsOwnErrorOverTheVariance) {
+  const std::vector<Line> rows = NoisyRows();
+  for (const LearnerChoice& learner : std::vector<LearnerChoice>{
+           {"boosting", {{"trees", "20"}}},
+           {"forest", {{"trees", "20"}}},
+           {"xgboost", {{"trees", "21"}}},
+           {"network", {{"layers", "2"}, {"trainer", "trainlm"}, {"validation", "0"}}}}) {
+    const TrainingSpec spec = {.task = "table", .targets = {"y"}, .learner = learner};
+    const Reported reported =
+        Must(TrainAndReport(Must(TrainingPlan::Make(spec, TableOfLines(rows), "")), 1));
+    const auto model = Must(Model::Load(reported.trained.file));
+    double squared_errors = 0;
+    for (Line row : rows) {
+      const double measured = std::get<double>(row.extract("y").mapped());
+      squared_errors += std::pow(Ask(*model, row)["y"].value - measured, 2);
+    }
+    const double truth =
+        squared_errors / reported.report.candidates(0).targets(0).held_out().values().at("tsse");
+
+    const auto& curve = reported.report.learning_curve();
+    ASSERT_GT(curve.size(), 2) << learner.name;
+    EXPECT_NEAR(curve.rbegin()->loss(), truth, 0.02 * truth) << learner.name;
+  }
+}
+
+TEST(LearningCurveTest, IsLeftOutIfItWouldJoinSeveralFits) {
+  const std::vector<TrainingSpec> specs = {
+      {.task = "table", .targets = {"y"}, .learner = {"auto"}},
+      {.task = "table", .targets = {"y"}, .learner = {"gp"}},
+      {.task = "table", .targets = {"y", "z"}, .learner = {"boosting", {{"trees", "20"}}}},
+      {.task = "table",
+       .targets = {"y"},
+       .learner = {"network", {{"members", "2"}, {"steps", "50"}}}},
+      {.task = "table", .targets = {"y"}, .learner = {"forest", {{"trees", "5"}, {"tune", "2"}}}}};
+  for (const TrainingSpec& spec : specs)
+    EXPECT_THAT(ReportOn(spec, NoisyRows()).learning_curve(), IsEmpty()) << spec.learner.ToString();
+}
+
+TEST(LearningCurveTest, IsLeftOutIfTheLearnerFitsOnlyAPartOfTheModel) {
+  const TrainingSpec spec = {
+      .task = "fuel", .learner = {"boosting", {{"trees", "20"}}}, .from_scratch = true};
+
+  EXPECT_THAT(ReportOn(spec, SteadyJobs(10)).learning_curve(), IsEmpty());
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ import {
   download,
   drop,
   example,
+  errorBeside,
   field,
   MARKUP,
   sees,
@@ -85,11 +86,14 @@ test("a failed edit keeps what was typed, and one that worked can be undone", as
     await refused("Change a value first.");
     await field(page, "fuel_l").fill("forty");
     await sees(page, "Was 42");
-    await refused(/forty/);
+    await refused(/^fuel_l is "forty"/);
+    assert.equal(await errorBeside(page, "fuel_l"), 'fuel_l is "forty"; expected a number.');
+    assert.ok(await hasFocus(field(page, "fuel_l")));
     assert.equal(await field(page, "fuel_l").inputValue(), "forty");
     await field(page, "fuel_l").fill("40.5");
     await field(page, "id").fill("job-1");
     await refused(/job-1/);
+    assert.equal(await field(page, "fuel_l").getAttribute("aria-invalid"), null);
     await field(page, "id").fill("job-2");
     await page.route("**/rows?*", (route) => route.abort());
     await refused("The service does not answer.");
@@ -194,8 +198,9 @@ test("a file replaces rows only when that is asked for and confirmed", async () 
   await upload("refilled", jobs(2));
   await site.visit("#/datasets/refilled/add", async (page) => {
     await drop(page, { "fixed.csv": HEADER + job("job-2", 50) + job("job-3", 60) });
+    await sees(page, "2 rows will be added to refilled, which already has 2 rows.");
     await button(page, "Upload").click();
-    await page.getByRole("alert").getByText(/job-2/).waitFor();
+    assert.match(await page.getByRole("alert").innerText(), /job-2.*with “Replace stored rows/);
     await field(page, "Replace stored rows that match").check();
     await assertUsable(page);
     await button(page, "Upload").click();
@@ -278,6 +283,9 @@ test("an owner's bare name works, and a token that lacks a scope is told which",
   await visit(train, "#/jobs", async (page) => {
     await drop(page, { "jobs.csv": jobs(2) });
     await field(page, "Dataset name").fill("jobs");
+    // This token may not inspect files.
+    await sees(page, "The columns could not be listed, so choose this yourself.");
+    await field(page, "What the rows measure").selectOption("fuel");
     await button(page, "Upload").click();
     await sees(page, "Added 2 rows to north.jobs.");
     await page.goto(`${service.url}/#/datasets/jobs`);

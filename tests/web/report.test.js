@@ -153,6 +153,51 @@ test("the format follows the file's name, and only an HTML file is replaced", ()
   assert.ok(!fs.existsSync(path.join(site.folder, "none.html")));
 });
 
+test("a curve is drawn only if it is that of one fit and one target", async () => {
+  const rows = example("plow-soil-bin.csv");
+  const boosting = { learner: "boosting", options: { trees: "30", min_leaf_rows: "2" } };
+  await train(site, "stepwise", "table", rows, { targets: ["force"], ...boosting });
+  await train(site, "joined", "table", rows, { targets: ["force", "depth_cm"], ...boosting });
+  await train(site, "blended", "table", rows, { targets: ["force"] });
+  await train(site, "rates", "fuel", example("fuel-jobs.csv"));
+  await site.visit("#/models/stepwise/1", async (page) => {
+    const { Loss: curve } = await plotted(page, "Learning curve");
+    assert.equal(curve.length, 30);
+    assert.ok(curve[0].y < 1 && curve.at(-1).y < curve[0].y / 2);
+    await sees(page, "The mean squared error of force on the training rows, divided by its variance");
+    for (const name of ["joined", "blended", "rates"]) {
+      await page.goto(`${site.url}/#/models/${name}/1`);
+      await page.getByRole("heading", { name: `${name}@1` }).waitFor();
+      await sees(page, "this model is not one fit that improves step by step");
+      assert.equal(await page.getByRole("figure", { name: "Learning curve" }).count(), 0);
+    }
+  });
+});
+
+test("the false curve that an earlier release stored is not given out", () => {
+  const store = path.join(site.folder, "released.db");
+  fs.copyFileSync(path.join(ROOT, "tests/store/stored/4/store.db"), store);
+  const flags = ["models", "report", "north@2", "--format", "json", "--store", store];
+  const stored = JSON.parse(spawnSync(PROGRAM, flags, { encoding: "utf8" }).stdout);
+  assert.equal(stored.targets[0].target, "fuel_l");
+  assert.deepEqual(stored.learning_curve ?? [], []);
+});
+
+test("a sum has its number of rows beside it", () =>
+  site.visit("#/models/plow/1", async (page) => {
+    const [{ held_out, training, noise }] = report.candidates[0].targets;
+    assert.notEqual(held_out.rows, training.rows);
+    const both = new RegExp(`${held_out.rows} rows\\b[^]*${training.rows} rows`);
+    await page.getByText("Every metric").click();
+    for (const name of ["Metric Held out", "Sum of squared errors", "Total sum of squares"])
+      assert.match(await page.getByRole("row", { name }).innerText(), both);
+    const figure = page.getByRole("figure", { name: "Noise curve" });
+    await figure.getByText("Show the numbers").click();
+    await figure.getByText(`on ${noise[0].rows} rows`).first().waitFor();
+    const text = reportCommand("plow").stdout;
+    for (const line of [/^sse .*/m, /^tsse .*/m]) assert.match(text.match(line)[0], both);
+  }));
+
 test("a plain job's report says what it lacks, and a built-in shows its scores", async () => {
   await train(site, "two", "table", example("plow-soil-bin.csv"), {
     targets: ["force", "depth_cm"],

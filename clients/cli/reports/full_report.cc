@@ -50,6 +50,13 @@ Sheet StandingsSheet(const v1::Report& report, int target) {
   return sheet;
 }
 
+// The two phases have different numbers of rows, so their sums cannot be compared as they stand.
+std::string MetricCell(const v1::Metrics& metrics, const std::string& name) {
+  const std::string text = MetricText(metrics, name);
+  const bool is_sum = name == "sse" || name == "tsse";
+  return is_sum && !text.empty() ? Format("%s (%d rows)", text, metrics.rows()) : text;
+}
+
 Sheet MetricSheet(const v1::CandidateScores& scores) {
   Sheet sheet = {{"metric", "held_out", "training", ""},
                  {"rows", std::to_string(scores.held_out().rows()),
@@ -57,7 +64,7 @@ Sheet MetricSheet(const v1::CandidateScores& scores) {
   for (const std::string& name : MetricNames()) {
     const auto reason = scores.held_out().undefined().find(name);
     sheet.push_back(
-        {name, MetricText(scores.held_out(), name), MetricText(scores.training(), name),
+        {name, MetricCell(scores.held_out(), name), MetricCell(scores.training(), name),
          reason == scores.held_out().undefined().end() ? "" : "undefined: " + reason->second});
   }
   return sheet;
@@ -129,7 +136,8 @@ void WriteTarget(const v1::Report& report, int index, std::ostream& out) {
   };
   section(Format("held-out errors (%d rows; %s)", report.rows(), report.method()),
           StandingsSheet(report, index));
-  section("every metric of " + best.name(), MetricSheet(best.targets(index)));
+  section(Format("every metric of %s; a training row counts once in each fold", best.name()),
+          MetricSheet(best.targets(index)));
   section("RMSE with noise on the held-out inputs, in their standard deviations",
           NoiseSheet(report, index));
   section("how predictions vary over fits on random splits", UncertaintySheet(report, index));

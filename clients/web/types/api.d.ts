@@ -57,6 +57,7 @@ declare namespace Api {
     notes?: string[];
     columns?: ColumnReading[];
     quantities?: string[];
+    rows?: string;
     warnings?: Problem[];
     errors?: Problem[];
   }

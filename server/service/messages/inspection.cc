@@ -69,10 +69,11 @@ v1::ConvertFilesResponse InspectForModel(std::span<const FileStream> files,
 v1::ConvertFilesResponse InspectForTraining(std::span<const NamedBytes> files, const Task& task,
                                             const ReadOptions& options) {
   ReadingAccount account;
-  const absl::Status read = ReadTrainingFiles(task, files, options, &account).status();
+  const absl::StatusOr<FileTable> read = ReadTrainingFiles(task, files, options, &account);
   const std::vector<const Quantity*> fields = task.TrainingFields();
   v1::ConvertFilesResponse response =
-      Inspected(account, read, Schema{fields, task.inputs.days}.All());
+      Inspected(account, read.status(), Schema{fields, task.inputs.days}.All());
+  if (read.ok()) response.set_rows(read->table.size());
   if (task.inputs.series()) AddDateParts(response);
   return response;
 }

@@ -1,5 +1,6 @@
 #include "server/service/models/model_handlers.h"
 
+#include "engine/study/learning_curve.h"
 #include "furrow/server/store.pb.h"
 #include "server/service/messages/fields.h"
 #include "server/service/messages/model_description.h"
@@ -106,8 +107,11 @@ absl::Status GetReport(ServiceContext& service, Call& call, const v1::GetReportR
                version.name, version.number));
   }
   ASSIGN_OR_RETURN(const std::string bytes, service.store.versions.ReadReport(version.record));
-  return response->ParseFromString(bytes) ? absl::OkStatus()
-                                          : absl::DataLossError("the report is damaged");
+  if (!response->ParseFromString(bytes)) return absl::DataLossError("the report is damaged");
+  // Releases before 0.6 stored a curve for every fit.
+  RETURN_IF_ERROR(version.model.status());
+  KeepOnlyTrueCurve((*version.model)->task(), response);
+  return absl::OkStatus();
 }
 
 absl::Status ExportModel(ServiceContext& service, Call& call, const v1::ExportModelRequest& request,

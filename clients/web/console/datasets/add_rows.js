@@ -1,9 +1,9 @@
 // Uploads files to a dataset that exists, and may let their rows replace stored ones.
-import { get, post } from "../api.js";
+import { get } from "../api.js";
 import { confirmStep } from "../confirm.js";
 import { el } from "../dom.js";
 import { hint } from "../widgets.js";
-import { pathOf, uploadOutcome } from "./dataset.js";
+import { pathOf, postRows, uploadOutcome } from "./dataset.js";
 import { RowsForm } from "./rows_form.js";
 
 export class AddRowsView {
@@ -20,6 +20,7 @@ export class AddRowsView {
       upload: () => this.#upload(),
       signal: setting.signal,
     });
+    this.#form.setDestination({ name: setting.dataset.name, dataset: setting.dataset });
     this.element = el("section", { class: "card", "aria-label": "Upload" }, this.#form.parts);
   }
 
@@ -30,12 +31,12 @@ export class AddRowsView {
     const { dataset, onChange } = this.#setting;
     const [query, body] = [picker.query(), picker.body()];
     if (this.#replace.checked) query.set("replace", "true");
-    const take = () => post(pathOf(dataset.name, `/rows?${query}`), body);
+    const take = () => postRows(dataset.name, query, body);
     /** @type {Api.DatasetUpload | undefined} */
     const reply = await (this.#replace.checked ? this.#confirm(take) : take());
     if (!reply) return;
-    // As the latest work, so that a slow reading of these files is dropped.
-    this.#form.latest(() => picker.setFiles([]));
+    this.#form.read(() => picker.setFiles([]));
+    this.#form.setDestination({ name: dataset.name, dataset: reply.dataset });
     onChange(reply.dataset, uploadOutcome(reply), reply.notes);
   }
 

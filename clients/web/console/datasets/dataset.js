@@ -1,5 +1,7 @@
 // What a dataset's views share.
+import { post } from "../api.js";
 import { count, number } from "../format.js";
+import { adviceText } from "./advice.js";
 
 /**
  * @typedef {object} Setting
@@ -15,6 +17,19 @@ export const pathOf = (name, part = "") => `/v1/datasets/${encodeURIComponent(na
 
 /** @param {string} name */
 export const hrefOf = (name, view = "rows") => `#/datasets/${encodeURIComponent(name)}/${view}`;
+
+/**
+ * Uploads files. An error is reworded here, as a dialog shows its message as it is.
+ * @param {string} name
+ * @param {URLSearchParams} query
+ * @param {FormData} files
+ * @returns {Promise<Api.DatasetUpload>}
+ */
+export const postRows = (name, query, files) =>
+  post(pathOf(name, `/rows?${query}`), files).catch((error) => {
+    error.message = adviceText(error);
+    throw error;
+  });
 
 /** @param {Api.DatasetUpload} reply */
 export function uploadOutcome({ dataset, rows_added, rows_repeated, ...corrected }) {

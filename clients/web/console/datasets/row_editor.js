@@ -1,12 +1,12 @@
 // Corrects one row, by an upload of one row that takes its place.
-import { post } from "../api.js";
+import { ApiError } from "../api.js";
 import { confirmStep } from "../confirm.js";
 import { quoted } from "../csv.js";
 import { el, fill } from "../dom.js";
 import { Field, textInput } from "../fields.js";
 import { formOf } from "../files/inspect.js";
 import { hint } from "../widgets.js";
-import { pathOf } from "./dataset.js";
+import { postRows } from "./dataset.js";
 
 /**
  * A control may alter its line breaks, so an untouched cell is kept as it was.
@@ -43,6 +43,22 @@ class CellField extends Field {
   }
 }
 
+/**
+ * The readers name a file, a line and a header, where the user sees only fields. Their error has no
+ * parts, so the cell is found by how they quote it.
+ * @param {unknown} error
+ * @param {CellField[]} fields
+ * @returns {{field: CellField, error: Error} | undefined}
+ */
+function cellFault(error, fields) {
+  if (!(error instanceof ApiError)) return undefined;
+  for (const field of fields) {
+    const [, fault] = error.message.split(`: "${field.column}" is `);
+    if (fault) return { field, error: new Error(`${field.column} is ${fault}`) };
+  }
+  return undefined;
+}
+
 // A page that is served without TLS has no crypto.randomUUID.
 const newRequestId = () => `console-${crypto.getRandomValues(new Uint32Array(4)).join("-")}`;
 
@@ -66,16 +82,21 @@ export async function editRow({ number, cells }, page, { dataset, signal, onChan
   form.addEventListener("input", () => (request_id = newRequestId()));
 
   const take = async () => {
+    for (const field of fields) field.setError("");
     const edited = fields.find(({ changed }) => changed);
     if (!edited) throw new Error("Change a value first.");
     const lines = [columns, fields.map(({ cell }) => cell)];
     const text = lines.map((line) => `${line.map(quoted).join(",")}\n`).join("");
     const query = new URLSearchParams({ replace_rows: number, request_id, decimal: "point" });
     const file = new File([text], `edit of row ${number}`);
-    return post(pathOf(dataset.name, `/rows?${query}`), formOf([file])).catch((error) => {
+    return postRows(dataset.name, query, formOf([file])).catch((error) => {
+      const fault = cellFault(error, fields);
+      fault?.field.setError(fault.error.message);
+      fault?.field.control.focus();
       // Once the error has taken its room, which may be where the field was.
-      requestAnimationFrame(() => edited.element.scrollIntoView({ block: "nearest" }));
-      throw error;
+      const { element } = fault?.field ?? edited;
+      requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));
+      throw fault?.error ?? error;
     });
   };
   const lead = hint(

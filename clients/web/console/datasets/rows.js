@@ -1,12 +1,12 @@
 // A dataset's rows, a page at a time, each of which can be edited or removed.
 import { get, remove } from "../api.js";
 import { confirmStep } from "../confirm.js";
-import { el, errorNotice, fill } from "../dom.js";
+import { el, fill } from "../dom.js";
 import { count } from "../format.js";
-import { latestOnly } from "../latest.js";
 import { hint, table } from "../widgets.js";
 import { pathOf, removalOutcome } from "./dataset.js";
 import { editRow } from "./row_editor.js";
+import { LoadingView } from "./view.js";
 
 const PAGE_ROWS = 50;
 
@@ -25,7 +25,7 @@ function cellColumns({ columns = [], rows = [] }) {
   });
 }
 
-export class RowsView {
+export class RowsView extends LoadingView {
   /** The tokens of the pages so far. The last is the one that is shown. */
   #tokens = [""];
   /** @type {Api.RowPage} */
@@ -33,19 +33,10 @@ export class RowsView {
   /** @type {Set<string>} The numbers of this page's rows that are ticked. */
   #chosen = new Set();
   #remove = el("button", { type: "button", onclick: () => this.#removeChosen() });
-  element = el("section", { class: "card rows", "aria-label": "Rows" });
-  #setting;
-  #latest;
 
   /** @param {import("./dataset.js").Setting} setting */
   constructor(setting) {
-    this.#setting = setting;
-    this.#latest = latestOnly(setting.signal, (error) =>
-      fill(
-        this.element,
-        errorNotice(error, () => this.refresh()),
-      ),
-    );
+    super(setting, { class: "card rows", "aria-label": "Rows" }    );
   }
 
   refresh() {
@@ -54,13 +45,13 @@ export class RowsView {
 
   /** @param {string[]} tokens */
   #show(tokens) {
-    return this.#latest(async (signal) => {
+    return this.latest(async (signal) => {
       this.#tokens = tokens;
       const query = new URLSearchParams({
         page_size: `${PAGE_ROWS}`,
         page_token: tokens[tokens.length - 1],
       });
-      this.#page = await get(pathOf(this.#setting.dataset.name, `/table?${query}`), signal);
+      this.#page = await get(pathOf(this.setting.dataset.name, `/table?${query}`), signal);
       // All of the last page may have been removed.
       if (!this.#page.rows && tokens.length > 1) await this.#show(tokens.slice(0, -1));
       else this.#draw();
@@ -114,7 +105,7 @@ export class RowsView {
       else this.#chosen.delete(number);
       this.#countChosen();
     });
-    const onclick = () => editRow(row, this.#page, this.#setting);
+    const onclick = () => editRow(row, this.#page, this.setting);
     return el(
       "div",
       { class: "row-controls" },
@@ -134,7 +125,7 @@ export class RowsView {
   }
 
   async #removeChosen() {
-    const { dataset, signal, onChange } = this.#setting;
+    const { dataset, signal, onChange } = this.setting;
     const rows = (this.#page.rows ?? []).filter(({ number }) => this.#chosen.has(number));
     const row_numbers = rows.map(({ number }) => number);
     /** @type {Api.Removal | undefined} */

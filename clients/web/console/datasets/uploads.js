@@ -1,41 +1,32 @@
 // A dataset's uploads, the latest first, each of which can be undone.
 import { get, remove } from "../api.js";
 import { confirmStep } from "../confirm.js";
-import { el, errorNotice, fill } from "../dom.js";
+import { el, fill } from "../dom.js";
 import { count, moment } from "../format.js";
-import { latestOnly } from "../latest.js";
 import { badge, entries, hint } from "../widgets.js";
 import { pathOf, removalOutcome } from "./dataset.js";
+import { LoadingView } from "./view.js";
 
 const PAGE_UPLOADS = 50;
 
 /** @param {Api.Upload} upload */
 const sourceOf = ({ source, id }) => source || `upload ${id}`;
 
-export class UploadsView {
+export class UploadsView extends LoadingView {
   /** @type {Api.Upload[]} */
   #uploads = [];
-  element = el("section", { class: "card", "aria-label": "Uploads", tabindex: -1 });
-  #setting;
-  #latest;
 
   /** @param {import("./dataset.js").Setting} setting */
   constructor(setting) {
-    this.#setting = setting;
-    this.#latest = latestOnly(setting.signal, (error) =>
-      fill(
-        this.element,
-        errorNotice(error, () => this.refresh()),
-      ),
-    );
+    super(setting, { class: "card", "aria-label": "Uploads", tabindex: -1 }    );
   }
 
   /** @param {string} page_token That of the uploads to add to the list, or none to begin anew. */
   refresh(page_token = "") {
-    return this.#latest(async (signal) => {
+    return this.latest(async (signal) => {
       const query = new URLSearchParams({ page_size: `${PAGE_UPLOADS}`, page_token });
       /** @type {{uploads?: Api.Upload[], next_page_token?: string}} */
-      const page = await get(pathOf(this.#setting.dataset.name, `/uploads?${query}`), signal);
+      const page = await get(pathOf(this.setting.dataset.name, `/uploads?${query}`), signal);
       this.#uploads = [...(page_token ? this.#uploads : []), ...(page.uploads ?? [])];
       const onclick = () => {
         this.element.focus({ preventScroll: true });
@@ -74,7 +65,7 @@ export class UploadsView {
 
   /** @param {Api.Upload} upload */
   async #undo(upload) {
-    const { dataset, signal, onChange } = this.#setting;
+    const { dataset, signal, onChange } = this.setting;
     const { id, rows_added, rows_replaced, create_time } = upload;
     const back = rows_replaced
       ? `, and bring back the ${count(rows_replaced, "row")} that it replaced`

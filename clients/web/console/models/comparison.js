@@ -39,11 +39,14 @@ function ownScores(pair) {
     ["Rows", pair.map(({ evaluation }) => number(evaluation?.rows))],
   ]);
   for (const [i, { evaluation }] of pair.entries()) {
-    for (const { target, condition, metrics = {} } of evaluation?.scores ?? []) {
-      for (const metric of SCORES.filter((name) => name in metrics)) {
-        const what = `${titleOf(target)}: ${metricLabel(metric)}, given ${condition}`;
-        lines.set(what, Object.assign(lines.get(what) ?? [], { [i]: number(metrics[metric]) }));
-      }
+    for (const { target, condition, rows, metrics = {} } of evaluation?.scores ?? []) {
+      const add = (/** @type {string} */ label, /** @type {string} */ value) => {
+        const what = `${titleOf(target)}: ${label}, given ${condition}`;
+        lines.set(what, Object.assign(lines.get(what) ?? [], { [i]: value }));
+      };
+      add("Rows scored", number(rows));
+      for (const metric of SCORES.filter((name) => name in metrics))
+        add(metricLabel(metric), number(metrics[metric]));
     }
   }
   return [...lines].map(([what, values]) => ({ what, values }));

@@ -1,10 +1,13 @@
 // A name's versions: which one serves, how they compare, and who changed what.
-import { ApiError, get, listAll, post } from "../api.js";
+import { ApiError, listAll, post } from "../api.js";
 import { el, errorNotice, fill, pageHeader } from "../dom.js";
 import { moment, refOf } from "../format.js";
 import { latestOnly } from "../latest.js";
 import { badge, card, entries, notice } from "../widgets.js";
 import { comparisonCard } from "./comparison.js";
+import { changesOf, servedBefore } from "./rollback.js";
+
+const MOST_CHANGES_SHOWN = 100;
 
 const serves = (/** @type {Api.Model} */ model) => model.aliases?.includes("default") ?? false;
 
@@ -36,23 +39,15 @@ function describe({ action, version, previous_version, alias }) {
   return texts.get(action) ?? action;
 }
 
-/**
- * @param {string} name
- * @param {AbortSignal} signal
- */
-async function history(name, signal) {
-  try {
-    /** @type {{changes?: Api.Change[]}} */
-    const { changes = [] } = await get(`/v1/changes?name=${name}`, signal);
-    return entries(
-      changes.map((change) => ({
-        title: describe(change),
-        about: [moment(change.create_time), change.actor, change.note],
-      })),
-    );
-  } catch (error) {
-    return errorNotice(error);
-  }
+/** @param {Api.Change[] | Error} changes */
+function history(changes) {
+  if (changes instanceof Error) return errorNotice(changes);
+  return entries(
+    changes.slice(0, MOST_CHANGES_SHOWN).map((change) => ({
+      title: describe(change),
+      about: [moment(change.create_time), change.actor, change.note],
+    })),
+  );
 }
 
 class Versions {
@@ -81,7 +76,8 @@ class Versions {
       const versions = all.filter(({ name }) => name === this.name).reverse();
       if (versions.length === 0) throw new Error(`There is no model ${this.name}.`);
       const stored = versions[0].source === "stored";
-      const changes = stored && card("History", await history(this.name, signal));
+      /** @type {Api.Change[] | Error} */
+      const changes = stored ? await changesOf(this.name, signal).catch((error) => error) : [];
       signal.throwIfAborted();
       const loaded = versions.filter((model) => !model.load_error);
       const entry = (/** @type {Api.Model} */ model) => ({
@@ -90,23 +86,38 @@ class Versions {
           ...statusOf(model),
         ],
         about: [model.create_time && moment(model.create_time), model.description],
-        aside: stored && (versions.length > 1 || !serves(model)) && this.#action(model),
+        aside: stored && this.#action(model, versions, changes),
       });
       fill(
         this.#body,
         card("Versions", entries(versions.map(entry))),
         loaded.length > 1 && comparisonCard(loaded, loaded.find(serves), signal),
-        changes,
+        stored && card("History", history(changes)),
       );
     });
   }
 
-  /** @param {Api.Model} model */
-  #action(model) {
+  /**
+   * @param {Api.Model} model
+   * @param {Api.Model[]} versions
+   * @param {Api.Change[] | Error} changes
+   */
+  #action(model, versions, changes) {
     if (model.load_error) return undefined;
-    const [label, onclick] = serves(model)
-      ? ["Roll back", () => this.#rollBack(model)]
-      : ["Promote", () => this.#promote(model)];
+    if (!serves(model)) return this.#button("Promote", model, () => this.#promote(model));
+    // A token may be allowed to roll back, and not to read the history. The service then decides.
+    const unknown = changes instanceof Error;
+    const earlier = unknown ? undefined : servedBefore(changes, versions);
+    const possible = unknown ? versions.length > 1 : earlier && !earlier.load_error;
+    return possible && this.#button("Roll back", model, () => this.#rollBack(model, earlier));
+  }
+
+  /**
+   * @param {string} label
+   * @param {Api.Model} model
+   * @param {() => void} onclick
+   */
+  #button(label, model, onclick) {
     return el(
       "button",
       { type: "button", "aria-label": `${label} ${refOf(model)}`, onclick },
@@ -121,9 +132,13 @@ class Versions {
     this.#move(path, {}, () => this.#move(path, { force: true }));
   }
 
-  /** @param {Api.Model} model */
-  #rollBack(model) {
-    if (!confirm(`Go back from ${refOf(model)} to the version that served before it?`)) return;
+  /**
+   * @param {Api.Model} model
+   * @param {Api.Model} [earlier]
+   */
+  #rollBack(model, earlier) {
+    const to = earlier ? refOf(earlier) : "the version that served before it";
+    if (!confirm(`Go back from ${refOf(model)} to ${to}?`)) return;
     // With its number, so that a page that is out of date cannot go two steps back.
     this.#move(`/v1/models/${model.name}/rollback`, { from_version: model.version });
   }

@@ -2,7 +2,7 @@
 import { band, chart, COLORS, dots, figure, INK, line, xyChart } from "../charts.js";
 import { el } from "../dom.js";
 import { count, number } from "../format.js";
-import { titleOf, unitOf } from "../quantities.js";
+import { labelOf, titleOf, unitOf } from "../quantities.js";
 import { hint, table } from "../widgets.js";
 
 /** @typedef {NonNullable<Api.TargetReport["points"]>} Points */
@@ -86,18 +86,22 @@ export function residuals({ target, points = [] }) {
   });
 }
 
-/** @param {Api.Report} report */
-export function learningCurve({ learning_curve: curve = [] }) {
+/**
+ * The service gives a curve only where it is that of one fit and of the report's only target.
+ * @param {Api.TargetReport} target
+ * @param {Api.Report} report
+ */
+export function learningCurve({ target }, { learning_curve: curve = [] }) {
   const title = "Learning curve";
   if (curve.length < 2)
-    return absent(title, "This learner reports no loss as it goes, so it has no curve.");
+    return absent(title, "There is none, as this model is not one fit that improves step by step. A table model of one result has a curve if you choose a neural network, a forest or boosted trees as its learner.");
   const data = curve.map(({ fraction, loss }) => ({ x: 100 * fraction, y: loss }));
   const [least, most] = ends(data.map(({ y }) => y));
   const type = least > 0 && most > 100 * least ? "logarithmic" : "linear";
   const powersOfTen = (/** @type {number} */ value) =>
     /^1e/.test(value.toExponential()) ? number(value, 1) : null;
   const y = {
-    title: "Training loss",
+    title: "Training MSE ÷ variance",
     type,
     ...(type === "logarithmic" && { ticks: { callback: powersOfTen, maxTicksLimit: 7 } }),
   };
@@ -112,7 +116,7 @@ export function learningCurve({ learning_curve: curve = [] }) {
     title,
     chart(description, xyChart({ x, y, datasets: [line("Loss", data, COLORS[0])] })),
     {
-      note: `The squared error on the training rows, over the target's variance, through the final fit.${x.max < 100 ? " It stopped early." : ""}`,
+      note: `The mean squared error of ${labelOf(target)} on the training rows, divided by its variance, through the fit to all rows. Guessing the mean gives 1, and a perfect fit 0.${x.max < 100 ? " It stopped early." : ""}`,
       numbers: () =>
         table(title, data, [
           [x.title, (at) => number(at.x), "number"],

@@ -2,9 +2,9 @@
 import { chart, COLORS, figure, line, scale, xyChart } from "../charts.js";
 import { el, fill } from "../dom.js";
 import { Field, select } from "../fields.js";
-import { number } from "../format.js";
+import { count, number } from "../format.js";
 import { labelOf, titleOf } from "../quantities.js";
-import { table } from "../widgets.js";
+import { hint, table } from "../widgets.js";
 import { absent } from "./fit_figures.js";
 
 const MOST_BARS = 10;
@@ -104,12 +104,18 @@ export function noiseCurve(target, entries) {
   /** @type {import("../widgets.js").Column<typeof noisy[0]>[]} */
   const columns = levels.map(({ level }, i) => [
     `At ${level}`,
-    ({ scores }) => number(scores.noise?.[i]?.rmse),
+    ({ scores }) => [
+      number(scores.noise?.[i]?.rmse),
+      hint(`on ${count(scores.noise?.[i]?.rows, "row")}`),
+    ],
     "number",
   ]);
   const which = noisy.length > COLORS.length ? `, for the best ${COLORS.length} candidates` : "";
+  const fewer = levels.some(({ rows }) => rows !== levels[0].rows)
+    ? " Rows that the noise made invalid are left out, so the points are on different rows."
+    : "";
   return figure(title, chart(description, xyChart({ x, y, datasets })), {
-    note: `How the held-out error grows as the inputs get less exact${which}.`,
+    note: `How the held-out error grows as the inputs get less exact${which}.${fewer}`,
     numbers: () =>
       table(title, noisy, [["Candidate", ({ candidate }) => candidate.name], ...columns]),
   });

@@ -31,6 +31,9 @@ export const METRICS = new Map(
   }),
 );
 
+/** These grow with the number of rows, which must be shown beside them. */
+export const SUMS = ["sse", "tsse"];
+
 /** Those that a model's file carries. */
 export const SCORES = ["rmse", "relative_error_pct", "r2", "r2_log1p", "coverage_pct"];
 

@@ -52,7 +52,7 @@ function targetSection(report, target) {
     taylorDiagram(entries),
     noiseCurve(target.target, entries),
     uncertaintyBand(target, scores),
-    learningCurve(report),
+    learningCurve(target, report),
   ];
   const drawn = figures.filter((figure) => figure.localName === "figure");
   return [

@@ -1,8 +1,8 @@
 // The report's tables: a study's standings, every metric, and the tests.
 import { el } from "../dom.js";
-import { number } from "../format.js";
+import { count, number } from "../format.js";
 import { badge, card, folded, hint, table } from "../widgets.js";
-import { metricLabel, METRICS } from "./metrics.js";
+import { metricLabel, METRICS, SUMS } from "./metrics.js";
 
 /** @typedef {{place: number, candidate: Api.Candidate, scores: Api.CandidateScores}} Entry */
 
@@ -39,6 +39,7 @@ export function standingsCard(entries) {
     table("Candidates", entries, [
       ["#", ({ place }) => place],
       ["Candidate", named],
+      ["Held-out rows", ({ scores }) => number(scores.held_out?.rows ?? 0), "number"],
       ["Held-out RMSE", metric("held_out", "rmse"), "number"],
       ["Held-out R²", metric("held_out", "r2"), "number"],
       ["Training RMSE", metric("training", "rmse"), "number"],
@@ -57,15 +58,26 @@ export function standingsCard(entries) {
 function metricsTable({ held_out, training }) {
   const known = Object.keys({ ...held_out?.values, ...held_out?.undefined });
   const names = new Set([...[...METRICS.keys()].filter((name) => known.includes(name)), ...known]);
-  return table(
-    "Metrics",
-    [...names],
-    [
-      ["Metric", (name) => [metricLabel(name), hint(held_out?.undefined?.[name])]],
-      ["Held out", (name) => number(held_out?.values?.[name], 4), "number"],
-      ["Training", (name) => number(training?.values?.[name], 4), "number"],
-    ],
-  );
+  /** @type {(title: string, metrics?: Api.Metrics) => import("../widgets.js").Column<string>} */
+  const column = (title, { rows, values } = {}) => [
+    `${title} (${count(rows, "row")})`,
+    (name) => [number(values?.[name], 4), SUMS.includes(name) && hint(`over ${count(rows, "row")}`)],
+    "number",
+  ];
+  return [
+    table(
+      "Metrics",
+      [...names],
+      [
+        ["Metric", (name) => [metricLabel(name), hint(held_out?.undefined?.[name])]],
+        column("Held out", held_out),
+        column("Training", training),
+      ],
+    ),
+    hint(
+      "A training row counts once for each fold that learned from it. Compare the means, and not the sums.",
+    ),
+  ];
 }
 
 /** @param {Api.TargetReport} target */

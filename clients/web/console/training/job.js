@@ -1,5 +1,6 @@
 // Watches one job as it runs.
 import { ApiError, events, post } from "../api.js";
+import { adviceText } from "../datasets/advice.js";
 import { el, errorNotice, fill, pageHeader } from "../dom.js";
 import { duration, moment, number, sentence, words } from "../format.js";
 import { pause } from "../latest.js";
@@ -33,7 +34,9 @@ function progressOf(job) {
       value: number(fits_done),
       note: `of ${number(fits_planned)}`,
     });
-  if (running && loss !== undefined) figures.push({ label: "Training loss", value: number(loss) });
+  // A job runs many inner fits, each with a loss of its own, so this may rise as well as fall.
+  if (running && loss !== undefined)
+    figures.push({ label: "Training loss", value: number(loss), note: "of the latest inner fit" });
   if (ended >= began) figures.push({ label: "Took", value: duration((ended - began) / 1000) });
   return [
     running && el("progress", { value: fraction, "aria-label": "Progress" }),
@@ -49,7 +52,7 @@ function progressOf(job) {
 
 /** @param {Api.Job} job */
 function outcomeOf({ state, message, model, version, promoted, task }) {
-  if (state !== "succeeded") return [message && notice(state === "failed" ? "error" : "", message)];
+  if (state !== "succeeded") return [message && notice(state === "failed" ? "error" : "", adviceText(message))];
   const link = (/** @type {string} */ href, /** @type {string} */ text, kind = "") =>
     el("a", { class: `button ${kind}`, href }, text);
   return [

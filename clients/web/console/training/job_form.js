@@ -1,11 +1,13 @@
 // Starts a job on a dataset.
-import { get, listAll, post } from "../api.js";
+import { listAll, post } from "../api.js";
+import { adviceText } from "../datasets/advice.js";
 import { el, errorNotice, fill } from "../dom.js";
-import { asChoices, Field, select, setChoices, textInput } from "../fields.js";
+import { Field, select, setChoices, textInput } from "../fields.js";
 import { count } from "../format.js";
 import { latestOnly } from "../latest.js";
-import { errorText, placeError } from "../problems.js";
+import { placeError } from "../problems.js";
 import { card } from "../widgets.js";
+import { ColumnChoice, columnsOf } from "./column_choice.js";
 
 /** @typedef {{model: string, spec?: object}} Preset */
 
@@ -42,11 +44,9 @@ export class JobForm {
     textInput({ required: true }),
     "A name that exists gets its next version.",
   );
-  #targets = new Field(
-    "Columns to predict",
-    el("select", { multiple: true, size: 4 }),
-    "With none chosen, those of the spec or of the task.",
-  );
+  #columns = new ColumnChoice();
+  /** Whether the model's name was typed. Any other follows the dataset. */
+  #named = false;
   #learner = new Field("Learner", select(LEARNERS));
   #split = new Field("Hold rows out", el("select"));
   #description = new Field("Description", el("input"));
@@ -55,6 +55,7 @@ export class JobForm {
     el("textarea", { rows: 10, spellcheck: "false" }),
     "As for furrow train --spec. The fields above go on top of it.",
   );
+  #presetSpec = "";
   #specBox = el("details");
   #promote = el("input", { type: "checkbox" });
   #submit = el("button", { class: "primary" }, "Start training");
@@ -69,10 +70,20 @@ export class JobForm {
     this.#dataset.control.addEventListener("change", () =>
       this.#latest((signal) => this.#offerColumns(signal)),
     );
+    this.#model.control.addEventListener("input", () => (this.#named = this.#model.text !== ""));
+    this.#split.control.addEventListener("change", () =>
+      this.#columns.setSplit(Object.values(JSON.parse(this.#split.text))[0] ?? ""),
+    );
+    this.#spec.control.addEventListener("change", () => this.#followSpec());
+    this.element = card("2. Train a model", this.#form());
+  }
+
+  #form() {
     const file = el("input", { type: "file", accept: ".json", class: "visually-hidden" });
     file.addEventListener("change", async () => {
       this.#spec.control.value = (await file.files?.[0]?.text()) ?? this.#spec.control.value;
       file.value = "";
+      this.#followSpec();
     });
     const open = el(
       "div",
@@ -84,10 +95,10 @@ export class JobForm {
       el("summary", {}, "A study, or other settings"),
       el("div", { class: "stack tight" }, this.#spec.element, open),
     );
-    const form = el(
+    return el(
       "form",
       { class: "stack", onsubmit: (event) => this.#start(event) },
-      [this.#dataset, this.#model, this.#targets].map(({ element }) => element),
+      [this.#dataset, this.#model, this.#columns].map(({ element }) => element),
       el("div", { class: "fields pair" }, this.#learner.element, this.#split.element),
       this.#description.element,
       this.#specBox,
@@ -100,7 +111,6 @@ export class JobForm {
       this.#failure,
       el("div", { class: "row" }, this.#submit),
     );
-    this.element = card("2. Train a model", form);
   }
 
   /**
@@ -117,28 +127,47 @@ export class JobForm {
         name,
         `${name} (${task}, ${count(rows, "row")})`,
       ]);
-      setChoices(
-        this.#dataset.control,
-        choices.length > 0 ? choices : [["", "Upload rows first"]],
-        chosen,
-      );
-      if (preset) {
-        this.#model.control.value = preset.model;
-        this.#spec.control.value = JSON.stringify(preset.spec, null, 2) ?? "";
-        this.#specBox.open = Boolean(preset.spec);
-      }
-      await this.#offerColumns(signal);
+      const none = choices.length > 0 ? "Choose" : "Upload rows first";
+      setChoices(this.#dataset.control, [["", none], ...choices], chosen);
+      await this.#offerColumns(signal, preset);
     });
   }
 
-  /** @param {AbortSignal} signal */
-  async #offerColumns(signal) {
+  /** @param {Preset} [preset] An example's settings, which must not stay for other rows. */
+  #setPreset(preset) {
+    if (preset || this.#spec.text === this.#presetSpec) {
+      this.#presetSpec = JSON.stringify(preset?.spec, null, 2) ?? "";
+      this.#spec.control.value = this.#presetSpec;
+      this.#specBox.open = this.#presetSpec !== "";
+    }
+    if (preset) this.#named = false;
+    if (!this.#named) this.#model.control.value = preset?.model ?? this.#dataset.text;
+  }
+
+  #followSpec() {
+    try {
+      this.#columns.follow(parseSpec(this.#spec.text));
+    } catch (error) {
+      // It is reported when the job is started.
+      if (!(error instanceof BadSpec)) throw error;
+    }
+  }
+
+  /**
+   * @param {AbortSignal} signal
+   * @param {Preset} [preset]
+   */
+  async #offerColumns(signal, preset) {
     const name = this.#dataset.text;
-    /** @type {Partial<Api.Dataset>} */
-    const { columns = [], task = "" } = name ? await get(`/v1/datasets/${name}`, signal) : {};
-    setChoices(this.#targets.control, asChoices(columns));
-    // The other tasks predict only their own columns.
-    this.#targets.element.hidden = !["table", "traction", "soil-properties"].includes(task);
+    this.#setPreset(preset);
+    // Until the lists are those of this dataset, a job would take every column.
+    this.#submit.disabled = true;
+    this.#columns.offer();
+    const dataset = name ? await columnsOf(name, signal) : undefined;
+    this.#submit.disabled = false;
+    this.#columns.offer(dataset);
+    this.#followSpec();
+    const columns = dataset?.columns ?? [];
     /** @type {(kind: string, label: string) => import("../fields.js").Choice[]} */
     const by = (kind, label) =>
       columns.map((column) => [JSON.stringify({ [kind]: column }), `${label} ${column}`]);
@@ -152,11 +181,10 @@ export class JobForm {
 
   #request() {
     const spec = parseSpec(this.#spec.text);
-    const targets = [...this.#targets.control.selectedOptions].map(({ value }) => value);
     const split = JSON.parse(this.#split.text);
     if (Object.keys(split).length > 0)
       for (const kind of ["group", "time", "folds"]) spec[kind] = split[kind];
-    if (targets.length > 0) spec.targets = targets;
+    if (!this.#columns.addTo(spec)) return undefined;
     if (this.#learner.text) spec.learner = this.#learner.text;
     if (this.#description.text) spec.description = this.#description.text;
     return {
@@ -172,24 +200,24 @@ export class JobForm {
     event.preventDefault();
     this.#submit.disabled = true;
     try {
-      const job = await post("/v1/jobs", this.#request());
-      if (!this.#leaving.aborted) location.hash = `#/jobs/${job.id}`;
+      const request = this.#request();
+      const job = request && (await post("/v1/jobs", request));
+      if (job && !this.#leaving.aborted) return location.assign(`#/jobs/${job.id}`);
     } catch (error) {
       this.#fail(error);
-      this.#submit.disabled = false;
     }
+    this.#submit.disabled = false;
   }
 
   /** @param {unknown} error */
   #fail(error) {
-    // The choices end up in the spec too, so they take its faults where none was typed.
-    const lacksTargets = !this.#targets.element.hidden && this.#targets.text === "";
-    const chosen = lacksTargets ? this.#targets : this.#learner;
-    const spec = this.#spec.text === "" ? chosen : this.#spec;
-    for (const field of [this.#targets, this.#learner, this.#spec]) field.setError("");
-    const fields = { model: this.#model, dataset: this.#dataset, spec };
+    this.#spec.setError("");
+    /** @type {Record<string, import("../fields.js").AnyField>} */
+    const fields = { model: this.#model, dataset: this.#dataset };
+    // The choices end up in the spec too. Where none was typed, its faults go above the button.
+    if (this.#spec.text !== "") fields.spec = this.#spec;
     const placed = placeError(Object.entries(fields), error);
     if (error instanceof BadSpec) this.#spec.setError(error.message);
-    fill(this.#failure, !placed && !(error instanceof BadSpec) && errorNotice(errorText(error)));
+    fill(this.#failure, !placed && !(error instanceof BadSpec) && errorNotice(adviceText(error)));
   }
 }

@@ -1,21 +1,19 @@
 // Adds the rows of files to a dataset, which it makes if need be.
-import { exampleFile, post } from "../api.js";
-import { pathOf, uploadOutcome } from "../datasets/dataset.js";
+import { exampleFile, get, isNotFound } from "../api.js";
+import { confirmStep } from "../confirm.js";
+import { pathOf, postRows, uploadOutcome } from "../datasets/dataset.js";
+import { whereRowsGo } from "../datasets/preview.js";
 import { RowsForm } from "../datasets/rows_form.js";
-import { el } from "../dom.js";
+import { suggestedTask, TASKS } from "../datasets/tasks.js";
+import { el, fill } from "../dom.js";
 import { Field, select, textInput } from "../fields.js";
+import { latestOnly } from "../latest.js";
 import { placeError } from "../problems.js";
 import { card, hint } from "../widgets.js";
 
 /** @typedef {import("./job_form.js").Preset} Preset */
 
-const TASKS = Object.entries({
-  fuel: "Fuel",
-  traction: "Traction",
-  "soil-temperature": "Soil temperature",
-  "soil-properties": "Soil properties",
-  table: "Any other columns",
-});
+const MOST_NAME_LETTERS = 63;
 
 /** @type {{label: string, file: string, dataset: string, task: string, preset: Preset}[]} */
 const EXAMPLES = [
@@ -55,17 +53,55 @@ function exampleButtons(choose) {
   return el("div", { class: "row" }, hint("Examples"), buttons);
 }
 
+/**
+ * A name that the service takes: "BB.250.csv" gives "bb-250".
+ * @param {File} file
+ */
+function nameFrom(file) {
+  const words = file.name
+    .replace(/^.*\/|\.[a-z]\w*$/gi, "")
+    .normalize("NFD")
+    .replace(/\p{Mark}/gu, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  const name = words?.join("-") ?? "rows";
+  return name.replace(/^(?=\d)/, "rows-").slice(0, MOST_NAME_LETTERS);
+}
+
+/**
+ * @param {string} name
+ * @param {AbortSignal} signal
+ * @returns {Promise<import("../datasets/preview.js").Destination>}
+ */
+async function destinationOf(name, signal) {
+  try {
+    return { name, dataset: await get(pathOf(name), signal) };
+  } catch (error) {
+    if (isNotFound(error)) return { name };
+    throw error;
+  }
+}
+
 export class Upload {
   #name = new Field(
     "Dataset name",
     textInput({ required: true }),
-    "Rows are added to a dataset that has this name.",
+    "Give the name of a dataset that exists to add the rows to it.",
   );
-  #task = new Field("What the rows measure", select(TASKS));
+  #task = new Field(
+    "What the rows measure",
+    select(Object.entries({ "": { label: "Choose" }, ...TASKS }).map(([task, { label }]) => [task, label])),
+  );
+  /** What the user has given for the next upload. All else is taken anew from each file. */
+  #given = { name: false, task: false };
+  /** Whether files are waiting to be uploaded. A task that was chosen for them goes with them. */
+  #waiting = false;
   /** @type {Preset | undefined} */
   #preset;
   #onUploaded;
   #form;
+  #lookUp;
+  #leaving;
 
   /**
    * @param {(dataset: string, preset?: Preset) => Promise<void>} onUploaded
@@ -73,24 +109,59 @@ export class Upload {
    */
   constructor(onUploaded, leaving) {
     this.#onUploaded = onUploaded;
+    this.#leaving = leaving;
+    // A name that is half typed may be invalid. The upload says so if it stays that way.
+    this.#lookUp = latestOnly(leaving, () => {});
     this.#form = new RowsForm({
       task: () => this.#task.text,
       controls: [this.#name.element, this.#task.element],
       upload: () => this.#upload(),
-      onNewFiles: () => (this.#preset = undefined),
+      onNewFiles: (signal) => this.#suggest(signal),
       signal: leaving,
     });
-    const { picker, latest, parts } = this.#form;
+    this.#task.control.required = true;
     this.#task.control.addEventListener("change", () => {
+      this.#given.task = true;
+      fill(this.#task.help);
       // Another task has other meanings to choose from.
-      picker.columns.clear();
-      if (picker.files.length > 0) latest((signal) => this.#form.showColumns(signal));
+      this.#form.read(() => this.#form.picker.columns.clear());
+    });
+    this.#name.control.addEventListener("input", () => {
+      this.#given.name = this.#name.text !== "";
+      this.#showDestination();
     });
     this.element = card(
       "1. Upload rows",
-      exampleButtons((example) => latest((signal) => this.#fillIn(example, signal))),
-      parts,
+      exampleButtons((example) => this.#form.read((signal) => this.#fillIn(example, signal))),
+      this.#form.parts,
     );
+  }
+
+  #showDestination() {
+    const name = this.#name.text;
+    this.#name.setError("");
+    this.#form.setDestination(undefined);
+    return this.#lookUp(async (signal) => {
+      if (name) this.#form.setDestination(await destinationOf(name, signal));
+    });
+  }
+
+  /** @param {AbortSignal} signal */
+  async #suggest(signal) {
+    const { files } = this.#form.picker;
+    this.#preset = undefined;
+    if (this.#waiting) this.#given.task = false;
+    this.#waiting = true;
+    if (!this.#given.name) this.#name.control.value = nameFrom(files[0]);
+    if (!this.#given.task) this.#task.control.value = "";
+    fill(this.#task.help);
+    const [task] = await Promise.all([suggestedTask(files, signal), this.#showDestination()]);
+    signal.throwIfAborted();
+    if (!this.#given.task) this.#task.control.value = task;
+    const told = task
+      ? `The columns suggest “${TASKS[task].label}”.`
+      : "The columns could not be listed, so choose this yourself.";
+    fill(this.#task.help, told);
   }
 
   /**
@@ -101,19 +172,44 @@ export class Upload {
     this.#form.picker.setFiles([await exampleFile(example.file, signal)]);
     this.#name.control.value = example.dataset;
     this.#task.control.value = example.task;
+    fill(this.#task.help);
+    this.#given = { name: false, task: false };
+    this.#waiting = true;
     this.#preset = example.preset;
-    await this.#form.showColumns(signal);
+    await this.#showDestination();
+  }
+
+  /**
+   * Adding to a dataset is confirmed, as two files may have one name by chance.
+   * @returns {Promise<Api.DatasetUpload | undefined>}
+   */
+  async #send() {
+    const { picker } = this.#form;
+    const [name, task] = [this.#name.text, this.#task.text];
+    const [query, body] = [picker.query(), picker.body()];
+    query.set("task", task);
+    const take = () => postRows(name, query, body);
+    const destination = await destinationOf(name, this.#leaving);
+    if (!destination.dataset) return take();
+    if (destination.dataset.task !== task) {
+      this.#name.setError("This dataset is for another task. Choose another name.");
+      this.#name.control.focus();
+      return undefined;
+    }
+    const title = `Add to ${destination.dataset.name}?`;
+    const content = whereRowsGo(picker.inspection ?? {}, task, destination);
+    return confirmStep({ title, content, verb: "Add the rows", take }, this.#leaving);
   }
 
   async #upload() {
-    const { picker } = this.#form;
-    const query = picker.query();
-    query.set("task", this.#task.text);
     this.#name.setError("");
     try {
-      /** @type {Api.DatasetUpload} */
-      const reply = await post(pathOf(this.#name.text, `/rows?${query}`), picker.body());
-      picker.showNotes(reply.notes ?? []);
+      const reply = await this.#send();
+      if (!reply) return undefined;
+      this.#given = { name: false, task: false };
+      this.#waiting = false;
+      this.#form.setDestination({ name: reply.dataset.name, dataset: reply.dataset });
+      this.#form.picker.showNotes(reply.notes ?? []);
       await this.#onUploaded(reply.dataset.name, this.#preset);
       return uploadOutcome(reply);
     } catch (error) {

@@ -55,7 +55,7 @@ class ConvertFilesRequest(_message.Message):
     def __init__(self, task: _Optional[str] = ..., model: _Optional[str] = ..., files: _Optional[_Iterable[_Union[InputFile, _Mapping]]] = ..., read: _Optional[_Union[_dataset_pb2.ReadSettings, _Mapping]] = ..., allow_partial: bool = ..., inspect: bool = ..., for_training: bool = ...) -> None: ...
 
 class ConvertFilesResponse(_message.Message):
-    __slots__ = ["columns", "errors", "fuel", "notes", "origin_files", "origin_lines", "outlook", "plan", "quantities", "soil_properties", "soil_temperature", "table", "traction", "warnings"]
+    __slots__ = ["columns", "errors", "fuel", "notes", "origin_files", "origin_lines", "outlook", "plan", "quantities", "rows", "soil_properties", "soil_temperature", "table", "traction", "warnings"]
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
     ERRORS_FIELD_NUMBER: _ClassVar[int]
     FUEL_FIELD_NUMBER: _ClassVar[int]
@@ -65,6 +65,7 @@ class ConvertFilesResponse(_message.Message):
     OUTLOOK_FIELD_NUMBER: _ClassVar[int]
     PLAN_FIELD_NUMBER: _ClassVar[int]
     QUANTITIES_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
     SOIL_PROPERTIES_FIELD_NUMBER: _ClassVar[int]
     SOIL_TEMPERATURE_FIELD_NUMBER: _ClassVar[int]
     TABLE_FIELD_NUMBER: _ClassVar[int]
@@ -79,12 +80,13 @@ class ConvertFilesResponse(_message.Message):
     outlook: _outlook_pb2.PredictOutlookRequest
     plan: _plan_pb2.PlanOperationRequest
     quantities: _containers.RepeatedScalarFieldContainer[str]
+    rows: int
     soil_properties: _soil_properties_pb2.PredictSoilPropertiesRequest
     soil_temperature: _soil_temperature_pb2.PredictSoilTemperatureRequest
     table: _table_pb2.PredictTableRequest
     traction: _traction_pb2.PredictTractionRequest
     warnings: _containers.RepeatedCompositeFieldContainer[_common_pb2.Problem]
-    def __init__(self, traction: _Optional[_Union[_traction_pb2.PredictTractionRequest, _Mapping]] = ..., fuel: _Optional[_Union[_fuel_pb2.PredictFuelRequest, _Mapping]] = ..., soil_temperature: _Optional[_Union[_soil_temperature_pb2.PredictSoilTemperatureRequest, _Mapping]] = ..., soil_properties: _Optional[_Union[_soil_properties_pb2.PredictSoilPropertiesRequest, _Mapping]] = ..., table: _Optional[_Union[_table_pb2.PredictTableRequest, _Mapping]] = ..., plan: _Optional[_Union[_plan_pb2.PlanOperationRequest, _Mapping]] = ..., outlook: _Optional[_Union[_outlook_pb2.PredictOutlookRequest, _Mapping]] = ..., notes: _Optional[_Iterable[str]] = ..., origin_files: _Optional[_Iterable[int]] = ..., origin_lines: _Optional[_Iterable[int]] = ..., columns: _Optional[_Iterable[_Union[ColumnReading, _Mapping]]] = ..., quantities: _Optional[_Iterable[str]] = ..., warnings: _Optional[_Iterable[_Union[_common_pb2.Problem, _Mapping]]] = ..., errors: _Optional[_Iterable[_Union[_common_pb2.Problem, _Mapping]]] = ...) -> None: ...
+    def __init__(self, traction: _Optional[_Union[_traction_pb2.PredictTractionRequest, _Mapping]] = ..., fuel: _Optional[_Union[_fuel_pb2.PredictFuelRequest, _Mapping]] = ..., soil_temperature: _Optional[_Union[_soil_temperature_pb2.PredictSoilTemperatureRequest, _Mapping]] = ..., soil_properties: _Optional[_Union[_soil_properties_pb2.PredictSoilPropertiesRequest, _Mapping]] = ..., table: _Optional[_Union[_table_pb2.PredictTableRequest, _Mapping]] = ..., plan: _Optional[_Union[_plan_pb2.PlanOperationRequest, _Mapping]] = ..., outlook: _Optional[_Union[_outlook_pb2.PredictOutlookRequest, _Mapping]] = ..., notes: _Optional[_Iterable[str]] = ..., origin_files: _Optional[_Iterable[int]] = ..., origin_lines: _Optional[_Iterable[int]] = ..., columns: _Optional[_Iterable[_Union[ColumnReading, _Mapping]]] = ..., quantities: _Optional[_Iterable[str]] = ..., rows: _Optional[int] = ..., warnings: _Optional[_Iterable[_Union[_common_pb2.Problem, _Mapping]]] = ..., errors: _Optional[_Iterable[_Union[_common_pb2.Problem, _Mapping]]] = ...) -> None: ...
 
 class InputFile(_message.Message):
     __slots__ = ["data", "name"]
