@@ -164,7 +164,10 @@ test("a curve is drawn only if it is that of one fit and one target", async () =
     const { Loss: curve } = await plotted(page, "Learning curve");
     assert.equal(curve.length, 30);
     assert.ok(curve[0].y < 1 && curve.at(-1).y < curve[0].y / 2);
-    await sees(page, "The mean squared error of force on the training rows, divided by its variance");
+    await sees(
+      page,
+      "The mean squared error of force on the training rows, divided by its variance",
+    );
     for (const name of ["joined", "blended", "rates"]) {
       await page.goto(`${site.url}/#/models/${name}/1`);
       await page.getByRole("heading", { name: `${name}@1` }).waitFor();

@@ -36,7 +36,7 @@ export class RowsView extends LoadingView {
 
   /** @param {import("./dataset.js").Setting} setting */
   constructor(setting) {
-    super(setting, { class: "card rows", "aria-label": "Rows" }    );
+    super(setting, { class: "card rows", "aria-label": "Rows" });
   }
 
   refresh() {

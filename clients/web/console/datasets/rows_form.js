@@ -40,7 +40,11 @@ export class RowsForm {
       event.preventDefault();
       this.#send(upload);
     };
-    const last = [this.picker.columns.element, this.#preview, el("div", { class: "row" }, this.#submit)];
+    const last = [
+      this.picker.columns.element,
+      this.#preview,
+      el("div", { class: "row" }, this.#submit),
+    ];
     const form = el("form", { class: "stack", onsubmit }, controls, last);
     this.parts = [this.picker.element, form, this.#outcome];
   }

@@ -43,7 +43,9 @@ const LEAST_TELLING_COLUMNS = 3;
  * @param {Api.Conversion} inspection
  */
 export function storedColumns({ columns = [] }) {
-  const kept = columns.filter(({ left_because, possible_units }) => !left_because || possible_units);
+  const kept = columns.filter(
+    ({ left_because, possible_units }) => !left_because || possible_units,
+  );
   return [...new Set(kept.flatMap(({ quantity }) => quantity || []))];
 }
 

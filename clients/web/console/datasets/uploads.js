@@ -18,7 +18,7 @@ export class UploadsView extends LoadingView {
 
   /** @param {import("./dataset.js").Setting} setting */
   constructor(setting) {
-    super(setting, { class: "card", "aria-label": "Uploads", tabindex: -1 }    );
+    super(setting, { class: "card", "aria-label": "Uploads", tabindex: -1 });
   }
 
   /** @param {string} page_token That of the uploads to add to the list, or none to begin anew. */

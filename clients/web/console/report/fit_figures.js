@@ -94,7 +94,10 @@ export function residuals({ target, points = [] }) {
 export function learningCurve({ target }, { learning_curve: curve = [] }) {
   const title = "Learning curve";
   if (curve.length < 2)
-    return absent(title, "There is none, as this model is not one fit that improves step by step. A table model of one result has a curve if you choose a neural network, a forest or boosted trees as its learner.");
+    return absent(
+      title,
+      "There is none, as this model is not one fit that improves step by step. A table model of one result has a curve if you choose a neural network, a forest or boosted trees as its learner.",
+    );
   const data = curve.map(({ fraction, loss }) => ({ x: 100 * fraction, y: loss }));
   const [least, most] = ends(data.map(({ y }) => y));
   const type = least > 0 && most > 100 * least ? "logarithmic" : "linear";

@@ -61,7 +61,10 @@ function metricsTable({ held_out, training }) {
   /** @type {(title: string, metrics?: Api.Metrics) => import("../widgets.js").Column<string>} */
   const column = (title, { rows, values } = {}) => [
     `${title} (${count(rows, "row")})`,
-    (name) => [number(values?.[name], 4), SUMS.includes(name) && hint(`over ${count(rows, "row")}`)],
+    (name) => [
+      number(values?.[name], 4),
+      SUMS.includes(name) && hint(`over ${count(rows, "row")}`),
+    ],
     "number",
   ];
   return [

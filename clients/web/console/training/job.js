@@ -52,7 +52,8 @@ function progressOf(job) {
 
 /** @param {Api.Job} job */
 function outcomeOf({ state, message, model, version, promoted, task }) {
-  if (state !== "succeeded") return [message && notice(state === "failed" ? "error" : "", adviceText(message))];
+  if (state !== "succeeded")
+    return [message && notice(state === "failed" ? "error" : "", adviceText(message))];
   const link = (/** @type {string} */ href, /** @type {string} */ text, kind = "") =>
     el("a", { class: `button ${kind}`, href }, text);
   return [

@@ -90,7 +90,12 @@ export class Upload {
   );
   #task = new Field(
     "What the rows measure",
-    select(Object.entries({ "": { label: "Choose" }, ...TASKS }).map(([task, { label }]) => [task, label])),
+    select(
+      Object.entries({ "": { label: "Choose" }, ...TASKS }).map(([task, { label }]) => [
+        task,
+        label,
+      ]),
+    ),
   );
   /** What the user has given for the next upload. All else is taken anew from each file. */
   #given = { name: false, task: false };
