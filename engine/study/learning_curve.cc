@@ -1,6 +1,7 @@
 #include "engine/study/learning_curve.h"
 
 #include <algorithm>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -19,8 +20,8 @@ bool RepeatsTheFit(std::string_view option) {
 }
 
 // `learner` is as LearnerChoice::ToString writes it.
-bool RunsOnceInSteps(std::string_view learner) {
-  const std::vector<std::string_view> words = absl::StrSplit(learner, ' ');
+bool RunsOnceInSteps(const std::string& learner) {
+  const std::vector<std::string> words = absl::StrSplit(learner, ' ');
   return std::ranges::count(kStepwiseLearners, words.front()) > 0 &&
          std::ranges::none_of(words, RepeatsTheFit);
 }
