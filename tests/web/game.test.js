@@ -197,6 +197,37 @@ test("level 2 is lost in the mud, then finished, by keyboard", async () => {
   await site.visit("#/game/field/2", play, STILL);
 });
 
+test("Enter does what the main button says, also after a click on another", async () => {
+  const play = async (page) => {
+    const click = (name) => page.getByRole("button", { name }).click();
+    const main = page.locator(".game .primary");
+    await click("Start the engine");
+    let held;
+    const asked = new Promise((resolve) => (held = resolve));
+    await page.route("**/v1/predict/traction", held, { times: 1 });
+    await click("Test pull");
+    assert.match(await main.innerText(), /^Testing/);
+    await (await asked).continue();
+    await reach(page, "running.feedback");
+    assert.match(await main.innerText(), /^Plow the strip\s*Enter$/);
+    await page.keyboard.press("Enter");
+    await page.locator('dt:text-is("Strips done") + dd').getByText("1 of 5").waitFor();
+
+    await click("Start over");
+    await enter(page, "running.setting");
+    await click("Stop engine");
+    await enter(page, "running.setting");
+    // On a button that Tab reached, Enter presses that button.
+    await page.keyboard.press("Tab");
+    assert.equal((await main.innerText()).trim(), "Plow the strip");
+    await enter(page, "running.feedback");
+    assert.equal(await figure(page, "Strips done"), "0 of 5");
+    await page.getByRole("button", { name: "Metric" }).click();
+    assert.equal((await main.innerText()).trim(), "Plow the strip");
+  };
+  await site.visit("#/game/field/1", play, STILL);
+});
+
 test("a call that fails or hangs costs nothing", async () => {
   const play = async (page) => {
     await reach(page, "off");

@@ -52,12 +52,14 @@ function update(element, children) {
 
 /**
  * Keys reach the game from its own page, but not from the menu or a dialog.
- * @param {KeyboardEvent} event
+ * @param {EventTarget | null} focused
  */
-function isForGame({ target, ctrlKey, altKey, metaKey }) {
-  const onPage = target === document.body || (target instanceof Element && target.closest("main"));
-  return onPage && !ctrlKey && !altKey && !metaKey;
-}
+const isOnPage = (focused) =>
+  focused === document.body || (focused instanceof Element && focused.closest("main") !== null);
+
+/** @param {KeyboardEvent} event */
+const isForGame = ({ target, ctrlKey, altKey, metaKey }) =>
+  isOnPage(target) && !ctrlKey && !altKey && !metaKey;
 
 /**
  * @template G, R
@@ -113,5 +115,10 @@ export function board(level, scene, signal) {
     },
     { signal },
   );
+  const follow = (/** @type {EventTarget | null} */ focused) =>
+    cab.offerEnter(isOnPage(focused), focused);
+  document.addEventListener("focusin", ({ target }) => follow(target), { signal });
+  document.addEventListener("focusout", () => follow(document.body), { signal });
+  follow(document.activeElement);
   return element;
 }

@@ -16,6 +16,9 @@ const MAIN_ACTIONS = [
   ["over", "Play again", "restart"],
 ];
 
+/** @param {EventTarget | null} target */
+const takesEnter = (target) => target instanceof Element && target.closest("a, button, summary");
+
 /** @template G, R */
 export class Cab {
   /** @type {import("./machine.js").State<G, R> | undefined} */
@@ -24,9 +27,9 @@ export class Cab {
   #dispatch;
   #sliders;
   #main = button("", "Enter", () => this.#act());
-  #engine = button("Stop engine", "E", () => this.#toggleEngine());
-  #trial = button("Test pull", "T", () => this.#tryPull());
-  #restart = button("Start over", "", () => this.#startOver());
+  #engine = this.#sideButton("Stop engine", "E", () => this.#toggleEngine());
+  #trial = this.#sideButton("Test pull", "T", () => this.#tryPull());
+  #restart = this.#sideButton("Start over", "", () => this.#startOver());
   #hint = el("p", { class: "muted small" });
   #notice = el("p", { class: "notice warning" });
 
@@ -49,6 +52,30 @@ export class Cab {
       this.#hint,
       el("div", { class: "row" }, level.hasTrials && this.#trial, this.#engine, this.#restart),
     );
+  }
+
+  /**
+   * Hands the focus to the main button after use, so that the next Enter does what that one says.
+   * @param {string} label
+   * @param {string} key
+   * @param {() => void} action
+   */
+  #sideButton(label, key, action) {
+    return button(label, key, () => {
+      action();
+      this.#main.focus({ preventScroll: true });
+    });
+  }
+
+  /**
+   * The main button names the key only while the key would press it.
+   * @param {boolean} isOnPage Whether keys reach the game.
+   * @param {EventTarget | null} focused
+   */
+  offerEnter(isOnPage, focused) {
+    const reaches = isOnPage && (focused === this.#main || !takesEnter(focused));
+    const key = /** @type {HTMLElement} */ (this.#main.children[1]);
+    key.style.visibility = reaches ? "" : "hidden";
   }
 
   /** @param {string} path */
@@ -103,7 +130,8 @@ export class Cab {
         lit: this.#in(`running.setting.${name}`),
       });
     }
-    this.#main.children[0].textContent = this.#mainAction()[1];
+    const isTesting = state.trial && this.#in("running.plowing");
+    this.#main.children[0].textContent = isTesting ? "Testing…" : this.#mainAction()[1];
     this.#main.ariaDisabled = String(this.#in("running.plowing"));
     this.#trial.ariaDisabled = String(!driving);
     this.#engine.ariaDisabled = String(this.#in("running.plowing.moving"));
@@ -128,8 +156,7 @@ export class Cab {
       chosen.nudge(key === "ArrowLeft" ? -1 : 1);
       return true;
     }
-    const onButton = target instanceof Element && target.closest("a, button, summary");
-    if (key === "Enter" && onButton) return repeat;
+    if (key === "Enter" && takesEnter(target)) return repeat;
     const action = new Map([
       ["enter", () => this.#act()],
       ["e", () => this.#toggleEngine()],

@@ -15,7 +15,7 @@ import * as rules from "./rules.js";
 
 const SOURCE =
   `The ${POWER_KW} kW tractor and its fields are made up. Draft, slip and fuel come live from ` +
-  "the model traction, which rests on standard equations; real slip can be two to three times " +
+  "the model traction, which rests on standard equations; real slip can be half or twice " +
   "as high.";
 const WET_KPA = 450;
 
