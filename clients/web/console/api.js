@@ -1,7 +1,5 @@
 // Calls the service that served the page. Paths are relative, so a proxy may add a prefix.
 
-const TOKEN_KEY = "furrow-token";
-
 /** A refused or failed call, with a message that can be shown as it is. */
 export class ApiError extends Error {
   /**
@@ -23,31 +21,35 @@ export class ApiError extends Error {
 /** @param {unknown} error */
 export const isNotFound = (error) => error instanceof ApiError && error.status === 404;
 
-/** @type {(refused: boolean) => Promise<string>} */
-let askForToken = async () => "";
-/** @type {Promise<string> | undefined} */
-let asking;
+/** @type {string | null} */
+let token = null;
+/** @type {() => Promise<boolean>} */
+let renewToken = async () => false;
+const closing = new AbortController();
+
+export const hasToken = () => token !== null;
+
+/** @param {string | null} next */
+export function useToken(next) {
+  token = next;
+}
 
 /**
- * @param {typeof askForToken} ask Is told whether a token was just refused. It gives another, with
- *   which the waiting calls are sent again, or "" to let them fail.
+ * @param {typeof renewToken} renew Is called when the service wants a token. It says whether the
+ *   refused calls may be sent again, with the token that is then in use.
  */
-export function onUnauthenticated(ask) {
-  askForToken = ask;
+export function onUnauthenticated(renew) {
+  renewToken = renew;
 }
 
-export const hasToken = () => sessionStorage.getItem(TOKEN_KEY) !== null;
-export const forgetToken = () => sessionStorage.removeItem(TOKEN_KEY);
+/** Ends every call that is under way, and lets this document make no other. */
+export const endAllCalls = () => closing.abort();
 
-/** @param {string | null} refused */
-async function renewToken(refused) {
-  if (hasToken() && sessionStorage.getItem(TOKEN_KEY) !== refused) return true;
-  forgetToken();
-  asking ??= askForToken(refused !== null).finally(() => (asking = undefined));
-  const token = await asking;
-  if (token) sessionStorage.setItem(TOKEN_KEY, token);
-  return token !== "";
-}
+/**
+ * A document's token only ever gives way to another of the same caller.
+ * @param {string | null} refused
+ */
+const mayRetry = async (refused) => (token !== null && token !== refused) || renewToken();
 
 const unreachable = () =>
   new ApiError(0, "The service does not answer. Check that it is running, and your connection.");
@@ -64,24 +66,49 @@ async function errorOf(response) {
 }
 
 /**
+ * @typedef {{method?: string, body?: object, signal?: AbortSignal}} Options A body is sent as JSON,
+ *   unless it is a FormData.
+ */
+
+/**
+ * @param {string | null} bearer
+ * @param {string} path
+ * @param {Options} options
+ */
+function fetchAs(bearer, path, { method = "GET", body, signal: own }) {
+  const headers = new Headers(bearer === null ? {} : { Authorization: `Bearer ${bearer}` });
+  if (body && !(body instanceof FormData)) headers.set("Content-Type", "application/json");
+  const payload = body instanceof FormData ? body : JSON.stringify(body);
+  const signal = own ? AbortSignal.any([own, closing.signal]) : closing.signal;
+  return fetch(`.${path}`, { method, headers, signal, body: payload }).catch(() => {
+    signal.throwIfAborted();
+    throw unreachable();
+  });
+}
+
+/**
+ * Whom the service takes a token for. Nothing else is sent with it until that is known.
+ * @param {string} candidate
+ * @returns {Promise<Api.Caller>}
+ */
+export async function callerOf(candidate) {
+  const response = await fetchAs(candidate, "/v1/caller", {});
+  if (!response.ok) throw await errorOf(response);
+  return response.json();
+}
+
+/**
  * Gives a successful response, or throws an ApiError or the signal's reason.
  * @param {string} path As in "/v1/models".
- * @param {{method?: string, body?: object, signal?: AbortSignal}} [options] A body is sent as JSON,
- *   unless it is a FormData.
+ * @param {Options} [options]
  * @returns {Promise<Response>}
  */
 export async function send(path, options = {}) {
-  const { method = "GET", body, signal } = options;
-  const token = sessionStorage.getItem(TOKEN_KEY);
-  const headers = new Headers(token === null ? {} : { Authorization: `Bearer ${token}` });
-  if (body && !(body instanceof FormData)) headers.set("Content-Type", "application/json");
-  const payload = body instanceof FormData ? body : JSON.stringify(body);
-  const response = await fetch(`.${path}`, { method, headers, signal, body: payload }).catch(() => {
-    signal?.throwIfAborted();
-    throw unreachable();
-  });
+  const { signal } = options;
+  const sentWith = token;
+  const response = await fetchAs(sentWith, path, options);
   if (response.ok) return response;
-  if (response.status === 401 && (await renewToken(token))) return send(path, options);
+  if (response.status === 401 && (await mayRetry(sentWith))) return send(path, options);
   const error = await errorOf(response);
   signal?.throwIfAborted();
   throw error;
@@ -124,15 +151,15 @@ export async function remove(path, body) {
  */
 export async function listAll(path, key, signal) {
   const items = [];
-  let token = "";
+  let pageToken = "";
   do {
     const page = await get(
-      `${path}?page_size=1000&page_token=${encodeURIComponent(token)}`,
+      `${path}?page_size=1000&page_token=${encodeURIComponent(pageToken)}`,
       signal,
     );
     items.push(...(page[key] ?? []));
-    token = page.next_page_token;
-  } while (token);
+    pageToken = page.next_page_token;
+  } while (pageToken);
   return items;
 }
 

@@ -1,7 +1,8 @@
 // The router. A page is a module whose `mount(container, visit)` may return a function that cleans up.
-import { forgetToken, hasToken, onUnauthenticated, send } from "./api.js";
+import { send } from "./api.js";
 import { el, errorNotice } from "./dom.js";
-import { askForToken } from "./token_dialog.js";
+import { clearRetiredAddress } from "./retired_addresses.js";
+import { SignIn } from "./sign_in.js";
 import { chooseUnits, isUs } from "./units.js";
 import { buttonGroup } from "./widgets.js";
 
@@ -36,6 +37,7 @@ const HOME = "traction";
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const main = byId("page");
 let leaving = new AbortController();
+const signIn = new SignIn(byId("caller"), { enter: route, leave: () => leaving.abort() });
 
 /** @param {string} name */
 function markLink(name) {
@@ -45,7 +47,6 @@ function markLink(name) {
     if (link.ariaCurrent) document.title = `${link.textContent} · Furrow`;
   }
   byId("menu").ariaExpanded = "false";
-  byId("forget-token").hidden = !hasToken();
 }
 
 /**
@@ -66,11 +67,13 @@ async function route() {
   const container = el("div", { class: "page" });
   main.replaceChildren(container);
   try {
+    clearRetiredAddress();
     const [address, query] = location.hash.replace(/^#\/?/, "").split("?");
     const path = (address || HOME).split("/").map(decodeURIComponent);
     markLink(path[0]);
     const file = PAGES.get(path[0]);
     if (!file) throw new Error("There is no such page. Choose one from the menu.");
+    await signIn.admit();
     /** @type {Page} */
     const page = await import(file).catch(notLoaded);
     if (signal.aborted) return;
@@ -87,11 +90,6 @@ async function route() {
   }
 }
 
-onUnauthenticated(async (refused) => {
-  const entered = await askForToken(refused);
-  byId("forget-token").hidden = !entered;
-  return entered;
-});
 const unitsButton = buttonGroup();
 byId("units").append(
   unitsButton("Metric", !isUs(), () => chooseUnits("metric")),
@@ -100,10 +98,6 @@ byId("units").append(
 byId("skip").addEventListener("click", () => main.focus());
 byId("menu").addEventListener("click", () => {
   byId("menu").ariaExpanded = String(byId("menu").ariaExpanded !== "true");
-});
-byId("forget-token").addEventListener("click", () => {
-  forgetToken();
-  route();
 });
 window.addEventListener("hashchange", () => {
   window.scrollTo(0, 0);

@@ -247,8 +247,21 @@ declare namespace Api {
   } & Numbers;
 
   interface TrackLine {
-    properties: { job_id: string; machine_id: string; state: string };
+    properties: { job_id: string; machine_id: string; state: string; start_time: string | null };
     geometry: { coordinates: [longitude: number, latitude: number][] };
+  }
+
+  /** The reply of UploadLog. */
+  interface LogReport {
+    notes: string[];
+    jobs: JobSummary[];
+    geojson?: { features: TrackLine[] };
+  }
+
+  interface Caller {
+    name?: string;
+    owner?: string;
+    scopes?: string[];
   }
 
   interface Fleet {
