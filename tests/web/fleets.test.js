@@ -165,9 +165,62 @@ test("the report sums in the chosen zone, and downloads in the page's units", ()
         if (zone === "Mars/Olympus") assert.match(await errorBeside(page, "Time zone"), /a zone/);
       }
       assert.deepEqual(await stat(page, "Jobs"), [0]);
+
+      await field(page, "Last day").fill("2026-04-06");
+      await page.getByRole("checkbox", { name: "Month" }).uncheck();
+      await page.reload();
+      await page.getByRole("heading", { name: "By machine", exact: true }).waitFor();
+      assert.equal(await field(page, "Last day").inputValue(), "2026-04-06");
+      assert.equal(await field(page, "Time zone").inputValue(), "Europe/Berlin");
     },
     { timezoneId: "Pacific/Honolulu" },
   ));
+
+test("jobs show their faults and their own clock, keep their filters, and download", async () => {
+  const faulty = samplesWith("red,north").replace(/(T08:05:00Z.*,)[\d.]+/, "$13275");
+  await call(site, "/v1/fleets/faulty/samples", faulty);
+  await finish("faulty");
+  const [{ summary }] = await jobsOf("faulty", "kind=field");
+  const use = async (page) => {
+    await rows(page, "Jobs").getByText("impossible fuel rate ×1").waitFor();
+    await field(page, "Kind").selectOption("field");
+    await field(page, "Time zone").fill("Mars/Olympus");
+    await page.keyboard.press("Enter");
+    await sees(page, "Correct the marked field");
+    await field(page, "Time zone").fill("UTC");
+    await page.keyboard.press("Enter");
+    await page.reload();
+    await rows(page, "Jobs")
+      .getByRole("button", { name: /^Apr 6, 2026, 8:/ })
+      .click();
+    assert.equal(await field(page, "Kind").inputValue(), "field");
+    await button(page, "US").click();
+    const [job, ...rest] = csvRows(await download(page));
+    assert.deepEqual(
+      [job.kind, job.start_time, job.idle_time_s, job.corrections, rest],
+      ["field", summary.start_time, summary.idle_time_s, "impossible_fuel_rate=1", []],
+    );
+    assertClose(job.fuel_gal, summary.fuel_l / 3.785411784);
+    await link(page, "Upload a table of machines").click();
+    await field(page, "What the files hold").waitFor();
+  };
+  await site.visit("#/fleets/faulty", use, { timezoneId: "Pacific/Honolulu" });
+});
+
+test("a drive with no work has no field efficiency", async () => {
+  const drive = Array.from({ length: 60 }, (_, i) => {
+    const time = new Date(Date.UTC(2026, 3, 6, 8, 0, 5 * i)).toISOString();
+    return `red,,${time},${52 + i / 2000},8,0,20`;
+  });
+  await call(site, "/v1/fleets/road/samples", [HEADER, ...drive].join("\n"));
+  await finish("road");
+  const [{ job_id, summary }] = await jobsOf("road");
+  assert.equal(summary.field_efficiency_pct, 0);
+  await site.visit(`#/fleets/road/jobs?job=${job_id}`, async (page) => {
+    await stat(page, "Fuel burned");
+    assert.equal(await page.getByText("Field efficiency").count(), 0);
+  });
+});
 
 test("events come as they happen, the latest first, and lead to their jobs", async () => {
   await makeFleet("live", samplesWith("red,north"));
@@ -220,9 +273,17 @@ test("uploads make a fleet, and its names stay text", () =>
       await button(page, "Upload").click();
       await sees(page, outcome);
     };
-    await field(page, "Fleet name").fill("new");
-    await button(page, "Start").click();
-    await sees(page, "Its first upload makes it.");
+    const start = async (name, outcome) => {
+      await field(page, "Fleet name").fill(name);
+      await button(page, "Start").click();
+      await sees(page, outcome);
+    };
+    await start("My Farm", "Begin with a lower-case letter");
+    await start("farm", "This fleet exists.");
+    await start("new", "Its first upload makes it.");
+    await drop(page, { "log.csv": samplesWith("red,north") });
+    await button(page, "Upload").click();
+    assert.match(await errorBeside(page, "What the files hold"), /Choose/);
     await upload("machines", { "a.csv": "machine_id,rear_tire\nred,big\n" }, /line 2: rear_tire/);
     const machines = `machine_id,width_ft\n${csvCell(machine)},10\n`;
     await upload("machines", { "b.csv": machines }, "Stored 1 machine.");
@@ -231,12 +292,13 @@ test("uploads make a fleet, and its names stay text", () =>
     await upload("fields", { "c.geojson": fields }, "Stored 2 fields.");
     const nameless = samplesWith("red,north").replace(/^\w+,/gm, "");
     await upload("samples", { "d.csv": nameless }, /Refused 199 samples.* is missing/);
+    assert.match(await errorBeside(page, "Machine id"), /Name the machine/);
     await upload("samples", { "e.csv": nameless }, "Stored 199 samples.", () =>
       field(page, "Machine id").fill(machine),
     );
     await assertUsable(page);
 
-    await link(page, "Map and jobs").click();
+    await link(page, "See the jobs").click();
     await rows(page, "Jobs").getByText("Open").waitFor();
     await button(page, "End the open jobs").click();
     await rows(page, "Jobs").getByText("Open").waitFor({ state: "detached" });

@@ -1,7 +1,7 @@
 // A fleet's latest events, with each new one as it comes.
 import { ApiError, events } from "../api.js";
 import { el, errorNotice, fill } from "../dom.js";
-import { moment, number, words } from "../format.js";
+import { moment, number, READERS_ZONE, words } from "../format.js";
 import { latestOnly, pause } from "../latest.js";
 import { errorText } from "../problems.js";
 import { badge, buttonGroup, card, hint, notice, table, unbroken } from "../widgets.js";
@@ -103,7 +103,7 @@ export class EventsView {
       hint(
         shown.length === 0 && "There is none yet. ",
         this.#events.length === MOST_KEPT && `Only the latest ${number(MOST_KEPT)} are looked at. `,
-        "New events appear as they come. Their words are always metric.",
+        `New events appear as they come. Their words are always metric, and times are those of ${READERS_ZONE}.`,
       ),
     );
     this.#list.querySelector(".scroll")?.scrollTo(0, scrolled);

@@ -1,6 +1,9 @@
-// The fields that narrow a fleet's jobs or report to a machine, a field and some days.
+// The fields that narrow a fleet's jobs or report to a machine, a field and some days,
+// and the time zone of those days.
 import { el, fill } from "../dom.js";
 import { Field, setChoices, textInput } from "../fields.js";
+import { timeZoneField } from "../files/settings.js";
+import { READERS_ZONE } from "../format.js";
 import { fieldName } from "./fleet.js";
 
 const DAY_MS = 86_400_000;
@@ -34,7 +37,7 @@ function startOfDay(day, zone) {
  * Empty if the text names a zone, and otherwise what to tell the user.
  * @param {string} timeZone
  */
-export function zoneError(timeZone) {
+function zoneError(timeZone) {
   try {
     offsetMs(0, timeZone);
     return "";
@@ -45,6 +48,10 @@ export function zoneError(timeZone) {
 
 const dateInput = () => el("input", { type: "date", min: "1971-01-01", max: "9998-12-31" });
 
+/** The service cannot know which zone such a log's clock was in. */
+export const ZONELESS_LOGS =
+  "A log that gives no zone, such as most ISOXML, is stored as if it were UTC. Choose UTC to see its own clock.";
+
 export class Filters {
   // A fleet may have too many machines for a list, so any id can be typed.
   #machines = el("datalist", { id: "fleet-machines" });
@@ -52,13 +59,35 @@ export class Filters {
   field = new Field("Field", el("select"));
   from = new Field("First day", dateInput());
   to = new Field("Last day", dateInput());
-  elements = [this.machine, this.field, this.from, this.to].map(({ element }) => element);
+  zone = timeZoneField("Time zone", "");
+  elements = [this.machine, this.field, this.from, this.to, this.zone].map((one) => one.element);
+  /** By their names in the address. */
+  #addressed = new Map(
+    Object.entries({
+      machine_id: this.machine,
+      field_id: this.field,
+      first_day: this.from,
+      last_day: this.to,
+      time_zone: this.zone,
+    }),
+  );
 
-  /** @param {URLSearchParams} query The address's, which may have a machine_id or a field_id. */
+  /** @param {URLSearchParams} query The address's. */
   constructor(query) {
     this.machine.element.append(this.#machines);
-    this.machine.control.value = query.get("machine_id") ?? "";
     this.offer([], [], query.get("field_id") ?? "");
+    for (const [name, { control }] of this.#addressed) control.value = query.get(name) ?? "";
+    this.zone.control.value ||= READERS_ZONE;
+  }
+
+  /** For the address, so that a link or a reload finds the same jobs. */
+  inAddress() {
+    const values = [...this.#addressed].map(([name, { control }]) => [name, control.value]);
+    return { ...Object.fromEntries(values), time_zone: this.timeZone };
+  }
+
+  get timeZone() {
+    return this.zone.text || "UTC";
   }
 
   /**
@@ -78,11 +107,11 @@ export class Filters {
     setChoices(this.field.control, [["", "All"], ...sorted], chosen);
   }
 
-  /**
-   * As the API takes them; undefined if a field now shows an error.
-   * @param {string} zone That of the days.
-   */
-  query(zone) {
+  /** As the API takes them; undefined if a field now shows an error. */
+  query() {
+    const zone = this.timeZone;
+    this.zone.setError(zoneError(zone));
+    if (zoneError(zone)) return undefined;
     const [from, to] = [this.from, this.to].map((field) => {
       const { validity, valueAsNumber } = field.control;
       field.setError(validity.valid ? "" : "Enter a whole date, from 1971 on.");

@@ -1,13 +1,21 @@
 // A fleet's jobs as a table, and one of them in full.
+import { csvDownload } from "../csv.js";
 import { el } from "../dom.js";
-import { duration, moment, number, words } from "../format.js";
+import { moment, words } from "../format.js";
+import { amountColumn, summaryColumns } from "../logs/job_columns.js";
+import { amountCell, jobCells, linesWithHeader } from "../logs/jobs_csv.js";
 import { statesParts, summaryParts } from "../logs/summary.js";
-import { amountText, distance, shownTitle, shownUnit, shownValue } from "../units.js";
+import { amountText, distance } from "../units.js";
 import { badge, card, downloadButton, folded, hint, notice, table } from "../widgets.js";
 
 /**
- * @typedef {import("../widgets.js").Column<Api.FieldJob>} JobColumn
  * @typedef {(id?: string) => string} FieldNamer
+ *
+ * @typedef {object} Context What the view gives to show its jobs.
+ * @property {import("./fleet.js").Fleet} fleet
+ * @property {FieldNamer} nameOf
+ * @property {string} zone That of the times.
+ * @property {(id: string) => unknown} choose
  */
 
 /**
@@ -17,44 +25,45 @@ import { badge, card, downloadButton, folded, hint, notice, table } from "../wid
 const placeOf = ({ kind, field_id }, nameOf) =>
   nameOf(field_id) || (kind === "field" ? "Unknown field" : words(kind));
 
-/** @param {Api.FieldJob} job */
-function flagsOf({ state, summary }) {
-  const flag = summary.alert ?? summary.sensor_fault;
-  return [state === "open" && badge("warning", "Open"), flag && badge("error", words(flag))];
-}
-
 /**
  * @param {Api.FieldJob[]} jobs
- * @param {FieldNamer} nameOf
- * @param {(id: string) => unknown} choose
+ * @param {Context} context
  */
-export function jobsTable(jobs, nameOf, choose) {
-  const opener = (/** @type {Api.FieldJob} */ { job_id, summary }) =>
+export function jobsTable(jobs, { nameOf, zone, choose }) {
+  const opener = (/** @type {Api.FieldJob} */ { job_id, summary, state }) => [
     el(
       "button",
       { type: "button", class: "link", "data-job": job_id, onclick: () => choose(job_id) },
-      moment(summary.start_time),
-    );
-  /** @type {(title: string, name: string, of: (job: Api.FieldJob) => number | undefined) => JobColumn[]} */
-  const ifAny = (title, name, of) =>
-    jobs.some((job) => of(job) !== undefined)
-      ? [[title, (job) => number(shownValue(name, of(job))), "number"]]
-      : [];
-  const titled = (/** @type {string} */ label, /** @type {string} */ name) =>
-    `${label} (${shownUnit(name).symbol})`;
+      moment(summary.start_time, zone),
+    ),
+    state === "open" && el("div", {}, badge("warning", "Open")),
+  ];
   return table("Jobs", jobs, [
     ["Began", opener],
     ["Machine", ({ summary }) => summary.machine_id],
     ["Where", (job) => placeOf(job, nameOf)],
-    ["Time", ({ summary }) => duration(summary.total_time_s), "number"],
     ["Distance", ({ summary }) => distance(summary.traveled_distance_m), "number"],
-    ...ifAny(titled("Worked", "area_ha"), "area_ha", (job) => job.summary.area_ha),
-    ...ifAny(titled("Covered", "area_ha"), "area_ha", (job) => job.covered_area_ha),
-    ...ifAny(shownTitle("fuel_l"), "fuel_l", (job) => job.summary.fuel_l),
-    ...ifAny(titled("Expected", "fuel_l"), "fuel_l", (job) => job.summary.expected_fuel_l?.value),
-    ...ifAny(shownTitle("energy_kwh"), "energy_kwh", (job) => job.summary.energy_kwh),
-    ["Flags", flagsOf],
+    ...amountColumn(jobs, "Worked", "area_ha", (job) => job.summary.area_ha),
+    ...amountColumn(jobs, "Covered", "area_ha", (job) => job.covered_area_ha),
+    ...summaryColumns(jobs, (job) => job.summary),
   ]);
+}
+
+/**
+ * @param {Api.FieldJob[]} jobs One at least.
+ * @param {Context} context
+ */
+export function jobsDownload(jobs, { fleet, nameOf }) {
+  /** @type {(job: Api.FieldJob) => [string, import("../csv.js").Cell][]} */
+  const cells = (job) => [
+    ...jobCells(job.summary, (time) => time),
+    ["state", job.state],
+    ["kind", job.kind],
+    ["field_id", job.field_id],
+    ["field_name", nameOf(job.field_id)],
+    amountCell("covered_area_ha", job.covered_area_ha),
+  ];
+  return csvDownload(`${fleet.name}-jobs.csv`, () => linesWithHeader(jobs.map(cells)));
 }
 
 /** @param {Api.FieldJob} job */
@@ -79,13 +88,12 @@ function stateNotice({ state, superseded_by = [] }, choose) {
 
 /**
  * @param {Api.FieldJob} job With its track, if it has one.
- * @param {FieldNamer} nameOf
- * @param {(id: string) => unknown} choose
+ * @param {Context} context
  */
-export function jobCard(job, nameOf, choose) {
+export function jobCard(job, { fleet, nameOf, zone, choose }) {
   const { job_id, revision, summary, geojson } = job;
   const facts = [
-    `${moment(summary.start_time)} to ${moment(summary.end_time)}`,
+    `${moment(summary.start_time, zone)} to ${moment(summary.end_time, zone)}`,
     summary.operation && words(summary.operation),
     `job ${job_id}${revision ? `, revision ${revision}` : ""}`,
   ];
@@ -93,7 +101,11 @@ export function jobCard(job, nameOf, choose) {
     `${summary.machine_id} · ${placeOf(job, nameOf)}`,
     hint(facts.filter(Boolean).join(" · ")),
     stateNotice(job, choose),
-    summaryParts(summary),
+    summaryParts(
+      summary,
+      el("a", { href: fleet.href("setup") }, "Upload a table of machines"),
+      " with the columns machine_id and rated_power_kw.",
+    ),
     hint(coverageText(job)),
     folded("Time and distance", () => statesParts(summary)),
     hint(!geojson && "Its samples are no longer kept, so it has no track."),

@@ -7,10 +7,10 @@ import { latestOnly } from "../latest.js";
 import { errorText } from "../problems.js";
 import { onUnitsChange } from "../units.js";
 import { card, hint } from "../widgets.js";
-import { Filters } from "./filters.js";
+import { Filters, ZONELESS_LOGS } from "./filters.js";
 import { fieldNamer } from "./fleet.js";
 import { FleetMap } from "./fleet_map.js";
-import { jobCard, jobsTable } from "./job_cards.js";
+import { jobCard, jobsDownload, jobsTable } from "./job_cards.js";
 
 const MOST_LISTED = 200;
 // Each track is a call, and may have 60,000 points.
@@ -32,7 +32,6 @@ const KINDS = [
 const featuresOf = ({ geojson }) => (geojson ? JSON.parse(geojson).features : []);
 
 export class JobsView {
-  #kind = new Field("Kind", select(KINDS));
   #error = el("div", { class: "stack" });
   #mapNotes = el("div", { class: "stack tight" });
   #details = el("div", { class: "stack" });
@@ -45,6 +44,9 @@ export class JobsView {
   #tracked = new Map();
   /** Whether the fields and the tracks are to be fetched again. */
   #isStale = true;
+  /** That of the days by which the listed jobs were chosen. */
+  #zone = READERS_ZONE;
+  #kind;
   #chosenId;
   #fleet;
   #filters;
@@ -57,6 +59,7 @@ export class JobsView {
     this.#fleet = fleet;
     this.#chosenId = query.get("job") ?? "";
     this.#filters = new Filters(query);
+    this.#kind = new Field("Kind", select(KINDS, query.get("kind") ?? ""));
     const fail = (/** @type {unknown} */ error) => fill(this.#error, errorNotice(errorText(error)));
     this.#loading = latestOnly(signal, fail);
     this.#choosing = latestOnly(signal, fail);
@@ -69,7 +72,7 @@ export class JobsView {
     });
     const filters = el(
       "div",
-      { class: "fields filters", onchange: () => this.#narrow() },
+      { class: "fields filters", onchange: (event) => this.#narrow(event.target) },
       this.#filters.elements,
       this.#kind.element,
     );
@@ -97,8 +100,9 @@ export class JobsView {
     });
   }
 
-  #narrow() {
-    this.#setChosen("");
+  /** @param {EventTarget} [changed] */
+  #narrow(changed) {
+    this.#setChosen(changed === this.#filters.zone.control ? this.#chosenId : "");
     return this.#loading(async (signal) => {
       await this.#load(signal);
       this.#frame();
@@ -120,8 +124,8 @@ export class JobsView {
   /** @param {string} job Goes into the address, so that a link or a reload finds it again. */
   #setChosen(job) {
     this.#chosenId = job;
-    const [machine_id, field_id] = [this.#filters.machine.text, this.#filters.field.control.value];
-    history.replaceState(null, "", this.#fleet.href("jobs", { machine_id, field_id, job }));
+    const query = { ...this.#filters.inAddress(), kind: this.#kind.text, job };
+    history.replaceState(null, "", this.#fleet.href("jobs", query));
   }
 
   /** @param {AbortSignal} signal */
@@ -151,8 +155,15 @@ export class JobsView {
 
   /** @param {AbortSignal} signal */
   async #loadJobs(signal) {
-    const narrowing = this.#filters.query(READERS_ZONE);
-    if (!narrowing) return;
+    const narrowing = this.#filters.query();
+    if (!narrowing) {
+      // The jobs of the earlier choice would pass for those of this one.
+      this.#page = {};
+      this.#drawChosen();
+      fill(this.#list, hint("Correct the marked field to see the jobs."));
+      return;
+    }
+    this.#zone = this.#filters.timeZone;
     const order = { kind: this.#kind.text, newest_first: "true", page_size: `${MOST_LISTED}` };
     this.#page = await get(this.#fleet.path("/jobs", { ...narrowing, ...order }), signal);
     this.#drawList();
@@ -191,9 +202,14 @@ export class JobsView {
     this.#map.frame(fieldId ?? this.#filters.field.control.value, this.#chosenId);
   }
 
+  /** @returns {import("./job_cards.js").Context} */
+  #context() {
+    const nameOf = fieldNamer(this.#fields.items);
+    return { fleet: this.#fleet, nameOf, zone: this.#zone, choose: (id) => this.#choose(id) };
+  }
+
   #drawList() {
     const { jobs = [], next_page_token } = this.#page;
-    const choose = (/** @type {string} */ id) => this.#choose(id);
     const which = next_page_token
       ? `The latest ${jobs.length} jobs; choose other days for earlier ones`
       : count(jobs.length, "job");
@@ -202,8 +218,9 @@ export class JobsView {
       jobs.length === 0
         ? hint("There is no such job yet. Jobs appear a few seconds after their samples.")
         : [
-            jobsTable(jobs, fieldNamer(this.#fields.items), choose),
-            hint(`${which}. Times and days are those of ${READERS_ZONE}.`),
+            jobsTable(jobs, this.#context()),
+            hint(`${which}. Times and days are those of ${this.#zone}. `, ZONELESS_LOGS),
+            el("div", { class: "row" }, jobsDownload(jobs, this.#context())),
           ],
     );
   }
@@ -215,8 +232,7 @@ export class JobsView {
     this.#map.setTracks(tracks);
     this.#map.mark(this.#filters.field.control.value, this.#chosenId);
     const chosen = this.#tracked.get(this.#chosenId);
-    const nameOf = fieldNamer(this.#fields.items);
-    fill(this.#details, chosen && jobCard(chosen, nameOf, (id) => this.#choose(id)));
+    fill(this.#details, chosen && jobCard(chosen, this.#context()));
     for (const opener of this.#list.querySelectorAll("[data-job]"))
       opener.ariaCurrent = opener.getAttribute("data-job") === this.#chosenId ? "true" : null;
     const { items, more } = this.#fields;

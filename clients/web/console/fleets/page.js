@@ -1,5 +1,5 @@
 // Fleets: #/fleets lists them, and #/fleets/NAME/VIEW shows one.
-import { exampleFile, listAll, post } from "../api.js";
+import { ApiError, exampleFile, get, isNotFound, listAll, post } from "../api.js";
 import { el, errorNotice, fill, pageHeader } from "../dom.js";
 import { Field, textInput } from "../fields.js";
 import { formOf } from "../files/inspect.js";
@@ -24,6 +24,9 @@ const VIEWS = new Map(
   }),
 );
 
+const MOST_NAME_LENGTH = 54;
+const NAME_RULE = "Begin with a lower-case letter, and use only those, digits and hyphens.";
+
 const EXAMPLE_FLEET = "simulated-farm";
 const EXAMPLE_FILES = [
   ["/machines", "fleet-machines.csv"],
@@ -44,14 +47,28 @@ async function loadExample(signal) {
 function startCard(leaving) {
   const name = new Field(
     "Fleet name",
-    textInput({ required: true }),
+    textInput({ required: true, maxlength: MOST_NAME_LENGTH, pattern: ".*\\w.*" }),
     "Lower-case letters, digits and hyphens.",
   );
   const outcome = el("div", { class: "stack" });
   const latest = latestOnly(leaving, (error) => fill(outcome, errorNotice(errorText(error))));
+  const start = async (/** @type {AbortSignal} */ signal) => {
+    const fleet = new Fleet(name.text);
+    const error = await get(fleet.path(), signal).then(
+      () => undefined,
+      (error) => error,
+    );
+    signal.throwIfAborted();
+    const isBadName = error instanceof ApiError && error.status === 400;
+    name.setError(isBadName ? NAME_RULE : "");
+    if (error === undefined) name.setError("This fleet exists. Open it from the list.");
+    else if (isNotFound(error)) location.hash = fleet.href("setup");
+    else if (!isBadName) throw error;
+  };
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    location.hash = new Fleet(name.text).href("setup");
+    fill(outcome);
+    latest(start);
   };
   const buttons = el(
     "div",

@@ -2,13 +2,12 @@
 import { get } from "../api.js";
 import { csvDownload } from "../csv.js";
 import { el, errorNotice, fill } from "../dom.js";
-import { timeZoneField } from "../files/settings.js";
-import { number, READERS_ZONE, words } from "../format.js";
+import { number, words } from "../format.js";
 import { latestOnly } from "../latest.js";
 import { errorText, placeError } from "../problems.js";
 import { distanceUnit, downloadColumn, onUnitsChange, shownUnit } from "../units.js";
 import { card, hint, stats, table, unbroken } from "../widgets.js";
-import { Filters, zoneError } from "./filters.js";
+import { Filters, ZONELESS_LOGS } from "./filters.js";
 import { fieldNamer } from "./fleet.js";
 
 /** What a report may be by, and the column that then has it. */
@@ -69,16 +68,13 @@ function csvLines({ by, rows, total }) {
 }
 
 export class ReportView {
-  #zone = timeZoneField("Time zone", "Of the days and months.");
-  #boxes = KEYS.map(([key]) =>
-    el("input", { type: "checkbox", checked: FIRST_KEYS.includes(key) }),
-  );
   #answer = el("div", { class: "stack" });
   #nameOf = fieldNamer([]);
   /** @type {Report | undefined} */
   #report;
   /** Whether the machines and fields are to be fetched again. */
   #isStale = true;
+  #boxes;
   #fleet;
   #filters;
   #latest;
@@ -88,21 +84,35 @@ export class ReportView {
     this.#fleet = fleet;
     this.#filters = new Filters(query);
     this.#latest = latestOnly(signal, (error) => {
-      const placed = placeError([["time_zone", this.#zone]], error);
+      const placed = placeError([["time_zone", this.#filters.zone]], error);
       fill(this.#answer, !placed && errorNotice(errorText(error)));
     });
-    this.#zone.control.value = READERS_ZONE;
+    const ticked = query.get("by")?.split(",") ?? FIRST_KEYS;
+    this.#boxes = KEYS.map(([key]) =>
+      el("input", { type: "checkbox", checked: ticked.includes(key) }),
+    );
     const checks = KEYS.map(([key], i) =>
       el("label", { class: "check" }, this.#boxes[i], words(key)),
     );
     const inputs = el(
       "div",
-      { class: "stack", onchange: () => this.#latest((signal) => this.#load(signal)) },
-      el("div", { class: "fields filters" }, this.#filters.elements, this.#zone.element),
+      { class: "stack", onchange: () => this.#change() },
+      el("div", { class: "fields filters" }, this.#filters.elements),
       el("fieldset", {}, el("legend", {}, "Sum by"), el("div", { class: "row wide" }, checks)),
     );
     this.element = el("div", { class: "stack" }, card("Report", inputs), this.#answer);
     onUnitsChange(() => this.#draw(), signal);
+  }
+
+  get #by() {
+    return KEYS.filter((_, i) => this.#boxes[i].checked);
+  }
+
+  #change() {
+    const by = this.#by.map(([key]) => key).join(",") || "none";
+    const address = this.#fleet.href("report", { ...this.#filters.inAddress(), by });
+    history.replaceState(null, "", address);
+    return this.#latest((signal) => this.#load(signal));
   }
 
   refresh() {
@@ -126,11 +136,9 @@ export class ReportView {
     this.#report = undefined;
     fill(this.#answer);
     if (this.#isStale) await this.#loadNames(signal);
-    const time_zone = this.#zone.text || "UTC";
-    this.#zone.setError(zoneError(time_zone));
-    const narrowing = !zoneError(time_zone) && this.#filters.query(time_zone);
+    const narrowing = this.#filters.query();
     if (!narrowing) return;
-    const by = KEYS.filter((_, i) => this.#boxes[i].checked);
+    const [by, time_zone] = [this.#by, this.#filters.timeZone];
     const query = { ...narrowing, time_zone, by: by.map(([key]) => key).join(",") };
     const { rows = [], total = {} } = await get(this.#fleet.path("/report", query), signal);
     this.#report = { by, rows, total };
@@ -155,7 +163,7 @@ export class ReportView {
         "div",
         { class: "row" },
         csvDownload(`${this.#fleet.name}-report.csv`, () => csvLines(report)),
-        hint("Open jobs count too. A job counts on the day on which it starts."),
+        hint("Open jobs count too. A job counts on the day on which it starts. ", ZONELESS_LOGS),
       ),
     );
   }

@@ -11,9 +11,11 @@ import { card, hint, notice } from "../widgets.js";
 
 /** @type {import("../fields.js").Choice[]} */
 const CONTENTS = [
-  ["machines", "Machines"],
+  // No choice is a safe default: a log has a machine_id too, and an export holds fields and logs.
+  ["", "Choose…"],
+  ["samples", "Samples (machine logs)"],
   ["fields", "Field boundaries"],
-  ["samples", "Samples"],
+  ["machines", "Machines"],
 ];
 const HELP = new Map([
   [
@@ -21,7 +23,10 @@ const HELP = new Map([
     "A table with a row for each machine_id, and any of operation, rated_power_kw, width_m, tank_capacity_l and the tires.",
   ],
   ["fields", "GeoJSON, ISOXML partfields or a shapefile, in any projection."],
-  ["samples", "Logs of any machines, in any order. A repeat counts once."],
+  [
+    "samples",
+    "Logs of any machines, in any order. A repeat counts once. To store an export's fields too, upload it again as field boundaries.",
+  ],
 ]);
 
 /** @param {Api.FleetUpload} reply */
@@ -56,9 +61,13 @@ function outcomeOf(content, reply) {
 
 export class FleetUpload {
   #content = new Field("What the files hold", select(CONTENTS));
-  #machine = new Field("Machine id", textInput(), "Only for files that name no machine.");
+  #machine = new Field(
+    "Machine id",
+    textInput(),
+    "For files that name no machine. Every sample gets this id, even if the files give another.",
+  );
   #idProperty = new Field(
-    "Property that names a field (--id-property)",
+    "Property that names a field",
     textInput(),
     "Only if it is none of the usual ones.",
   );
@@ -121,11 +130,12 @@ export class FleetUpload {
   async #prepare(signal) {
     const content = this.#content.text;
     fill(this.#outcome);
+    for (const field of [this.#content, this.#machine]) field.setError("");
     fill(this.#content.help, HELP.get(content));
     this.#machine.element.hidden = content !== "samples";
     this.#fieldOptions.hidden = content !== "fields";
     this.picker.showNotes([]);
-    if (this.picker.files.length === 0) return;
+    if (this.picker.files.length === 0 || !content) return;
     if (content === "samples") await this.picker.showColumns("logs", {}, signal);
     else this.picker.listNoColumns({ areTables: content === "machines" });
   }
@@ -145,11 +155,16 @@ export class FleetUpload {
   /** @param {Event} event */
   async #send(event) {
     event.preventDefault();
+    const content = this.#content.text;
+    if (!content) {
+      this.#content.setError("Choose what the files hold.");
+      this.#content.control.focus();
+      return;
+    }
     if (this.picker.columns.asksForUnits) {
       fill(this.#outcome, notice("warning", "Choose the marked units first."));
       return;
     }
-    const content = this.#content.text;
     this.#submit.disabled = true;
     fill(this.#outcome, hint("Uploading…"));
     try {
@@ -157,7 +172,12 @@ export class FleetUpload {
       /** @type {Api.FleetUpload} */
       const reply = await post(path, this.picker.body());
       this.picker.showNotes(reply.notes ?? []);
-      fill(this.#outcome, outcomeOf(content, reply));
+      const lacksId = reply.refusals?.some(
+        ({ code, field }) => code === "missing_field" && field === "machine_id",
+      );
+      this.#machine.setError(lacksId ? "Name the machine here, and upload again." : "");
+      const jobs = el("a", { href: this.#fleet.href("jobs") }, "See the jobs");
+      fill(this.#outcome, outcomeOf(content, reply), reply.samples_stored ? jobs : undefined);
       this.#onUploaded();
     } catch (error) {
       fill(this.#outcome, errorNotice(errorText(error)));

@@ -1,86 +1,38 @@
 // Machine logs: each job's track and summary. Nothing is stored.
-import { exampleFile, listAll, post } from "../api.js";
+import { exampleFile, listAll } from "../api.js";
 import { curlCard, curlForFiles } from "../curl.js";
 import { el, fill, pageHeader } from "../dom.js";
 import { Field, select } from "../fields.js";
 import { FilePicker, UnitsInDoubt } from "../files/picker.js";
-import { duration, number, words } from "../format.js";
 import { latestOnly } from "../latest.js";
 import { modelChoices } from "../predict/model_choices.js";
-import { placeError } from "../problems.js";
-import { QuantityField } from "../quantity_field.js";
-import { onUnitsChange, shownTitle, shownUnit, shownValue } from "../units.js";
-import { badge, card, downloadButton, hint, notice, table } from "../widgets.js";
-import { jobName, startOf, statesParts, summaryCard } from "./summary.js";
-import { trackCard } from "./track.js";
+import { onUnitsChange } from "../units.js";
+import { hint, notice } from "../widgets.js";
+import { MachineFacts, machineKey } from "./machine_facts.js";
+import { Reading } from "./reading.js";
+import { jobKey } from "./summary.js";
+import { JobViewer } from "./viewer.js";
 
 const MOST_UPLOAD_MIB = 512;
 const EXAMPLE = { file: "fleet-log.csv", powerKw: 140 };
 const NOT_READ = "The log was not read. The reason is among the inputs.";
+const LEFT_OUT = "These figures leave out what you typed for this machine. Correct it to use it.";
 
-/** @param {Api.JobSummary[]} jobs */
-function jobsCard(jobs) {
-  /** @type {import("../widgets.js").Column<Api.JobSummary>[]} */
-  const columns = [
-    ["Job", jobName],
-    ["Began", startOf, "number"],
-    ["Time", (job) => duration(job.total_time_s), "number"],
-    [shownTitle("fuel_l"), (job) => number(shownValue("fuel_l", job.fuel_l)), "number"],
-    [
-      `Expected (${shownUnit("expected_fuel_l").symbol})`,
-      (job) => number(shownValue("expected_fuel_l", job.expected_fuel_l?.value)),
-      "number",
-    ],
-  ];
-  const flagOf = (/** @type {Api.JobSummary} */ job) => job.alert ?? job.sensor_fault ?? "";
-  if (jobs.some(flagOf))
-    columns.push(["Flag", (job) => flagOf(job) && badge("error", words(flagOf(job)))]);
-  return card(`All ${jobs.length} jobs`, table("Jobs", jobs, columns));
-}
-
-/**
- * One job at a time, with a choice of it. `draw` shows the same job again, in the page's units.
- * @param {Api.JobSummary[]} jobs
- * @param {Api.TrackLine[]} tracks
- */
-function jobViewer(jobs, tracks) {
-  const labels = jobs.map((job) =>
-    [
-      jobName(job),
-      job.start_time && `, ${startOf(job)}`,
-      job.alert && ` (${words(job.alert)})`,
-    ].join(""),
-  );
-  const choice = new Field(
-    `Job (${jobs.length} in the files)`,
-    select(labels.map((label, i) => [String(i), label])),
-  );
-  const several = jobs.length > 1;
-  const shown = el("div", { class: "stack" });
-  const draw = () => {
-    const job = jobs[choice.control.selectedIndex];
-    const lines = tracks.filter(
-      ({ properties }) =>
-        properties.job_id === (job.job_id ?? "") &&
-        properties.machine_id === (job.machine_id ?? ""),
-    );
-    const states = card("Time and distance", statesParts(job));
-    fill(shown, summaryCard(job), trackCard(lines), states, several && jobsCard(jobs));
-  };
-  choice.control.addEventListener("change", draw);
-  draw();
-  return { elements: several ? [choice.element, shown] : [shown], draw };
-}
+/** @param {string} text */
+const progress = (text) => el("div", { class: "notice", role: "status" }, text);
 
 class LogReader {
-  #power = new QuantityField("rated_power_kw");
-  #facts = new Map([
-    ["rated_power_kw", this.#power],
-    ["width_m", new QuantityField("width_m")],
-  ]);
+  /** @type {Map<string, MachineFacts>} By `machineKey`. */
+  #machines = new Map();
+  #chosenKey = "";
+  #isExample = false;
   /** Shows the last answer or error again. */
   #redraw = () => {};
-  #isExample = false;
+  /** Summarizes the jobs that are shown again, after a change of a machine's facts. */
+  #resummarize = () => {};
+  #facts = el("div", { hidden: true });
+  #busy = el("div", { class: "stack" });
+  #caution = el("div", { class: "stack" });
   #answer = el("div", { class: "stack answer" });
   #details = el("div", { class: "stack" });
 
@@ -91,24 +43,16 @@ class LogReader {
   constructor(models, leaving) {
     this.latest = latestOnly(leaving, (error) => this.#fail(error));
     this.model = new Field("Model of the expected fuel", select(modelChoices(models, "fuel")));
+    const read = () => this.latest((signal) => this.#read(signal));
     this.picker = new FilePicker({
       what: "ISOXML as a zip or a folder, CSV, xlsx, JSON, CAN logs, MCAP, GPX or NMEA",
       mostMib: MOST_UPLOAD_MIB,
       signal: leaving,
       onChange: (newFiles) => {
-        // The example's tractor is not the user's.
-        if (newFiles && this.#isExample && this.#power.value === EXAMPLE.powerKw)
-          this.#power.setValue(undefined);
-        this.#isExample &&= !newFiles;
-        this.latest((signal) => this.#read(signal));
+        if (newFiles) this.#startOver({ isExample: false });
+        read();
       },
     });
-    const facts = el(
-      "div",
-      { class: "fields" },
-      [...this.#facts.values()].map(({ element }) => element),
-    );
-    const onchange = () => this.latest((signal) => this.#read(signal));
     const inputs = el(
       "section",
       { class: "card inputs", "aria-label": "Inputs" },
@@ -118,9 +62,10 @@ class LogReader {
         { class: "row" },
         el("button", { type: "button", onclick: () => this.showExample() }, "Show the example"),
       ),
-      el("fieldset", { onchange }, el("legend", {}, "What the log does not say"), facts),
-      el("div", { onchange }, this.model.element),
+      this.#facts,
+      el("div", { onchange: read }, this.model.element),
       hint("The files are summarized, and not stored."),
+      this.#busy,
     );
     this.element = el(
       "div",
@@ -130,7 +75,7 @@ class LogReader {
       el("div", { class: "stack details" }, this.picker.columns.element, this.#details),
     );
     onUnitsChange(() => {
-      for (const field of this.#facts.values()) field.restate();
+      for (const facts of this.#machines.values()) facts.restate();
       this.#redraw();
     }, leaving);
   }
@@ -138,64 +83,94 @@ class LogReader {
   showExample() {
     return this.latest(async (signal) => {
       this.picker.setFiles([await exampleFile(EXAMPLE.file, signal)]);
-      for (const field of this.#facts.values()) field.setValue(undefined);
-      this.#power.setValue(EXAMPLE.powerKw);
-      this.#isExample = true;
+      this.#startOver({ isExample: true });
       await this.#read(signal);
     });
   }
 
-  #query() {
-    const query = this.picker.query();
-    for (const [name, { value }] of this.#facts)
-      if (value !== undefined) query.append("set", `${name}=${value}`);
-    query.set("model", this.model.text);
-    query.set("geojson", "true");
-    return query;
+  /**
+   * In other files, the same id may be another machine's.
+   * @param {{isExample: boolean}} files
+   */
+  #startOver({ isExample }) {
+    this.#isExample = isExample;
+    this.#machines.clear();
+    this.#chosenKey = "";
+  }
+
+  /** @param {Node} message Takes the place of the jobs. */
+  #showOnly(message) {
+    this.#redraw = this.#resummarize = () => {};
+    this.#facts.hidden = true;
+    fill(this.#busy);
+    fill(this.#details);
+    fill(this.#answer, message);
   }
 
   /** @param {AbortSignal} signal */
   async #read(signal) {
-    this.#redraw = () => {};
-    fill(this.#details);
-    const facts = [...this.#facts.values()];
-    for (const field of facts) field.setError(field.typo);
-    if (facts.some(({ typo }) => typo)) return fill(this.#answer, notice("warning", NOT_READ));
-    fill(this.#answer, el("div", { class: "notice", role: "status" }, "Reading the log…"));
+    this.#showOnly(progress("Reading the log…"));
     await this.picker.showColumns("logs", {}, signal);
-    const path = `/v1/logs?${this.#query()}`;
-    /** @type {{notes: string[], jobs: Api.JobSummary[], geojson?: {features: Api.TrackLine[]}}} */
-    const { notes, jobs, geojson } = await post(path, this.picker.body(), signal);
-    if (jobs.length === 0) throw new Error("The files hold no job.");
-    this.picker.showNotes(
-      this.#isExample ? ["Six simulated jobs of two tractors.", ...notes] : notes,
+    const query = this.picker.query();
+    query.set("model", this.model.text);
+    const reading = new Reading(this.picker.body(), query);
+    const report = await reading.report([], signal);
+    if (report.jobs.length === 0) throw new Error("The files hold no job.");
+    const about = this.#isExample ? ["Six simulated jobs of two tractors."] : [];
+    this.picker.showNotes([...about, ...report.notes]);
+    if (this.#isExample) for (const job of report.jobs) this.#factsOf(job);
+
+    /** @type {JobViewer} */
+    const viewer = new JobViewer(report, this.#chosenKey, () =>
+      this.#showMachineOf(viewer.chosen, reading),
     );
-    const viewer = jobViewer(jobs, geojson?.features ?? []);
-    this.#redraw = viewer.draw;
-    fill(this.#answer, viewer.elements);
-    const where = this.#isExample
-      ? `The example is at ${new URL(`examples/${EXAMPLE.file}`, location.href)}.`
-      : "";
-    fill(
-      this.#details,
-      el(
-        "div",
-        { class: "row" },
-        downloadButton("Download the tracks as GeoJSON", "tracks.geojson", () =>
-          JSON.stringify(geojson),
-        ),
-      ),
-      curlCard(curlForFiles(path, this.picker.files), `Run it in the files' folder. ${where}`),
-    );
+    viewer.draw(await reading.jobsWith(this.#machines, signal));
+    fill(this.#answer, this.#caution, viewer.element);
+    this.#redraw = () => viewer.draw();
+    this.#resummarize = () =>
+      this.latest(async (signal) => {
+        fill(this.#busy, progress("Summarizing the jobs again…"));
+        viewer.draw(await reading.jobsWith(this.#machines, signal));
+        fill(this.#busy);
+      });
+  }
+
+  /** @param {Api.JobSummary} job */
+  #factsOf(job) {
+    const powerKw = this.#isExample ? EXAMPLE.powerKw : undefined;
+    const facts =
+      this.#machines.get(machineKey(job)) ??
+      new MachineFacts(job, powerKw, () => this.#resummarize());
+    this.#machines.set(machineKey(job), facts);
+    return facts;
+  }
+
+  /**
+   * @param {Api.JobSummary} job The chosen one.
+   * @param {Reading} reading
+   */
+  #showMachineOf(job, reading) {
+    this.#chosenKey = jobKey(job);
+    const facts = this.#factsOf(job);
+    // Putting it in again would take the focus from its field.
+    if (!facts.element.isConnected) fill(this.#facts, facts.element);
+    this.#facts.hidden = false;
+    fill(this.#caution, facts.isLeftOut && notice("warning", LEFT_OUT));
+    const settings = facts.isLeftOut ? [] : facts.settings();
+    const notes = [
+      "Run it in the files' folder.",
+      settings.length > 0 && "It gives this machine's power and width to every job in the files.",
+      this.#isExample && `The example is at ${new URL(`examples/${EXAMPLE.file}`, location.href)}.`,
+    ];
+    const command = curlForFiles(reading.path(settings, true), this.picker.files);
+    fill(this.#details, curlCard(command, notes.filter(Boolean).join(" ")));
   }
 
   /** @param {unknown} error */
   #fail(error) {
+    this.#showOnly(notice("warning", error instanceof UnitsInDoubt ? error.message : NOT_READ));
     this.#redraw = () => this.#fail(error);
-    const given = [...this.#facts].filter(([, { text }]) => text);
-    if (placeError(given, error)) this.picker.showNotes([]);
-    else this.picker.showError(error);
-    fill(this.#answer, notice("warning", error instanceof UnitsInDoubt ? error.message : NOT_READ));
+    this.picker.showError(error);
   }
 }
 

@@ -1,4 +1,5 @@
 // What a log says of one job; docs/reference/machine-logs.md has the rules.
+import { el } from "../dom.js";
 import { count, duration, estimateText, moment, number, refOf, words } from "../format.js";
 import { stateLabel } from "../map/states.js";
 import { concerns, problemText } from "../problems.js";
@@ -6,6 +7,7 @@ import { labelOf } from "../quantities.js";
 import { amountText, distance, shownEstimate, shownUnit, shownValue } from "../units.js";
 import { card, hint, notice, stats, table } from "../widgets.js";
 
+const GIVE_POWER = "Give the engine's power to see the fuel that this job should have taken. ";
 const STATES = ["working", "turning", "traveling", "idle", "engine_off"];
 const FIGURES = [
   "fuel_l_per_ha",
@@ -31,6 +33,24 @@ const FUEL_SIGNALS = new Map([
 /** @param {Api.JobSummary} job */
 export const jobName = ({ job_id, machine_id }) =>
   [job_id, machine_id].filter(Boolean).join(" · ") || "The job";
+
+/**
+ * What a job keeps when its files are read again. Several exports may each have a task TSK1.
+ * @param {Api.JobSummary} job
+ */
+export const jobKey = ({ job_id, machine_id, start_time, records }) =>
+  JSON.stringify([job_id, machine_id, start_time, records]);
+
+/**
+ * Empty if nothing was corrected.
+ * @param {Api.JobSummary} job
+ */
+export function correctionsText({ corrections = {} }) {
+  const counts = Object.entries(corrections).map(
+    ([name, times]) => `${words(name).toLowerCase()} ×${number(times)}`,
+  );
+  return counts.length > 0 ? `Corrected: ${counts.sort().join(", ")}.` : "";
+}
 
 /**
  * A log's times are on its own clock, so they are not moved to the reader's zone.
@@ -83,15 +103,19 @@ function figures(job) {
     const label = job.expected_energy_kwh ? "Energy expected" : "Fuel expected";
     all.push({ label, value, unit: shownUnit(name).symbol, note: range });
   }
-  const known = FIGURES.filter((figure) => job[figure] !== undefined);
+  // A drive on the road is no field work at an efficiency of 0%.
+  const applies = (/** @type {string} */ figure) =>
+    figure !== "field_efficiency_pct" || job.working_time_s !== 0;
+  const known = FIGURES.filter((figure) => job[figure] !== undefined && applies(figure));
   return stats([...all, ...known.map((figure) => statOf(job, figure))]);
 }
 
 /**
  * Its alert, figures and warnings.
  * @param {Api.JobSummary} job
+ * @param {import("../dom.js").Child[]} whereToGivePower
  */
-export function summaryParts(job) {
+export function summaryParts(job, ...whereToGivePower) {
   const expected = job[expectedName(job)];
   const warnings = job.warnings ?? [];
   const lacksPower = (/** @type {Api.Problem} */ warning) =>
@@ -102,9 +126,11 @@ export function summaryParts(job) {
     ...warnings
       .filter((one) => !lacksPower(one))
       .map((one) => notice(one.code === "fuel_lost" ? "error" : "warning", problemText(one))),
-    warnings.some(lacksPower) &&
-      notice("", "Give the engine's power to see the fuel that this job should have taken."),
+    warnings.some(lacksPower) && notice("", el("span", {}, GIVE_POWER, whereToGivePower)),
     hint(
+      job.fuel_l === undefined &&
+        job.energy_kwh === undefined &&
+        "The log gives no figure for the fuel that was burned. ",
       expected &&
         job.model &&
         `The range is a ${expected.basis} 90% interval of ${refOf(job.model)}.`,
@@ -127,9 +153,6 @@ export function statesParts(job) {
     job.total_time_s
       ? `${Math.round((100 * Number(job[`${state}_time_s`])) / job.total_time_s)}%`
       : "";
-  const corrections = Object.entries(job.corrections ?? {}).map(
-    ([name, times]) => `${words(name).toLowerCase()} ${number(times)}`,
-  );
   return [
     states.length > 0 &&
       table("Time and distance", states, [
@@ -142,7 +165,7 @@ export function statesParts(job) {
       job.turns !== undefined && `${count(job.turns, "turn")}. `,
       job.autonomous && `Driven autonomously for ${duration(job.autonomous.total_time_s)}. `,
       `${number(job.samples)} of ${count(job.records, "record")} used. `,
-      corrections.length > 0 && `Corrections: ${corrections.join(", ")}.`,
+      correctionsText(job),
     ),
   ];
 }
