@@ -2,10 +2,11 @@
 //
 //   FURROW_WEB_PICTURES   if set, a folder that gets a screenshot of each
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { after, describe, it, test } from "node:test";
-import { DESKTOP, PHONE, ROOT, startService, startSite, withPage } from "./harness.js";
+import { DESKTOP, PHONE, PROGRAM, ROOT, startService, startSite, withPage } from "./harness.js";
 import {
   assertTablesScroll,
   COLOR_RULES,
@@ -15,14 +16,12 @@ import {
   unfold,
   violations,
 } from "./looks.js";
-import { button } from "./pages.js";
+import { button, field, sees } from "./pages.js";
 import { stock, STOPS, writeReport } from "./tour.js";
 
 const site = await startSite("--job-nice", "0");
 after(site.stop);
 await stock(site);
-
-const STILL = { reducedMotion: "reduce" };
 
 async function photograph(page, name) {
   const folder = process.env.FURROW_WEB_PICTURES;
@@ -48,12 +47,12 @@ async function assertLooksRight(page, name) {
   assert.deepEqual(await keyboardFaults(page), []);
 }
 
-function check(name, url, prepare, options) {
+function check(name, url, prepare) {
   const use = async (page) => {
     await prepare(page);
     await assertLooksRight(page, name);
   };
-  return withPage(site.browser, url, use, { ...STILL, ...options });
+  return withPage(site.browser, url, use, { reducedMotion: "reduce" });
 }
 
 describe("the console's pages", { concurrency: 2 }, () => {
@@ -64,20 +63,22 @@ describe("the console's pages", { concurrency: 2 }, () => {
 test("report as a file", () =>
   check("report as a file", writeReport(site), (page) => page.locator(".taylor").waitFor()));
 
-test("dialog for a token", async (t) => {
+test("dialog for a token, and the menu of one who is signed in", async (t) => {
   const tokens = path.join(site.folder, "tokens");
-  fs.writeFileSync(tokens, "");
+  const words = "token new north-office --owner north --scope predict,ingest,train".split(" ");
+  const secret = execFileSync(PROGRAM, [...words, "--tokens", tokens], { stdio: "pipe" });
   const guarded = await startService("--tokens", tokens);
   t.after(guarded.stop);
-  await check("dialog for a token", `${guarded.url}/#/fuel`, (page) =>
-    page.getByRole("dialog").waitFor(),
-  );
+  await check("signed in", `${guarded.url}/#/datasets`, async (page) => {
+    await page.getByRole("dialog").waitFor();
+    await assertLooksRight(page, "dialog for a token");
+    await field(page, "Access token").fill(secret.toString());
+    await page.keyboard.press("Enter");
+    await sees(page, "Signed in as");
+    await page.getByRole("heading", { name: "Datasets", exact: true }).waitFor();
+    await button(page, "Menu").click();
+  });
 });
-
-test("menu on a phone", () =>
-  check("menu", `${site.url}/#/nowhere`, (page) => button(page, "Menu").click(), {
-    viewport: PHONE,
-  }));
 
 test("the tour has every page of the menu", () => {
   const index = fs.readFileSync(path.join(ROOT, "clients/web/console/index.html"), "utf8");

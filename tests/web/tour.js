@@ -6,7 +6,8 @@ import { PROGRAM } from "./harness.js";
 import { answered, button, call, drop, example, field, sees, train } from "./pages.js";
 
 const FIRST_JOBS = example("fuel-jobs.csv").split("\n").slice(0, 13).join("\n");
-const DATASET = `#/datasets/tractor-${FIRST_JOBS.length}`;
+const DATASET_NAME = `tractor-${FIRST_JOBS.length}`;
+const DATASET = `#/datasets/${DATASET_NAME}`;
 
 /** Gives a service two versions of a model, a study, their datasets and jobs, and a fleet. */
 export async function stock(site) {
@@ -50,13 +51,6 @@ const dialogOf = (name) => async (page) => {
   await shows("dialog")(page);
 };
 
-async function refusedValue(page) {
-  await answered(page);
-  await field(page, "Area (ha)").fill("-3");
-  await shows('[aria-invalid="true"]')(page);
-  await answered(page);
-}
-
 async function chosenJob(page) {
   await page.getByRole("group", { name: "Jobs" }).getByRole("button").last().click();
   await sees(page, "Fuel burned");
@@ -68,9 +62,18 @@ async function removal(page) {
   await dialogOf("Remove 1 row")(page);
 }
 
-async function filesToTrainOn(page) {
+async function uploaded(page) {
   await button(page, "Soil-bin runs, with a study").click();
-  await page.getByRole("region", { name: "Columns" }).waitFor();
+  await sees(page, "will go into a new dataset");
+  await button(page, "Upload").click();
+  await sees(page, "Added 18 rows");
+  await page.getByRole("checkbox", { name: "force" }).first().waitFor();
+}
+
+async function secondUpload(page) {
+  await drop(page, { [`${DATASET_NAME}.csv`]: FIRST_JOBS });
+  await sees(page, "which already has");
+  await dialogOf(/^Upload$/)(page);
 }
 
 async function finishedJob(page) {
@@ -88,10 +91,9 @@ async function plowed(page) {
 
 /** Each stop's name, its address, and what brings the page into the state that is checked. */
 export const STOPS = [
-  ["traction", "#/traction", answered],
-  ["traction from a file", "#/traction", dropped("traction.csv")],
+  ["traction", "#/traction", dropped("traction.csv")],
   ["fuel", "#/fuel", answered],
-  ["fuel with a refused value", "#/fuel", refusedValue],
+  ["fuel with a warning and an error", "#/fuel?model=gone@1&area_ha=4O", answered],
   ["soil temperature", "#/soil-temperature", answered],
   ["soil properties", "#/soil-properties", answered],
   ["other models", "#/table", answered],
@@ -108,7 +110,8 @@ export const STOPS = [
   ["dataset uploads", `${DATASET}/uploads`, shows(".entries")],
   ["dialog to edit a row", DATASET, dialogOf("Edit row 1")],
   ["dialog to remove a row", DATASET, removal],
-  ["training", "#/jobs", filesToTrainOn],
+  ["training", "#/jobs", uploaded],
+  ["dialog to add rows", "#/jobs", secondUpload],
   ["training job", "#/jobs", finishedJob],
   ["models", "#/models", shows('a[href="#/models/plow"]')],
   ["versions", "#/models/tractor", shows(".comparison td")],
