@@ -43,10 +43,11 @@ export async function violations(page, runOnly = WCAG_21_AA) {
 /** The numbers within `root` that are broken over two lines, or of which only a part is seen. */
 export const cutNumbers = (root) =>
   root.evaluate((root) => {
+    // A chart's later rows are out of sight, and lie in the same columns as its first.
     const isSeen = (one) =>
+      !one.closest(".visually-hidden, textarea, option, figure tr:nth-child(n + 15)") &&
       one.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
-      getComputedStyle(one).color !== "rgba(0, 0, 0, 0)" &&
-      !one.closest(".visually-hidden, textarea, option");
+      getComputedStyle(one).color !== "rgba(0, 0, 0, 0)";
     function seenBetween(one) {
       let [from, to] = [0, document.documentElement.clientWidth];
       for (let box = one; box; box = box.parentElement) {
@@ -118,7 +119,7 @@ async function assertEveryColumnIsReached(view, label) {
 /** Checks that each table that scrolls says so, and can be read to its end by keyboard. */
 export async function assertTablesScroll(page) {
   const front = (await page.locator("dialog").count()) > 0 ? page.locator("dialog") : page;
-  for (const view of await front.locator(":has(> table)").filter({ visible: true }).all()) {
+  for (const view of await front.locator("table").filter({ visible: true }).locator("..").all()) {
     const { label, wide, tall, cue } = await view.evaluate((one) => ({
       label: one.ariaLabel ?? one.querySelector("tr").innerText,
       wide: one.scrollWidth > one.clientWidth + 1,
