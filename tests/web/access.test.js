@@ -74,7 +74,7 @@ async function assertNothingOfNorth(page) {
 }
 
 async function switchTo(page, token, name) {
-  await button(page, "Switch token").click();
+  await button(page, "Switch").click();
   await enterToken(page, token);
   await signedInAs(page, name);
 }
@@ -134,7 +134,7 @@ test("another farm's token finds nothing of the last one's, on any page or by Ba
     await sees(page, "hilltop-tractor");
     await chooseMachines(page);
 
-    await button(page, "Switch token").click();
+    await button(page, "Switch").click();
     await enterToken(page, "wrong");
     await errorBeside(page, "Access token");
     await button(page, "Cancel").click();
@@ -159,6 +159,19 @@ test("signing out clears the page and its address", () =>
     await enterToken(page, north);
     await sees(page, "hilltop-tractor");
     await button(page, "Sign out").click();
+    await field(page, "Access token").waitFor();
+    await assertNothingOfNorth(page);
+  }));
+
+test("a document that Back restores is cleared if its token has been forgotten since", () =>
+  site.visit("#/datasets", async (page) => {
+    await enterToken(page, north);
+    await sees(page, "north.hilltop");
+    // Playwright turns off the browser's cache of documents, so this stands in for it.
+    await page.evaluate(() => {
+      sessionStorage.clear();
+      dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true }));
+    });
     await field(page, "Access token").waitFor();
     await assertNothingOfNorth(page);
   }));

@@ -200,8 +200,9 @@ test("the table of jobs has idling and faults, and downloads safely in the page'
     const titles = await page.getByRole("group", { name: "Jobs" }).locator("th").allInnerTexts();
     const cell = (title) =>
       jobRows(page).nth(index).locator("td").nth(titles.indexOf(title)).innerText();
-    assert.equal(await cell("Idle"), `${Math.round(job.idle_time_s / 60)} min`);
-    assertShown(Number(await cell("Idle fuel (gal)")), job.idle_fuel_l / 3.785411784);
+    const [, minutes, gallons] = /^(\d+) min\s+([\d.]+) gal$/.exec(await cell("Idle"));
+    assertShown(Number(minutes), Math.round(job.idle_time_s / 60));
+    assertShown(Number(gallons), job.idle_fuel_l / 3.785411784);
     for (const fault of [/Fuel high/, /Log gaps/, /gap ×1, impossible fuel rate ×1/])
       assert.match(await cell("Faults"), fault);
 

@@ -106,7 +106,7 @@ export class SignIn {
     const button = (/** @type {string} */ label, /** @type {() => unknown} */ onclick) =>
       el("button", { type: "button", class: "chip", onclick }, label);
     const buttons = hasToken()
-      ? [button("Switch token", () => this.#switch()), button("Sign out", () => this.#changeTo())]
+      ? [button("Switch", () => this.#switch()), button("Sign out", () => this.#changeTo())]
       : this.#isDeclined && [button("Sign in", this.#pages.enter)];
     fill(
       this.#element,

@@ -36,11 +36,10 @@ export function jobsTable(jobs, { nameOf, zone, choose }) {
       { type: "button", class: "link", "data-job": job_id, onclick: () => choose(job_id) },
       moment(summary.start_time, zone),
     ),
-    state === "open" && el("div", {}, badge("warning", "Open")),
+    hint(summary.machine_id, " ", state === "open" && badge("warning", "Open")),
   ];
   return table("Jobs", jobs, [
-    ["Began", opener],
-    ["Machine", ({ summary }) => summary.machine_id],
+    ["Start and machine", opener],
     ["Where", (job) => placeOf(job, nameOf)],
     ["Distance", ({ summary }) => distance(summary.traveled_distance_m), "number"],
     ...amountColumn(jobs, "Worked", "area_ha", (job) => job.summary.area_ha),

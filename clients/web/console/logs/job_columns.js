@@ -1,7 +1,7 @@
 // The columns that a log's table of jobs shares with a fleet's.
 import { el } from "../dom.js";
 import { duration, number, words } from "../format.js";
-import { shownUnit, shownValue } from "../units.js";
+import { amountText, shownUnit, shownValue } from "../units.js";
 import { badge, hint } from "../widgets.js";
 import { correctionsText } from "./summary.js";
 
@@ -22,6 +22,12 @@ export function logWarnings({ warnings = [] }) {
   const codes = new Set(warnings.map(({ code = "" }) => code));
   return [...codes].filter((code) => !OTHER_WARNINGS.has(code));
 }
+
+/** @param {Api.JobSummary} job */
+const idleCell = ({ idle_time_s, idle_fuel_l }) => [
+  duration(idle_time_s),
+  idle_fuel_l !== undefined && hint(amountText("idle_fuel_l", idle_fuel_l)),
+];
 
 /** @param {Api.JobSummary} job */
 function faultsCell(job) {
@@ -61,8 +67,7 @@ export function summaryColumns(jobs, summaryOf) {
     amountColumn(jobs, label, name, (job) => summaryOf(job)[name]);
   return [
     ["Time", (job) => duration(summaryOf(job).total_time_s), "number"],
-    ["Idle", (job) => duration(summaryOf(job).idle_time_s), "number"],
-    ...measured("Idle fuel", "idle_fuel_l"),
+    ["Idle", (job) => idleCell(summaryOf(job)), "number"],
     ...measured("Fuel", "fuel_l"),
     ...amountColumn(jobs, "Expected", "fuel_l", (job) => summaryOf(job).expected_fuel_l?.value),
     ...measured("Energy", "energy_kwh"),

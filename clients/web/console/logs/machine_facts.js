@@ -33,16 +33,15 @@ export class MachineFacts {
       ["width_m", new QuantityField("width_m")],
     ]);
     const fields = [...this.#fields.values()].map(({ element }) => element);
+    const help = hint(
+      "What you type replaces what the log says. ",
+      machine_id ? "It holds for this machine's jobs only." : NAMELESS,
+    );
     this.element = el(
       "fieldset",
       { onchange },
       el("legend", {}, machine_id ? `Machine ${machine_id}` : "This job's machine"),
-      el("div", { class: "fields" }, fields),
-      this.#otherError,
-      hint(
-        "What you type replaces what the log says. ",
-        machine_id ? "It holds for this machine's jobs only." : NAMELESS,
-      ),
+      el("div", { class: "stack tight" }, el("div", { class: "fields" }, fields), this.#otherError, help),
     );
   }
 
