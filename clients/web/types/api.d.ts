@@ -248,7 +248,13 @@ declare namespace Api {
   } & Numbers;
 
   interface TrackLine {
-    properties: { job_id: string; machine_id: string; state: string; start_time: string | null };
+    properties: {
+      job_id: string;
+      machine_id: string;
+      state: string;
+      start_time: string | null;
+      duration_s: number;
+    };
     geometry: { coordinates: [longitude: number, latitude: number][] };
   }
 

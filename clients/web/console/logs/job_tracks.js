@@ -26,12 +26,12 @@ const spans = ({ start_time = "", end_time = "" }, time) =>
 export function tracksByJob(jobs, features) {
   const tracks = jobs.map(() => /** @type {Api.TrackLine[]} */ ([]));
   let current = 0;
-  let latest = -Infinity;
+  let reached = -Infinity;
   for (const feature of features) {
     const line = feature.properties;
     const time = Date.parse(line.start_time ?? "");
     const fits = (/** @type {Api.JobSummary} */ job) => hasIdsOf(job, line) && spans(job, time);
-    if (time <= latest || !fits(jobs[current])) {
+    if (time < reached || !fits(jobs[current])) {
       const searches = [
         jobs.findIndex((job, i) => i > current && fits(job)),
         jobs.findIndex((job, i) => i >= current && hasIdsOf(job, line)),
@@ -41,7 +41,7 @@ export function tracksByJob(jobs, features) {
       current = found;
     }
     tracks[current].push(feature);
-    latest = time;
+    reached = time + Math.round(1000 * line.duration_s);
   }
   return tracks;
 }

@@ -41,7 +41,13 @@ export class MachineFacts {
       "fieldset",
       { onchange },
       el("legend", {}, machine_id ? `Machine ${machine_id}` : "This job's machine"),
-      el("div", { class: "stack tight" }, el("div", { class: "fields" }, fields), this.#otherError, help),
+      el(
+        "div",
+        { class: "stack tight" },
+        el("div", { class: "fields" }, fields),
+        this.#otherError,
+        help,
+      ),
     );
   }
 
