@@ -57,6 +57,7 @@ declare namespace Api {
     notes?: string[];
     columns?: ColumnReading[];
     quantities?: string[];
+    rows?: string;
     warnings?: Problem[];
     errors?: Problem[];
   }
@@ -247,8 +248,27 @@ declare namespace Api {
   } & Numbers;
 
   interface TrackLine {
-    properties: { job_id: string; machine_id: string; state: string };
+    properties: {
+      job_id: string;
+      machine_id: string;
+      state: string;
+      start_time: string | null;
+      duration_s: number;
+    };
     geometry: { coordinates: [longitude: number, latitude: number][] };
+  }
+
+  /** The reply of UploadLog. */
+  interface LogReport {
+    notes: string[];
+    jobs: JobSummary[];
+    geojson?: { features: TrackLine[] };
+  }
+
+  interface Caller {
+    name?: string;
+    owner?: string;
+    scopes?: string[];
   }
 
   interface Fleet {
