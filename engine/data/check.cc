@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "engine/data/date.h"
 #include "engine/data/problem.h"
@@ -29,12 +30,18 @@ std::string LikelySlip(const Quantity& quantity, double value) {
   return "";
 }
 
+Remark ExpectedRange(const Quantity& quantity) {
+  const char* whole = quantity.kind == Kind::kCount ? "a whole number from " : "";
+  if (quantity.max == std::numeric_limits<double>::max())
+    return Compose("expected %s%s or more.", {whole, AmountOf(quantity, quantity.min)});
+  return Compose("expected %s%s to %s.",
+                 {whole, AmountOf(quantity, quantity.min), AmountOf(quantity, quantity.max)});
+}
+
 absl::Status CheckNumber(const Quantity& quantity, double value) {
   const bool whole = quantity.kind != Kind::kCount || value == std::trunc(value);
   if (InRange(quantity, value) && whole) return absl::OkStatus();
-  const Remark expected = Compose(
-      "expected %s%s to %s.", {quantity.kind == Kind::kCount ? "a whole number from " : "",
-                               AmountOf(quantity, quantity.min), AmountOf(quantity, quantity.max)});
+  const Remark expected = ExpectedRange(quantity);
   if (std::isinf(value)) {
     return BadField(code::kNotFinite, quantity.name, Compose("is NaN or infinite; %s", {expected}));
   }

@@ -16,12 +16,14 @@ class GeoJsonWriter {
  public:
   explicit GeoJsonWriter(std::function<absl::Status(std::string_view)> write);
 
+  // The lines get the job's index among those added, since ids need not differ.
   absl::Status Add(const JobFacts& facts, const Track& track);
   absl::Status Finish();
 
  private:
   std::function<absl::Status(std::string_view)> write_;
   std::string unwritten_;
+  size_t jobs_ = 0;
   bool has_features_ = false;
 };
 

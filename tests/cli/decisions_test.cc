@@ -14,6 +14,7 @@ TEST(DecisionsTest, AnswersBothExamplesInEveryFormat) {
       const Outcome run = RunFurrow({command, Example(command + ".csv"), "--format", format});
       EXPECT_EQ(run.exit_code, 0) << run.err;
       EXPECT_THAT(run.out, HasSubstr(result));
+      EXPECT_THAT(run.out, testing::Not(HasSubstr("-0.0 ")));
     }
   }
 }

@@ -26,6 +26,10 @@ TEST(CheckTest, NamesTheFieldValueLimitAndLikelySlip) {
   EXPECT_EQ(problem.field, "cone_index_kpa");
 }
 
+TEST(CheckTest, StatesOnlyTheLowerLimitOfAQuantityWithNoUpperOne) {
+  EXPECT_THAT(Check(q::kPtoPower, -4.0), IsRefused("is -4; expected 0 or more."));
+}
+
 TEST(CheckTest, GuessesTheUnitThatWouldMakeAValueValid) {
   EXPECT_THAT(Check(q::kAirTempMax, 75.0), IsRefused("Fahrenheit"));
   EXPECT_THAT(Check(q::kAirTempMax, 293.0), IsRefused("kelvins"));

@@ -222,6 +222,20 @@ test("a drive with no work has no field efficiency", async () => {
   });
 });
 
+test("an upload's time zone turns its local times into UTC", () =>
+  site.visit("#/fleets", async (page) => {
+    await field(page, "Fleet name").fill("local");
+    await button(page, "Start").click();
+    await field(page, "What the files hold").selectOption("samples");
+    await drop(page, { "log.csv": samplesWith("red,north").replaceAll("Z,", ",") });
+    await sees(page, "log.csv");
+    await field(page, "Time zone").fill("Europe/Berlin");
+    await button(page, "Upload").click();
+    await sees(page, "Stored 199 samples.");
+    await finish("local");
+    assert.equal((await jobsOf("local"))[0].summary.start_time, "2026-04-06T06:00:00Z");
+  }));
+
 test("events come as they happen, the latest first, and lead to their jobs", async () => {
   await makeFleet("live", samplesWith("red,north"));
   await site.visit("#/fleets/live/events", async (page) => {

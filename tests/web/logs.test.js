@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
-import { tracksByJob } from "../../clients/web/console/logs/job_tracks.js";
 import { ROOT, startSite } from "./harness.js";
 import {
   assertClose,
@@ -151,22 +150,6 @@ test("exports that share a task id keep their own tracks, on other days or at th
     const powers = csvRows(await download(page)).map((job) => job.rated_power_kw);
     assert.deepEqual(powers, [100, 101, 102]);
   }));
-
-test("a line that begins before the last one ends is the next job's, past one with no track", () => {
-  const at = (hour) => `2026-04-06T${hour}:00:00Z`;
-  const job = (from, to) => ({ job_id: "TSK1", start_time: at(from), end_time: at(to) });
-  const line = (from, to) => ({
-    properties: {
-      job_id: "TSK1",
-      machine_id: "",
-      start_time: at(from),
-      duration_s: 3600 * (to - from),
-    },
-  });
-  const [a, b, c] = [line(12, 15), line(13, 14), line(14, 16)];
-  const jobs = [job(10, 11), job(12, 15), job(13, 16)];
-  assert.deepEqual(tracksByJob(jobs, [a, b, c]), [[], [a], [b, c]]);
-});
 
 test("an engine's power stays with its machine, and the chosen job stays chosen", () =>
   onLogs(async (page) => {

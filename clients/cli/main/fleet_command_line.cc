@@ -36,6 +36,10 @@ void FleetCommandLine::AddIngest() {
   command.add_option("--machine", flags_.machine, "The machine of all the samples")
       ->type_name("ID");
   AddReadFlags(command, flags_.read);
+  command
+      .add_option("--time-zone", flags_.read.time_zone,
+                  "Of the times that name no zone, such as America/Chicago; default: UTC")
+      ->type_name("ZONE");
   command.option_defaults()->group("From a broker");
   CLI::Option* mqtt =
       command.add_option("--mqtt", flags_.bridge.mqtt, "mqtt:// or mqtts://HOST[:PORT]")

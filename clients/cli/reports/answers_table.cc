@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "clients/cli/io/output.h"
 #include "clients/cli/reports/answers.h"
@@ -10,14 +11,18 @@ namespace {
 
 enum class Style { kOfRow, kOfDay, kOfDaySymmetric };
 
+// So that nothing prints as -0.0.
+double WithoutMinusZero(double value) { return std::abs(value) < 0.05 ? 0 : value; }
+
 std::string EstimateCell(const Estimate& estimate, Style style) {
   if (!IsPresent(estimate)) return "";
   if (estimate.basis == Basis::kMeasured) return Rounded(estimate.value) + " (measured)";
   // Soil temperature's intervals are symmetric, and five of them must fit on a line.
   if (style == Style::kOfDaySymmetric)
-    return Format("%5.1f ±%.1f", estimate.value, estimate.high - estimate.value);
-  if (style == Style::kOfDay)
-    return Format("%5.1f (%.1f to %.1f)", estimate.value, estimate.low, estimate.high);
+    return Format("%5.1f ±%.1f", WithoutMinusZero(estimate.value), estimate.high - estimate.value);
+  if (style == Style::kOfDay) {
+    return Format("%5.1f (%.1f to %.1f)", WithoutMinusZero(estimate.value), WithoutMinusZero(estimate.low), WithoutMinusZero(estimate.high));
+  }
   return Format("%s (%s to %s)", Rounded(estimate.value), Rounded(estimate.low),
                 Rounded(estimate.high));
 }

@@ -248,13 +248,7 @@ declare namespace Api {
   } & Numbers;
 
   interface TrackLine {
-    properties: {
-      job_id: string;
-      machine_id: string;
-      state: string;
-      start_time: string | null;
-      duration_s: number;
-    };
+    properties: { job_index: number; state: string };
     geometry: { coordinates: [longitude: number, latitude: number][] };
   }
 

@@ -28,7 +28,7 @@ enum class Correction : uint8_t {
   kConflictingSample,
 };
 
-// The names are part of the API (docs/reference/machine-logs.md).
+// The names are part of the API (docs/methods/machine-logs.md).
 inline constexpr std::array<std::string_view, 18> kCorrectionNames = {"repeated_sample",
                                                                       "reordered_sample",
                                                                       "late_sample",

@@ -7,6 +7,7 @@
 #include "engine/data/files/columns/columns.h"
 #include "engine/data/files/columns/mapping.h"
 #include "engine/data/files/text/text_normalization.h"
+#include "engine/data/files/series/time_zone.h"
 #include "engine/data/status_macros.h"
 #include "engine/data/vocabulary.h"
 #include "engine/logs/files/log_limits.h"
@@ -134,11 +135,14 @@ absl::StatusOr<Flags> Flags::Parse(const ReadOptions& options) {
   coordinate_units.reserve(options.maps.size());
   for (const std::string& map : options.maps)
     coordinate_units.push_back(TakeCoordinateUnit(own.maps.emplace_back(WithTankPercent(map))));
-  if (!options.time_zone.empty())
+  if (!options.time_zone.empty() && !options.keeps_tank_percent)
     return Refusal("A log takes no time zone: its jobs are not cut into days.");
   ASSIGN_OR_RETURN(const files::Mapping mapping, files::Mapping::Parse(own));
 
   Flags flags{.for_fleet = options.keeps_tank_percent, .known = {mapping.known().names}};
+  if (!options.time_zone.empty()) {
+    ASSIGN_OR_RETURN(flags.zone, files::FindTimeZone(options.time_zone));
+  }
   for (const files::Setting& setting : mapping.settings()) {
     RETURN_IF_ERROR(Set(setting, own, flags));
   }

@@ -3,12 +3,14 @@
 #include <bitset>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "engine/data/files/read.h"
 #include "engine/data/files/sheets/header.h"
 #include "engine/logs/files/fields.h"
@@ -46,6 +48,7 @@ struct Flags {
 
   // A fleet takes samples in any order and batching, so no record may lean on those around it.
   bool for_fleet = false;
+  std::optional<absl::TimeZone> zone;  // of the times that name none; only for a fleet
   bool met_messages = false;  // a fleet's JSON, or a table of one row
   std::vector<LogMap> maps;
   std::set<std::string> offered;

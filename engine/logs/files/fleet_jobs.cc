@@ -1,5 +1,6 @@
 #include "engine/logs/files/fleet_jobs.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -13,6 +14,7 @@ std::vector<JobLog> FleetJobs::Of(std::vector<Piece> pieces) {
   jobs.reserve(pieces.size());
   for (Piece& piece : pieces) {
     FindUnusedFacts(piece.facts);
+    met_local_times_ = met_local_times_ || std::ranges::any_of(piece.runs, &Run::local_time);
     if (piece.facts.job_id.empty()) piece.facts.job_id = "log";
     JobLog& job = jobs.emplace_back(MergeRuns(std::move(piece.facts), std::move(piece.runs)));
     const bool in_percent = keeps_tank_percent_ && piece.tank_from_percent;
@@ -37,7 +39,11 @@ void FleetJobs::FindUnusedFacts(const JobFacts& facts) {
   }
 }
 
-void FleetJobs::NoteUnusedFacts(files::Notes& notes) const {
+void FleetJobs::AddNotes(files::Notes& notes) const {
+  if (met_local_times_) {
+    notes.emplace_back(
+        "Times that name no zone were stored as UTC. If they are local times, give --time-zone.");
+  }
   if (unused_facts_.empty()) return;
   const std::vector<std::string> names(unused_facts_.begin(), unused_facts_.end());
   notes.push_back(Format(

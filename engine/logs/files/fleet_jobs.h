@@ -19,13 +19,15 @@ class FleetJobs {
 
   size_t count() const { return count_; }
 
-  // Names what the logs or --set said of a machine, which no sample can carry.
-  void NoteUnusedFacts(files::Notes& notes) const;
+  // Says if times of an unknown zone were taken as UTC. Names what the logs or --set said of a
+  // machine, which no sample can carry.
+  void AddNotes(files::Notes& notes) const;
 
  private:
   void FindUnusedFacts(const JobFacts& facts);
 
   bool keeps_tank_percent_;
+  bool met_local_times_ = false;
   size_t count_ = 0;
   std::set<std::string> unused_facts_;
 };

@@ -100,7 +100,7 @@ void Intake::Add(Piece piece) {
   const Signals constant = SignalsOf({&flags_.constants, 1});
   for (Run& run : piece.runs) {
     added_samples_ += run.samples.size();
-    run.Order();
+    run.Order(flags_.zone);
     const bool enough = !flags_.for_fleet || run.samples.size() >= kLeastForPowerSign;
     if (enough && ChargesAtWork(run.samples)) {
       for (Sample& sample : run.samples) sample.battery_power_kw = -sample.battery_power_kw;

@@ -264,7 +264,7 @@ absl::StatusOr<LogSet> Read(std::vector<LogFile> files, const ReadOptions& optio
   } else {
     ASSIGN_OR_RETURN(jobs, GatherJobs(std::move(intake.pieces()), intake.notes()));
   }
-  fleet.NoteUnusedFacts(intake.notes());
+  fleet.AddNotes(intake.notes());
   std::vector<Problem> warnings = ColumnWarnings(intake.flags().readings);
   std::ranges::move(intake.warnings(), std::back_inserter(warnings));
   return LogSet{std::move(jobs), Tidied(intake.notes()), std::move(warnings),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 
 #include "engine/logs/clean/local_clock.h"
 #include "engine/logs/files/fields.h"
@@ -100,6 +101,20 @@ void PairHalfFixes(std::span<Sample> samples) {
   }
 }
 
+// In the hour that comes twice when summer time ends, a step back of over half of it is the change.
+void MoveToUtc(const absl::TimeZone& zone, std::span<Sample> samples) {
+  absl::Time previous = absl::InfinitePast();
+  for (Sample& sample : samples) {
+    const absl::Time written = absl::FromUnixMillis(sample.time_ms);
+    const absl::TimeZone::CivilInfo clock = absl::UTCTimeZone().At(written);
+    const absl::TimeZone::TimeInfo meant = zone.At(clock.cs);
+    const bool second_time = meant.kind == absl::TimeZone::TimeInfo::REPEATED &&
+                             previous > meant.pre + (meant.post - meant.pre) / 2;
+    previous = (second_time ? meant.post : meant.pre) + clock.subsecond;
+    sample.time_ms = absl::ToUnixMillis(previous);
+  }
+}
+
 }  // namespace
 
 void Run::Add(const Sample& sample) {
@@ -111,8 +126,9 @@ void Run::Add(const Sample& sample) {
   }
 }
 
-void Run::Order() {
+void Run::Order(const std::optional<absl::TimeZone>& zone) {
   if (RunsNewestFirst(samples)) std::ranges::reverse(samples);
+  if (zone && std::exchange(local_time, false)) MoveToUtc(*zone, samples);
   if (local_time) {
     LocalClock clock;
     for (Sample& sample : samples) sample.time_ms = clock.TimeOf(sample);

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "absl/time/time.h"
 #include "engine/logs/clean/corrections.h"
 #include "engine/logs/sample.h"
 
@@ -14,8 +16,9 @@ struct Run {
   // Adds a record. One with the time of the record before is merged into that.
   void Add(const Sample& sample);
 
-  // Undoes a clock change, sorts by time and merges equal times.
-  void Order();
+  // Undoes a clock change, sorts by time and merges equal times. Given the zone of a local clock,
+  // it turns the times into UTC.
+  void Order(const std::optional<absl::TimeZone>& zone);
 
   std::vector<Sample> samples;
   int64_t records = 0;

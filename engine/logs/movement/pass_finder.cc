@@ -21,7 +21,7 @@ constexpr double kNearestNeighborM = 4;
 constexpr double kFarthestNeighborM = 120;
 
 // How far from its passes a machine maneuvers, and for how long at a time. Chosen on six days of
-// wheat harvesters; docs/reference/machine-logs.md has the scores on six others.
+// wheat harvesters; docs/methods/machine-logs.md has the scores on six others.
 constexpr double kHeadlandM = 40;
 constexpr double kLongestManeuverM = 400;
 

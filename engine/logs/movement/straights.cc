@@ -9,7 +9,7 @@
 namespace furrow::logs {
 namespace {
 
-// These were tuned on the harvester's logs; docs/reference/machine-logs.md has the scores.
+// These were tuned on the harvester's logs; docs/methods/machine-logs.md has the scores.
 constexpr double kStrokeM = 2;
 constexpr double kWindowM = 20;
 constexpr double kLeastToleranceM = 0.5;

@@ -35,7 +35,10 @@ void DescribeColumns(const Model& model, v1::Model* message) {
         model.fitted().base() != nullptr) {
       trained = model.fitted().base()->Input(*input);
     }
-    DescribeColumn(input, trained, message->add_inputs());
+    v1::ModelColumn* column = message->add_inputs();
+    DescribeColumn(input, trained, column);
+    // A direct model has no equations, so it knows no word that its table lacked.
+    if (trained == nullptr && task.approach == Approach::kDirect) column->clear_categories();
   }
   for (const ColumnRange& input : model.fitted().inputs()) {
     if (task.inputs.Find(input.name) == nullptr)

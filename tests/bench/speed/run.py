@@ -1,4 +1,4 @@
-"""Runs Furrow and its peers side by side. `./dev bench` calls this; see docs/methods/performance.md."""
+"""Races Furrow against its peers, for `./dev bench`; see docs/methods/performance.md."""
 
 import argparse
 import importlib

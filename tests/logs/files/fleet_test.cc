@@ -40,6 +40,35 @@ std::string Forwarded(int device, int fix_s, int sent_s, std::string_view attrib
                 attributes, device, sent_s, fix_s, device);
 }
 
+std::vector<int64_t> UtcSeconds(const std::vector<std::string>& times, const std::string& zone) {
+  const std::string log = "machine_id,rpm,time\nred,900," + absl::StrJoin(times, "\nred,900,");
+  std::vector<int64_t> seconds;
+  for (const JobLog job = JobOf(log, ForFleet({.time_zone = zone})); const Sample& sample : job.samples)
+    seconds.push_back(sample.time_ms / 1000);
+  return seconds;
+}
+
+TEST(FleetZoneTest, LocalTimesBecomeUtcThroughBothChangesOfTheClock) {
+  const std::vector<int64_t> utc =
+      UtcSeconds({"2024-03-31T00:59:50Z", "2024-03-31T01:00:00Z", "2024-10-27T00:59:50Z",
+                  "2024-10-27T01:00:00Z", "2024-10-27T01:00:10Z", "2024-10-27T02:00:00Z"},
+                 "America/Chicago");
+
+  EXPECT_EQ(utc.front(), 1'711'846'790);
+  EXPECT_EQ(UtcSeconds({"2024-03-31 01:59:50", "2024-03-31 03:00:00", "2024-10-27 02:59:50",
+                        "2024-10-27 02:00:00", "2024-10-27 02:00:10", "2024-10-27 03:00:00"},
+                       "Europe/Berlin"),
+            utc);
+}
+
+TEST(FleetZoneTest, SaysWhenItTakesLocalTimesAsUtc) {
+  const std::string log = "machine_id,rpm,time\nred,900,2024-05-01 08:00:00\n";
+
+  EXPECT_THAT(Must(ReadText(log, ForFleet())).notes, Contains(HasSubstr("give --time-zone")));
+  EXPECT_THAT(Must(ReadText(log, ForFleet({.time_zone = "UTC"}))).notes, IsEmpty());
+  EXPECT_THAT(ReadText(log, ForFleet({.time_zone = "Mars/Olympus"})), IsRefused("Mars"));
+}
+
 // One message of each kind, and its sample.
 std::vector<std::pair<std::string, std::string>> FleetMessages() {
   return {

@@ -1,4 +1,4 @@
-"""Where the service is and how to be let in, by the same rules as the CLI (docs/reference/access.md)."""
+"""Where the service is and how to be let in, by the CLI's rules (docs/reference/access.md)."""
 
 import contextlib
 import getpass

@@ -18,8 +18,8 @@ from furrow.v1.model_service_pb2 import GetModelRequest, Model
 
 # A call may be this many times the last, if it should then take under a tenth of the timeout.
 _GROWTH = 4
-# These keep within the limits of docs/reference/api.md. The days are those that are sent, and those that an
-# outlook may add. The cells are a model's further inputs, or the three numbers of each target.
+# These keep within the limits of docs/reference/api.md. The days are those that are sent, and those
+# that an outlook may add. The cells are a model's further inputs, or each target's three numbers.
 DAYS_PER_CALL = 10_000
 CELLS_PER_CALL = 250_000
 LETTERS_PER_CALL = 1 << 20

@@ -26,7 +26,7 @@ class Question:
     method: str = "PredictColumns"
     # A reply to so few fits with every warning's message, and a slow model answers them in time.
     first_rows: int = 500
-    # Within the limit of docs/reference/api.md, and so that a reply has room for a warning on each row.
+    # Within the limit of docs/reference/api.md, with room in a reply for a warning on each row.
     most_rows: int = 4000
     # How far the answer may run past a site's own days; see docs/reference/api.md.
     most_days_ahead: int = 0

@@ -50,7 +50,7 @@ const dateInput = () => el("input", { type: "date", min: "1971-01-01", max: "999
 
 /** The service cannot know which zone such a log's clock was in. */
 export const ZONELESS_LOGS =
-  "A log that gives no zone, such as most ISOXML, is stored as if it were UTC. Choose UTC to see its own clock.";
+  "A log that names no zone is stored as UTC, unless its upload gives one.";
 
 export class Filters {
   // A fleet may have too many machines for a list, so any id can be typed.

@@ -2,9 +2,11 @@
 import { post } from "../api.js";
 import { el, errorNotice, fill } from "../dom.js";
 import { Field, select, textInput } from "../fields.js";
+import { SETTING_LABELS } from "../files/flags.js";
 import { MOST_REQUEST_MIB } from "../files/inspect.js";
 import { FilePicker } from "../files/picker.js";
-import { count, number } from "../format.js";
+import { timeZoneField } from "../files/settings.js";
+import { count, number, READERS_ZONE } from "../format.js";
 import { latestOnly } from "../latest.js";
 import { errorText, problemText } from "../problems.js";
 import { card, hint, notice } from "../widgets.js";
@@ -66,6 +68,10 @@ export class FleetUpload {
     textInput(),
     "For files that name no machine. Every sample gets this id, even if the files give another.",
   );
+  #zone = timeZoneField(
+    SETTING_LABELS.time_zone,
+    `For times that name no zone, as in most ISOXML. Empty means UTC. Yours is ${READERS_ZONE}.`,
+  );
   #idProperty = new Field(
     "Property that names a field",
     textInput(),
@@ -117,6 +123,7 @@ export class FleetUpload {
         "form",
         { class: "stack", onsubmit: (event) => this.#send(event) },
         this.#machine.element,
+        this.#zone.element,
         this.#fieldOptions,
         this.picker.columns.element,
         el("div", { class: "row" }, this.#submit),
@@ -132,7 +139,7 @@ export class FleetUpload {
     fill(this.#outcome);
     for (const field of [this.#content, this.#machine]) field.setError("");
     fill(this.#content.help, HELP.get(content));
-    this.#machine.element.hidden = content !== "samples";
+    this.#machine.element.hidden = this.#zone.element.hidden = content !== "samples";
     this.#fieldOptions.hidden = content !== "fields";
     this.picker.showNotes([]);
     if (this.picker.files.length === 0 || !content) return;
@@ -149,6 +156,7 @@ export class FleetUpload {
     const query = this.picker.query();
     if (content === "samples" && this.#machine.text)
       query.append("set", `machine_id=${this.#machine.text}`);
+    if (content === "samples" && this.#zone.text) query.set("time_zone", this.#zone.text);
     return query;
   }
 

@@ -5,7 +5,6 @@ import { Field, select } from "../fields.js";
 import { words } from "../format.js";
 import { card, downloadButton, hint, table } from "../widgets.js";
 import { summaryColumns } from "./job_columns.js";
-import { tracksByJob } from "./job_tracks.js";
 import { jobCells, linesWithHeader } from "./jobs_csv.js";
 import { jobKey, jobName, startOf, statesParts, summaryCard } from "./summary.js";
 import { trackCard } from "./track.js";
@@ -39,7 +38,9 @@ export class JobViewer {
    */
   constructor({ jobs, geojson }, firstKey, onChoose) {
     this.#jobs = jobs;
-    this.#tracks = tracksByJob(jobs, geojson?.features ?? []);
+    this.#tracks = jobs.map(() => /** @type {Api.TrackLine[]} */ ([]));
+    // Not by ids: every export numbers its tasks from TSK1.
+    for (const line of geojson?.features ?? []) this.#tracks[line.properties.job_index].push(line);
     this.#onChoose = onChoose;
     const first = jobs.findIndex((job) => jobKey(job) === firstKey);
     const choices = select(

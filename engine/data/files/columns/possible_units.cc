@@ -205,9 +205,10 @@ UnitChoice ChooseUnit(std::span<const WrittenColumn> columns, const DateCells& d
   // Few fields' soils hold under 3.5 cmol/kg.
   if (name == q::kCec.name)
     return Among({{"cmol/kg", median <= 200}, {"mmol/kg", median >= 35}}, 2);
-  if (quantity.unit == "pct" && name != q::kOrganicMatter.name && median <= quantity.max)
-    return Among(
-        {{"pct", true}, {"fraction", median > 0 && Quantile(columns.front().values, 1) <= 1}}, 2);
+  if (quantity.unit == "pct" && name != q::kOrganicMatter.name && median <= quantity.max) {
+    const double largest = Quantile(columns.front().values, 1);
+    return Among({{"pct", true}, {"fraction", largest > 0 && largest <= 1}}, 2);
+  }
   return ChooseByRange(quantity, median);
 }
 
