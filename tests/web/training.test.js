@@ -149,13 +149,25 @@ test("the results that the console expects of a task are those that the service 
     }
   }));
 
-test("a failed job's advice names the page's controls", () =>
+test("a failed job's advice names the page's controls, and an error goes with its dataset", () =>
   site.visit("#/jobs", async (page) => {
-    const lines = Array.from({ length: 30 }, (_, i) => `plot ${i},${i},${2 * i + (i % 3)}\n`);
-    await upload(page, { "plots.csv": `plot,x,y\n${lines.join("")}` }, "Added 30 rows to plots.");
+    const lines = Array.from({ length: 30 }, (_, i) => `plot ${i},${i},${2 * i + (i % 3)},7\n`);
+    await upload(
+      page,
+      { "plots.csv": `plot,x,y,pH_target\n${lines.join("")}` },
+      "Added 30 rows to plots.",
+    );
     await box(page, "Columns to predict", "y").check();
+    assert.deepEqual(await ticked(page, "Inputs"), ["plot", "x"]);
     await button(page, "Start training").click();
     await sees(page, "untick it under “Inputs”, or choose it under “Hold rows out”");
+
+    await page.goBack();
+    await upload(page, { "planned.csv": "rated_power_kw,total_time_s\n90,60\n" }, "to planned.");
+    await button(page, "Start training").click();
+    await sees(page, "nothing to learn");
+    await field(page, "Dataset").selectOption("plots");
+    assert.equal(await page.getByText("nothing to learn").count(), 0);
   }));
 
 test("errors appear beside their fields, and a running job is watched and canceled", () =>

@@ -48,15 +48,16 @@ class CellField extends Field {
  * parts, so the cell is found by how they quote it.
  * @param {unknown} error
  * @param {CellField[]} fields
- * @returns {{field: CellField, error: Error} | undefined}
+ * @returns {{field?: CellField, error: Error} | undefined}
  */
 function cellFault(error, fields) {
   if (!(error instanceof ApiError)) return undefined;
-  for (const field of fields) {
-    const [, fault] = error.message.split(`: "${field.column}" is `);
-    if (fault) return { field, error: new Error(`${field.column} is ${fault}`) };
-  }
-  return undefined;
+  const text = error.message.replace(/^edit of row \d+ line \d+: /, "");
+  const field = fields.find(({ column }) => text.startsWith(`"${column}" is `));
+  return {
+    field,
+    error: new Error(field ? text.replace(`"${field.column}"`, () => field.column) : text),
+  };
 }
 
 // A page that is served without TLS has no crypto.randomUUID.
@@ -91,8 +92,8 @@ export async function editRow({ number, cells }, page, { dataset, signal, onChan
     const file = new File([text], `edit of row ${number}`);
     return postRows(dataset.name, query, formOf([file])).catch((error) => {
       const fault = cellFault(error, fields);
-      fault?.field.setError(fault.error.message);
-      fault?.field.control.focus();
+      fault?.field?.setError(fault.error.message);
+      fault?.field?.control.focus();
       // Once the error has taken its room, which may be where the field was.
       const { element } = fault?.field ?? edited;
       requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));

@@ -11,6 +11,8 @@ const SAMPLE_ROWS = 200;
 /** Training never takes these as inputs (engine/model/column_roles.cc). Some choose the folds. */
 const LABEL = /^(id|job_id|machine_id|site_id|start_time|end_time|fold|fold_.*)$/i;
 const LABEL_IF_TEXT = /^(date|time|timestamp)$/i;
+/** As in "pH_target", beside the "SOC_target" that is to be predicted. */
+const NAMED_AS_RESULT = /_target$/i;
 
 /** A list of checkboxes, one for each name. */
 class Ticks {
@@ -83,6 +85,7 @@ export async function columnsOf(name, signal) {
  * @param {Columns} columns
  */
 function isUsualInput(name, { task, vocabulary }) {
+  if (NAMED_AS_RESULT.test(name)) return false;
   // Ignoring `site` would also stop it from choosing the folds.
   if (task === "table" || name === "site" || name === "draft_kn") return true;
   // The built-in reads potassium only for its fertility limits.

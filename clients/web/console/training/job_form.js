@@ -160,6 +160,8 @@ export class JobForm {
   async #offerColumns(signal, preset) {
     const name = this.#dataset.text;
     this.#setPreset(preset);
+    fill(this.#failure);
+    for (const field of [this.#dataset, this.#model, this.#spec]) field.setError("");
     // Until the lists are those of this dataset, a job would take every column.
     this.#submit.disabled = true;
     this.#columns.offer();

@@ -1,5 +1,5 @@
 // Adds the rows of files to a dataset, which it makes if need be.
-import { exampleFile, get, isNotFound } from "../api.js";
+import { ApiError, exampleFile, get, isNotFound } from "../api.js";
 import { confirmStep } from "../confirm.js";
 import { pathOf, postRows, uploadOutcome } from "../datasets/dataset.js";
 import { whereRowsGo } from "../datasets/preview.js";
@@ -194,8 +194,11 @@ export class Upload {
     const [query, body] = [picker.query(), picker.body()];
     query.set("task", task);
     const take = () => postRows(name, query, body);
-    const destination = await destinationOf(name, this.#leaving);
-    if (!destination.dataset) return take();
+    const destination = await destinationOf(name, this.#leaving).catch((error) => {
+      // The upload refuses an invalid name too, and says which field is at fault.
+      if (!(error instanceof ApiError && error.status === 400)) throw error;
+    });
+    if (!destination?.dataset) return take();
     if (destination.dataset.task !== task) {
       this.#name.setError("This dataset is for another task. Choose another name.");
       this.#name.control.focus();
