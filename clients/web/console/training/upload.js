@@ -82,6 +82,13 @@ async function destinationOf(name, signal) {
   }
 }
 
+/** @param {string} task */
+function suggestionText(task) {
+  if (!task) return "The columns could not be listed, so choose this yourself.";
+  if (task === "table") return "The columns fit none of the built-in tasks.";
+  return `The columns suggest “${TASKS[task].label}”.`;
+}
+
 export class Upload {
   #name = new Field(
     "Dataset name",
@@ -163,10 +170,7 @@ export class Upload {
     const [task] = await Promise.all([suggestedTask(files, signal), this.#showDestination()]);
     signal.throwIfAborted();
     if (!this.#given.task) this.#task.control.value = task;
-    const told = task
-      ? `The columns suggest “${TASKS[task].label}”.`
-      : "The columns could not be listed, so choose this yourself.";
-    fill(this.#task.help, told);
+    fill(this.#task.help, suggestionText(task));
   }
 
   /**
@@ -219,7 +223,7 @@ export class Upload {
       this.#form.setDestination({ name: reply.dataset.name, dataset: reply.dataset });
       this.#form.picker.showNotes(reply.notes ?? []);
       await this.#onUploaded(reply.dataset.name, this.#preset);
-      return uploadOutcome(reply);
+      return `${uploadOutcome(reply)} Now train a model on the dataset, in step 2.`;
     } catch (error) {
       if (!placeError([["dataset", this.#name]], error)) throw error;
     }
