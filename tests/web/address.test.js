@@ -4,7 +4,6 @@ import { after, test } from "node:test";
 import { startSite } from "./harness.js";
 import {
   answered,
-  assertMarkupIsText,
   button,
   drop,
   enter,
@@ -35,9 +34,9 @@ test("Back, a reload and a link give the same answer, in either system of units"
     await answered(page);
     await field(page, "Operation").selectOption("baling");
     await enter(page, "Area (ac)", "12,5");
-    await enter(page, "Engine load (%)", "");
+    await enter(page, "Working time (h)", "");
     const [asked, address] = [await command(page), await addressOf(page)];
-    assert.match(address, /^fuel\?model=fuel-asabe@2&.*&area_ha=5.05857053&/);
+    assert.match(address, /^fuel\?model=fuel-asabe@2&.*&area_ha=5.058570528&/);
 
     await page.getByRole("link", { name: "Traction", exact: true }).click();
     await sees(page, "The tractor can pull this.");
@@ -58,7 +57,7 @@ test("Back, a reload and a link give the same answer, in either system of units"
   }));
 
 for (const [name, label, text] of [
-  ["plan", "Deadline (h)", "9"],
+  ["plan", "Working width (m)", "2.1"],
   ["outlook", "Outlook until", "2026-05-20"],
   ["table", "Depth (cm)", "6"],
 ]) {
@@ -90,14 +89,14 @@ test("a stale or hostile address says what is wrong, and no bad value is answere
       ["plan?depth_cm=10&depth_cm=30", "Depth (cm)", /^Enter a number/],
       ["fuel?area_ha=-1", "Area (ha)", /^Area is -1 ha/],
       ["outlook?outlook_until=2026-02-30", "Outlook until", /^Enter a whole date/],
-      [`traction?drive=${encodeURIComponent(MARKUP)}`, "Drive", /^Drive is/],
+      [`traction?drive=${encodeURIComponent(MARKUP)}`, "Drive", /^Drive is .*<img/],
     ]) {
       await page.goto(`${site.url}/#/${address}`);
       await page.reload();
       assert.match(await errorBeside(page, label), message);
       assert.equal(await page.getByLabel("curl command").count(), 0);
     }
-    await assertMarkupIsText(page);
+    assert.equal(await page.locator("#evil").count(), 0);
   });
 });
 
@@ -122,6 +121,17 @@ test("a link to a trained model opens inside its range", async () => {
     await field(page, "Model").selectOption("fuel");
     await answered(page);
     assert.ok(await button(page, "In this model's range").isHidden());
+  });
+});
+
+test("a link to a model of a few clay samples opens among them", async () => {
+  const lines = Array.from({ length: 12 }, (_, i) => `${55 + i},${40 + (i % 3)},${9 + i / 2}\n`);
+  const rows = `clay_pct,sample_depth_cm,soc_g_per_kg\n${lines.join("")}`;
+  await train(site, "clay", "soil-properties", rows, { learner: "linear" });
+  await onPage("soil-properties?model=clay", async (page) => {
+    assert.equal(await typed(page, "Clay (%)"), "60.5");
+    assert.equal(await typed(page, "Middle of layer (cm)"), "41");
+    assert.deepEqual(await page.locator(".notice").allInnerTexts(), []);
   });
 });
 

@@ -8,7 +8,6 @@ import {
   assertEstimate,
   assertShown,
   assertUsable,
-  button,
   call,
   csvRows,
   download,
@@ -107,6 +106,7 @@ test("an outlook leads with its dates, and says where warmth or wetness gives no
       `On ${likely} that chance is ${Math.round(100 * then.workable_probability)}%.`,
     );
     await sees(page, /^Assumed: .*soil texture loam/);
+    await sees(page, "The weather that was given ends on Mar 1, 2026.");
     assert.equal(await field(page, "Crop").locator(":checked").textContent(), "Corn assumed");
     await assertUsable(page);
     const chances = await plotted(page, "Chances by day");

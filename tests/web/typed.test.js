@@ -26,7 +26,8 @@ after(site.stop);
 
 const onPage = (...visit) => onPredictPage(site, ...visit);
 const typed = (page, label) => field(page, label).inputValue();
-const JOBS = "id,rated_power_kw,total_time_s,area_ha\na,100,3600,2\nb,120,7200,3\n";
+const JOBS =
+  "id,rated_power_kw,engine_load_pct,total_time_s,area_ha\na,100,60,3600,2\nb,120,70,7200,3\n";
 
 async function dropped(page, name, text) {
   await drop(page, { [name]: text });
@@ -125,7 +126,7 @@ test("reading the files again keeps what was typed, until they give something ne
     await page.getByText("How to read the files").click();
     await field(page, "Time zone").fill("Nowhere");
     await press(page, "Read again");
-    await sees(page, "“Time zone” is \"Nowhere\"");
+    await sees(page, '“Time zone” is "Nowhere"');
     await field(page, "Time zone").clear();
     await press(page, "Read again");
     assert.equal(await typed(page, "Latitude"), "44");
@@ -164,7 +165,7 @@ test("errors speak of the page's fields and units, and not of flags or seconds",
       async (texts) => texts.map((await import("/files/flags.js")).withoutFlags),
       [
         `If it is soil_temp_10cm_c, give --map 'Bob'\\''s probe=soil_temp_10cm_c'`,
-        `Say which with --map 'T=air_temp_min_c:f'.`,
+        `Say which with --map 'T=air_temp_min_c:degF'.`,
         `Leave it out with --map 'a=b=-'.`,
         `If it is the bottom, give --map 'Depth=bottom_cm:cm' --set top_cm=0`,
         `name their dates with --map 'THEIR HEADER=date'.`,
@@ -181,6 +182,24 @@ test("errors speak of the page's fields and units, and not of flags or seconds",
       `Give it with latitude=DEGREES under “Values for every row”.`,
       `--sheet.csv has the cell "give --set a=1".`,
     ]);
+  }));
+
+test("the page says how to give every row a value that they lack", () =>
+  onPage("fuel", async (page) => {
+    await press(page, "US");
+    await dropped(page, "jobs.csv", "total_time_s\n3600\n7200\n");
+    await sees(page, "write rated_power_hp=VALUE (in hp) under “Values for every row”");
+    await field(page, "Values for every row").fill("rated_power_hp=150");
+    await press(page, "Read again");
+    assert.equal(await typed(page, "Engine power (hp)"), "150");
+  }));
+
+test("a station's spare columns share one line, and are no warnings", () =>
+  onPage("soil-temperature", async (page) => {
+    const header = WEATHER_HEADER.replace("\n", ",latitude,pressure_kpa,wind_speed_m_per_s\n");
+    await dropped(page, "station.csv", header + weather(2025, 60).replaceAll("\n", ",42,99,3\n"));
+    await sees(page, "not used by this model: air pressure, wind speed.");
+    assert.equal(await page.locator(".notice", { hasText: "was not read" }).count(), 0);
   }));
 
 test("fifteen years of weather open on the planting season, and the CSV has the date's range", () =>

@@ -105,7 +105,8 @@ test("switching back and forth changes no value, and the choice is remembered", 
     await page.reload();
     await answered(page);
     assert.equal(await button(page, "US").getAttribute("aria-pressed"), "true");
-    assert.equal(await typed(page, "Area (ac)"), "80.12345679");
+    assert.equal(await typed(page, "Area (ac)"), "80.123");
+    assert.deepEqual(await requestedRow(page), asked);
   }));
 
 test("a message has the page's labels and units, and follows the switch", () =>

@@ -47,7 +47,8 @@ export class QuantityField extends Field {
   restate() {
     fill(this.label, shownTitle(this.#name));
     if (this.entry instanceof Typo) this.control.value = this.entry.text;
-    else if (this.#typed?.symbol === shownUnit(this.#name).symbol) this.control.value = this.#typed.text;
+    else if (this.#typed?.symbol === shownUnit(this.#name).symbol)
+      this.control.value = this.#typed.text;
     else if (typeof this.value !== "number") this.control.value = this.value ?? "";
     else this.control.value = String(typedValue(this.#name, this.value));
   }

@@ -71,7 +71,10 @@ function chanceFigure(one) {
   const picture = periodChart(days, planting, (shown) => {
     const x = dateAxis(shown);
     const datasets = chances.map(({ name, label, color }) => {
-      const data = shown.map(({ result }) => ({ x: Date.parse(result.date), y: 100 * result[name] }));
+      const data = shown.map(({ result }) => ({
+        x: Date.parse(result.date),
+        y: 100 * result[name],
+      }));
       return line(label, data, color, { clip: 4 });
     });
     const plot = xyChart({ x, y, datasets, zones: plantingZones(planting, x) });

@@ -67,6 +67,17 @@ function wetnessWhenReady({ days = [], ready_status, ready_date_p50: likely = ""
 }
 
 /**
+ * The outlook goes by the weather's dates and not by the clock, which matters for an old file.
+ * @param {Site} one
+ */
+function weatherEnd({ row }) {
+  /** @type {{date: string}[]} */
+  const days = row.get("days") ?? [];
+  const last = days.reduce((latest, { date }) => (date > latest ? date : latest), "");
+  return last && `The weather that was given ends on ${day(last)}.`;
+}
+
+/**
  * What follows the verdict: its rule, the crop's emergence, and the wetness.
  * @param {Site} one
  */
@@ -85,6 +96,7 @@ export function reasons(one) {
       `Planted ${sown}, the crop is up about ${short(outlook.emergence_date)}.`,
     wetness(outlook),
     wetnessWhenReady(outlook),
+    weatherEnd(one),
   ];
   return sentences.filter(Boolean).join(" ");
 }

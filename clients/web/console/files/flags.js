@@ -69,7 +69,10 @@ const RULES = [
   [/ `furrow inspect` lists them\./, () => ""],
   [/(?<=If it is |too few readings of )\w+(?:, \w+_\w+)*/, labelsOf],
 ];
-const ANY_RULE = new RegExp(RULES.map(([{ source }], i) => `(?<rule${i}>${source})`).join("|"), "g");
+const ANY_RULE = new RegExp(
+  RULES.map(([{ source }], i) => `(?<rule${i}>${source})`).join("|"),
+  "g",
+);
 
 /**
  * A message or note of the service, with the page's settings in place of the command's flags.

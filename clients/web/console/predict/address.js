@@ -12,7 +12,7 @@ import { Typo } from "../fields.js";
 
 const OWN_KEYS = ["model", "example", "from"];
 /** Goes before a model's input that has the name of one of those. */
-const ESCAPE = "_";
+const ESCAPE = "input.";
 const MOST_CHARACTERS = 40;
 
 /** @param {string} name */
@@ -37,7 +37,9 @@ export function formIn(query) {
     model: textOf("model") || undefined,
     example: textOf("example") || undefined,
     fromFiles: query.get("from") === "files",
-    values: new Map(keys.map((key) => [key.startsWith(ESCAPE) ? key.slice(1) : key, textOf(key)])),
+    values: new Map(
+      keys.map((key) => [key.startsWith(ESCAPE) ? key.slice(ESCAPE.length) : key, textOf(key)]),
+    ),
   };
 }
 

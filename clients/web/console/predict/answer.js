@@ -1,13 +1,29 @@
 // The parts of an answer that every task shows.
 import { el } from "../dom.js";
+import { SETTING_LABELS } from "../files/flags.js";
 import { estimateText, number, refOf } from "../format.js";
 import { labelOf, lowerLabelOf } from "../quantities.js";
-import { amountText, shownEstimate, shownTitle, shownUnit, shownValue } from "../units.js";
+import {
+  amountText,
+  downloadColumn,
+  shownEstimate,
+  shownTitle,
+  shownUnit,
+  shownValue,
+} from "../units.js";
 import { bullets, buttonGroup, card, folded, hint, notice, stats, table } from "../widgets.js";
 import { csvButton } from "./download.js";
 import { answerOf, estimateNames, rowProblemText } from "./task.js";
 
 /** @typedef {import("./task.js").Answer} Answer */
+
+/** What most stations record, and only a direct model reads. */
+export const SPARE_WEATHER = [
+  "solar_mj_per_m2",
+  "relative_humidity_pct",
+  "wind_speed_m_per_s",
+  "pressure_kpa",
+];
 
 /**
  * The answer in a sentence, above what qualifies it.
@@ -64,11 +80,35 @@ function basisNote(answers) {
 }
 
 /**
+ * Columns that the model has no use for share one line, so that they do not bury the rest.
  * @param {Api.Problem[]} warnings
  * @param {import("./task.js").Row} row
+ * @param {Api.Model} [model]
  */
-export const warningNotices = (warnings, row) =>
-  warnings.map((warning) => notice("warning", rowProblemText(warning, row)));
+export function warningNotices(warnings, row, model) {
+  const isHarmless = (/** @type {Api.Problem} */ { code, field = "" }) =>
+    code === "unused_column" &&
+    SPARE_WEATHER.includes(field) &&
+    !model?.inputs?.some(({ name }) => name === field);
+  const spare = new Set(warnings.filter(isHarmless).map(({ field = "" }) => lowerLabelOf(field)));
+  return [
+    ...warnings
+      .filter((warning) => !isHarmless(warning))
+      .map((warning) => notice("warning", rowProblemText(warning, row))),
+    spare.size > 0 && hint(`In the files, and not used by this model: ${[...spare].join(", ")}.`),
+  ];
+}
+
+/**
+ * How to give a missing value to all of a file's rows at once.
+ * @param {string} name
+ */
+export function everyRowHint(name) {
+  const { name: column, symbol } = downloadColumn(name);
+  return hint(
+    `To give every row the same ${lowerLabelOf(name)}, write ${column}=VALUE${symbol && ` (in ${symbol})`} under “${SETTING_LABELS.set}”, and choose Read again.`,
+  );
+}
 
 /**
  * What a reader must know before trusting the figures.
@@ -82,7 +122,7 @@ export function caveats(task, { model, row, answer }) {
   );
   const href = `#/models/${model.name}/${model.version}`;
   return [
-    ...warningNotices(answer.warnings, row),
+    ...warningNotices(answer.warnings, row, model),
     el(
       "div",
       { class: "stack tight" },

@@ -55,7 +55,7 @@ function rowFor(task, model, example) {
  * @param {Row} row
  * @param {Api.ModelColumn[]} inputs
  */
-export function moveIntoRange(row, inputs) {
+function moveIntoRange(row, inputs) {
   for (const input of inputs) {
     const { name, trained } = input;
     const wanted = row.has(name)
@@ -68,15 +68,16 @@ export function moveIntoRange(row, inputs) {
 }
 
 /**
- * A direct model lists all of its task's choices, and only its answer tells which it reads.
+ * Only a trained model's answer tells which of its task's inputs it reads.
  * @param {Task} task
  * @param {import("./task.js").Chosen} chosen
- * @param {Row} example
+ * @param {{example: Row, inRange: boolean}} wanted
  * @param {AbortSignal} signal
  */
-export async function exampleRow(task, chosen, example, signal) {
+export async function exampleRow(task, chosen, { example, inRange }, signal) {
   const row = rowFor(task, chosen.model, example);
-  if (!isPlain(chosen.model) || !task.choices) return row;
+  if (inRange) moveIntoRange(row, inputsFor(task, chosen.model));
+  if (!(inRange || isPlain(chosen.model)) || !task.choices) return row;
   const request = { ...requestFor(task, chosen, [row]), allow_partial: true };
   const [{ warnings }] = await predict(task, request, signal);
   for (const { code, field = "" } of warnings) if (code === "unused_input") row.delete(field);

@@ -91,6 +91,13 @@ export const fuel = {
       working_time_s: 13500,
     }),
   },
+  // With no operation, since a model's description does not tell which its own jobs had.
+  trainedExample: () => ({
+    rated_power_kw: 140,
+    engine_load_pct: 60,
+    total_time_s: 7200,
+    working_time_s: 5400,
+  }),
   summary: ({ answer }) => [estimateStats(answer)],
   details,
 };

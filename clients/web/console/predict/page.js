@@ -12,7 +12,7 @@ import { errorText, problemOf } from "../problems.js";
 import { onUnitsChange } from "../units.js";
 import { card, hint, notice } from "../widgets.js";
 import { addressWriter, excerpt, formIn } from "./address.js";
-import { caveats, rowsCard, warningNotices } from "./answer.js";
+import { caveats, everyRowHint, rowsCard, warningNotices } from "./answer.js";
 import { csvButton } from "./download.js";
 import { fuel } from "./fuel.js";
 import { choiceFor, modelChoices, usableModels } from "./model_choices.js";
@@ -311,13 +311,15 @@ class Workbench {
     const text = rowProblemText(problem, row);
     const marked = index === this.#index && this.form.has(field);
     // A setting can give every row what they all lack.
-    if (code === "missing_field" && this.source.rows.length > 1) this.source.picker.offerSettings();
+    const lacking = code === "missing_field" && this.source.rows.length > 1;
+    if (lacking) this.source.picker.offerSettings();
     this.form.showErrors(marked ? field : undefined, text);
     this.#withdrawAnswer();
     fill(
       this.#status,
       marked ? notice("warning", CORRECT_THE_FIELD) : errorNotice(text),
-      warningNotices(this.source.warningsOf(index), row),
+      lacking && marked && everyRowHint(field),
+      warningNotices(this.source.warningsOf(index), row, this.#chosen?.model),
     );
   }
 

@@ -156,6 +156,8 @@ export const soilProperties = {
       reflectance_swir1: 0.28,
     }),
   },
+  // A model's range of depths is that of the layers' middles.
+  trainedExample: () => ({ sample_depth_cm: 10, sand_pct: 35, clay_pct: 24, ph_h2o: 6.4 }),
   verdict: ({ result }) =>
     (result.fertility_flags ?? []).map((/** @type {Flag} */ flag) => words(flag.name)).join(", "),
   summary: ({ model, answer }) => [

@@ -3,7 +3,7 @@ import { formOf } from "../files/inspect.js";
 import { day } from "../format.js";
 import { amountText } from "../units.js";
 import { card, notice } from "../widgets.js";
-import { estimateStats, lead } from "./answer.js";
+import { estimateStats, lead, SPARE_WEATHER } from "./answer.js";
 import { daysOf, DEPTHS, depthLabel, PLANTING_DEPTH, temperatureFigure } from "./days.js";
 import { convert } from "./task.js";
 
@@ -91,7 +91,7 @@ export const soilTemperature = {
       "air_temp_mean_c",
       "precipitation_mm",
     ],
-    ...["solar_mj_per_m2", "relative_humidity_pct", "wind_speed_m_per_s", "pressure_kpa"],
+    ...SPARE_WEATHER,
     ...DEPTHS.map(({ name }) => name),
   ],
   choices: { surface: Object.entries({ bare: "Bare soil", grass: "Grass" }) },

@@ -8,14 +8,14 @@ import { labelOf } from "../quantities.js";
 import { hint } from "../widgets.js";
 import { excerpt } from "./address.js";
 import { Edits } from "./edits.js";
-import { exampleRow, moveIntoRange } from "./example_row.js";
+import { exampleRow } from "./example_row.js";
 import { entryOf, inputsFor } from "./row_form.js";
 import { convert, ownFields, rowOf } from "./task.js";
 
 /** @typedef {import("./task.js").Row} Row */
 /** @typedef {import("./task.js").Chosen} Chosen */
 
-/** The task's first example, moved into the range of a model of the user's. */
+/** An example, moved into the range of a model of the user's. */
 const IN_RANGE = "In this model's range";
 const MOST_NAMED = 5;
 
@@ -87,7 +87,10 @@ export class Source {
         onChange(true);
       };
       const hidden = name === IN_RANGE;
-      this.#buttons.set(name, el("button", { type: "button", class: "chip", hidden, onclick }, name));
+      this.#buttons.set(
+        name,
+        el("button", { type: "button", class: "chip", hidden, onclick }, name),
+      );
     }
     const examples = el("div", { class: "row", role: "group", "aria-label": "Examples" });
     fill(examples, hint("Examples"), [...this.#buttons.values()]);
@@ -205,7 +208,8 @@ export class Source {
   #faultOf(index) {
     const unreadable = this.#errors.get(index) ?? [];
     return (
-      typoIn(this.rows[index]) ?? unreadable.find(({ field = "" }) => !this.#edits.has(index, field))
+      typoIn(this.rows[index]) ??
+      unreadable.find(({ field = "" }) => !this.#edits.has(index, field))
     );
   }
 
@@ -241,7 +245,7 @@ export class Source {
     if (this.#example === IN_RANGE && !hasOwnRange) this.#example = this.#firstExample;
     for (const [name, button] of this.#buttons) button.hidden = name === IN_RANGE && !hasOwnRange;
     if (this.isFiles) await this.#readFiles(chosen.ref, signal);
-    else await this.#readExample(chosen, inputs, signal);
+    else await this.#readExample(chosen, signal);
     this.#names = new Set(inputs.map(({ name }) => name));
     this.#takeAsked(inputs);
     this.rows = this.#edits.appliedTo(this.#given, this.#names);
@@ -266,15 +270,17 @@ export class Source {
 
   /**
    * @param {Chosen} chosen
-   * @param {Api.ModelColumn[]} inputs
    * @param {AbortSignal} signal
    */
-  async #readExample(chosen, inputs, signal) {
+  async #readExample(chosen, signal) {
     const inRange = this.#example === IN_RANGE;
-    const example = await this.#task.examples[inRange ? this.#firstExample : this.#example](signal);
-    const row = await exampleRow(this.#task, chosen, rowOf(example), signal);
+    const { examples, trainedExample } = this.#task;
+    const make = inRange
+      ? (trainedExample ?? examples[this.#firstExample])
+      : examples[this.#example];
+    const example = rowOf(await make(signal));
+    const row = await exampleRow(this.#task, chosen, { example, inRange }, signal);
     signal.throwIfAborted();
-    if (inRange) moveIntoRange(row, inputs);
     this.#given = [row];
     this.#warnings.clear();
     this.#errors.clear();
