@@ -109,6 +109,7 @@ async function assertReport(page) {
   await page.getByLabel("Inputs", { exact: true }).getByText(MARKUP).waitFor();
   await page.getByLabel("Candidates", { exact: true }).getByText(MARKUP).waitFor();
   await sees(page, "Index of agreement");
+  assert.equal(await page.getByText("– to –").count(), 0);
   await sees(page, `<!--<script> {{chart}} ${MARKUP}`);
   await assertMarkupIsText(page);
   await assertUsable(page);

@@ -95,6 +95,8 @@ test("rows are added to a dataset that exists only once that is confirmed", asyn
     await sees(page, "The files lack its columns y.");
     await assertUsable(page);
     await button(page, "Upload").click();
+    await page.getByRole("dialog").waitFor();
+    assert.equal(await page.getByText("Uploading…").count(), 0);
     await button(page, "Cancel").click();
     assert.equal(await rowsOf("export"), "2");
     await button(page, "Upload").click();

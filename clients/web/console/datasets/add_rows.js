@@ -3,7 +3,7 @@ import { get } from "../api.js";
 import { confirmStep } from "../confirm.js";
 import { el } from "../dom.js";
 import { hint } from "../widgets.js";
-import { pathOf, postRows, uploadOutcome } from "./dataset.js";
+import { pathOf, uploadOutcome } from "./dataset.js";
 import { RowsForm } from "./rows_form.js";
 
 export class AddRowsView {
@@ -29,9 +29,8 @@ export class AddRowsView {
   async #upload() {
     const { picker } = this.#form;
     const { dataset, onChange } = this.#setting;
-    const [query, body] = [picker.query(), picker.body()];
-    if (this.#replace.checked) query.set("replace", "true");
-    const take = () => postRows(dataset.name, query, body);
+    const take = () =>
+      this.#form.post(dataset.name, this.#replace.checked ? { replace: "true" } : {});
     /** @type {Api.DatasetUpload | undefined} */
     const reply = await (this.#replace.checked ? this.#confirm(take) : take());
     if (!reply) return;

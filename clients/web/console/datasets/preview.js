@@ -52,7 +52,7 @@ export function whereRowsGo(inspection, task, { name, dataset }) {
   return [
     el("p", {}, `${rows} will be added to ${has}.`),
     hint(
-      "A job or a day that it has is not stored twice. Other rows are skipped only if the whole upload is a repeat.",
+      "A job or a day that the dataset already has is not stored again. Other rows are skipped only if the whole upload is a repeat.",
     ),
     ...columnChanges(inspection, dataset),
   ];

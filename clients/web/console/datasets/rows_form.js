@@ -4,6 +4,7 @@ import { FilePicker } from "../files/picker.js";
 import { latestOnly } from "../latest.js";
 import { errorText, problemText } from "../problems.js";
 import { hint, notice } from "../widgets.js";
+import { postRows } from "./dataset.js";
 import { whatWasRecognized, whereRowsGo } from "./preview.js";
 
 const MOST_UPLOAD_MIB = 512;
@@ -95,6 +96,18 @@ export class RowsForm {
     );
   }
 
+  /**
+   * Sends the picker's files.
+   * @param {string} name The dataset's.
+   * @param {Record<string, string>} settings Besides those of the picker.
+   */
+  post(name, settings) {
+    const query = new URLSearchParams([...this.picker.query(), ...Object.entries(settings)]);
+    const files = this.picker.body();
+    fill(this.#outcome, hint("Uploading…"));
+    return postRows(name, query, files).finally(() => fill(this.#outcome));
+  }
+
   /** @param {() => Promise<string | void>} upload */
   async #send(upload) {
     if (this.#submit.ariaDisabled) return;
@@ -105,8 +118,10 @@ export class RowsForm {
     // Not `disabled`, which would take the focus from the button.
     this.#submit.ariaDisabled = "true";
     this.picker.showNotes([]);
-    fill(this.#outcome, hint("Uploading…"));
+    fill(this.#outcome);
     try {
+      // Files that are missing or too large are refused before any question is asked.
+      this.picker.body();
       const text = await upload();
       if (text) fill(this.#preview);
       fill(this.#outcome, text ? notice("", text) : undefined);

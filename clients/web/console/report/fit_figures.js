@@ -27,7 +27,11 @@ function pointsTable(points) {
     ["Residual", ({ measured, predicted }) => number(predicted - measured), "number"],
   ];
   if (points.some(({ low }) => low !== undefined)) {
-    columns.push(["Band", ({ low, high }) => `${number(low)} to ${number(high)}`, "number"]);
+    columns.push([
+      "Band",
+      ({ low, high }) => (low === undefined ? number(low) : `${number(low)} to ${number(high)}`),
+      "number",
+    ]);
   }
   return table("Held-out rows", points, columns);
 }

@@ -1,7 +1,7 @@
 // Adds the rows of files to a dataset, which it makes if need be.
 import { ApiError, exampleFile, get, isNotFound } from "../api.js";
 import { confirmStep } from "../confirm.js";
-import { pathOf, postRows, uploadOutcome } from "../datasets/dataset.js";
+import { pathOf, uploadOutcome } from "../datasets/dataset.js";
 import { whereRowsGo } from "../datasets/preview.js";
 import { RowsForm } from "../datasets/rows_form.js";
 import { suggestedTask, TASKS } from "../datasets/tasks.js";
@@ -195,9 +195,7 @@ export class Upload {
   async #send() {
     const { picker } = this.#form;
     const [name, task] = [this.#name.text, this.#task.text];
-    const [query, body] = [picker.query(), picker.body()];
-    query.set("task", task);
-    const take = () => postRows(name, query, body);
+    const take = () => this.#form.post(name, { task });
     const destination = await destinationOf(name, this.#leaving).catch((error) => {
       // The upload refuses an invalid name too, and says which field is at fault.
       if (!(error instanceof ApiError && error.status === 400)) throw error;
