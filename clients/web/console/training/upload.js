@@ -1,7 +1,7 @@
 // Adds the rows of files to a dataset, which it makes if need be.
-import { exampleFile, get, isNotFound } from "../api.js";
+import { ApiError, exampleFile, get, isNotFound } from "../api.js";
 import { confirmStep } from "../confirm.js";
-import { pathOf, postRows, uploadOutcome } from "../datasets/dataset.js";
+import { pathOf, uploadOutcome } from "../datasets/dataset.js";
 import { whereRowsGo } from "../datasets/preview.js";
 import { RowsForm } from "../datasets/rows_form.js";
 import { suggestedTask, TASKS } from "../datasets/tasks.js";
@@ -80,6 +80,13 @@ async function destinationOf(name, signal) {
     if (isNotFound(error)) return { name };
     throw error;
   }
+}
+
+/** @param {string} task */
+function suggestionText(task) {
+  if (!task) return "The columns could not be listed, so choose this yourself.";
+  if (task === "table") return "The columns fit none of the built-in tasks.";
+  return `The columns suggest “${TASKS[task].label}”.`;
 }
 
 export class Upload {
@@ -163,10 +170,7 @@ export class Upload {
     const [task] = await Promise.all([suggestedTask(files, signal), this.#showDestination()]);
     signal.throwIfAborted();
     if (!this.#given.task) this.#task.control.value = task;
-    const told = task
-      ? `The columns suggest “${TASKS[task].label}”.`
-      : "The columns could not be listed, so choose this yourself.";
-    fill(this.#task.help, told);
+    fill(this.#task.help, suggestionText(task));
   }
 
   /**
@@ -191,11 +195,12 @@ export class Upload {
   async #send() {
     const { picker } = this.#form;
     const [name, task] = [this.#name.text, this.#task.text];
-    const [query, body] = [picker.query(), picker.body()];
-    query.set("task", task);
-    const take = () => postRows(name, query, body);
-    const destination = await destinationOf(name, this.#leaving);
-    if (!destination.dataset) return take();
+    const take = () => this.#form.post(name, { task });
+    const destination = await destinationOf(name, this.#leaving).catch((error) => {
+      // The upload refuses an invalid name too, and says which field is at fault.
+      if (!(error instanceof ApiError && error.status === 400)) throw error;
+    });
+    if (!destination?.dataset) return take();
     if (destination.dataset.task !== task) {
       this.#name.setError("This dataset is for another task. Choose another name.");
       this.#name.control.focus();
@@ -216,7 +221,7 @@ export class Upload {
       this.#form.setDestination({ name: reply.dataset.name, dataset: reply.dataset });
       this.#form.picker.showNotes(reply.notes ?? []);
       await this.#onUploaded(reply.dataset.name, this.#preset);
-      return uploadOutcome(reply);
+      return `${uploadOutcome(reply)} Now train a model on the dataset, in step 2.`;
     } catch (error) {
       if (!placeError([["dataset", this.#name]], error)) throw error;
     }
