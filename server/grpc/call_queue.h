@@ -2,6 +2,7 @@
 
 #include <grpcpp/completion_queue.h>
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <memory>
@@ -37,16 +38,27 @@ class CallQueue {
   // Answering several calls and then sending their replies keeps each step's code in the caches.
   void Defer(std::function<void()> send);
 
+  // For any thread: whether the caller has got the one place for a task of RunInSpareTime.
+  bool ReserveSpareTime() { return !spare_time_reserved_.exchange(true); }
+
+  // For the queue's own thread, after that: runs a brief task once no event is ready, or a
+  // millisecond from now, so that a flood of events only slows the tasks.
+  void RunInSpareTime(std::function<void()> task);
+
  private:
   using Clock = std::chrono::steady_clock;
 
   void ReadUntilShutDown();
+  void RunWhatIsDue(bool idle);
 
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::shared_mutex open_mutex_;
   bool open_ = true;  // guarded by open_mutex_
   std::vector<std::function<void()>> deferred_;
   Clock::time_point deferred_until_;
+  std::atomic<bool> spare_time_reserved_ = false;
+  std::function<void()> task_;
+  Clock::time_point task_until_;
   std::jthread reader_;
 };
 

@@ -106,20 +106,44 @@ class GrpcCall final : public Channel {
           gate.Refuse(*method_, *served_, absl::InvalidArgumentError("there is no request")));
     const size_t size = grpc_byte_buffer_length(received_);
     if (size <= kQuickRequestBytes) request_ = TakeBytes(received_);
-    if (auto reply = gate.ServeAtOnce(*method_, *served_, size, request_)) {
-      SetReply(*std::move(reply));
-      return source_.queue.Defer([this] { SendRest(); });
-    }
+    if (auto reply = gate.ServeAtOnce(*method_, *served_, size, request_))
+      return SendWithOthers(*std::move(reply));
     WatchCaller();
+    served_->turn.OnTurn([this] { TurnCame(); });
+  }
+
+  // On any thread. Waking another would add half to the cost of a brief call, so the queue's own
+  // takes one at a time.
+  void TurnCame() {
+    if (!source_.gate.IsBrief(*method_, *served_) || !source_.queue.ReserveSpareTime())
+      return ServeOnPool();
+    Start({}, back_on_queue_);  // an empty batch completes at once
+  }
+
+  void ServeBriefly() {
+    if (auto reply = source_.gate.ServeBriefly(*method_, *served_, Request()))
+      return SendWithOthers(*std::move(reply));
+    ServeOnPool();
+  }
+
+  void ServeOnPool() {
     ThreadPool& pool =
         Predicts(method_->work) ? source_.threads.predictions : source_.threads.usual;
-    served_->turn.OnTurn([this, &pool] {
-      pool.Post([this] {
-        if (received_ != nullptr) request_ = TakeBytes(received_);
-        SetReply(source_.gate.Serve(*method_, *served_, request_));
-        SendRest();
-      });
+    pool.Post([this] {
+      SetReply(source_.gate.Serve(*method_, *served_, Request()));
+      SendRest();
     });
+  }
+
+  std::string_view Request() {
+    if (received_ != nullptr) request_ = TakeBytes(received_);
+    return request_;
+  }
+
+  // For the queue's thread.
+  void SendWithOthers(absl::StatusOr<std::string> reply) {
+    SetReply(std::move(reply));
+    source_.queue.Defer([this] { SendRest(); });
   }
 
   // gRPC's own quota leaves replies out.
@@ -175,6 +199,9 @@ class GrpcCall final : public Channel {
   const CallSource& source_;
   CallQueue::Event arrived_ = [this](bool ok) { Arrived(ok); };
   CallQueue::Event request_read_ = [this](bool ok) { RequestRead(ok); };
+  CallQueue::Event back_on_queue_ = [this](bool /*ok*/) {
+    source_.queue.RunInSpareTime([this] { ServeBriefly(); });
+  };
   CallQueue::Event stepped_ = [this](bool ok) { Stepped(ok); };
   CallQueue::Event closed_ = [this](bool ok) { Closed(ok); };
   CallQueue::Event finished_ = [this](bool /*ok*/) { Release(); };

@@ -74,6 +74,45 @@ TEST_F(GateTest, LongPredictionsLeaveTheSocketsToOtherThreadsAndHearTheirCallers
   server_.reset();
 }
 
+TEST(CallCostTest, ACallIsBriefOnlyByRecentCallsAndUpToASize) {
+  using std::chrono::microseconds;
+  CallCost cost;
+  EXPECT_FALSE(cost.IsBrief(2000));
+
+  cost.Record(10'000, microseconds(100));
+  EXPECT_TRUE(cost.IsBrief(20'000));
+  EXPECT_FALSE(cost.IsBrief(30'000));
+
+  cost.Record(10'000, microseconds(10'000));
+  for (int call = 0; call < 20; ++call) cost.Record(10'000, microseconds(1));
+  EXPECT_FALSE(cost.IsBrief(10'000));
+  for (int call = 0; call < 100; ++call) cost.Record(10'000, microseconds(1));
+  EXPECT_TRUE(cost.IsBrief(CallCost::kMostBriefBytes));
+  EXPECT_FALSE(cost.IsBrief(CallCost::kMostBriefBytes + 1));
+}
+
+TEST_F(GateTest, ACallThatProvesLongLeavesTheReadingThreadAndIsAnsweredOnce) {
+  auto& fuel = const_cast<Method&>(*std::ranges::find(
+      server_->gate().methods(), Named("PredictFuel").descriptor, &Method::descriptor));
+  std::atomic<int> interrupted = 0;
+  fuel.handler = [&](furrow::Call& call, auto&& /*request*/) -> absl::StatusOr<std::string> {
+    // Cheap on the pool, so that the next call is taken for brief, and endless on the other thread.
+    if (!call.leave_thread_by) return std::string();
+    ++interrupted;
+    while (true) RETURN_IF_ERROR(call.CheckWanted());
+  };
+  int calls = 0;
+  Await("two interrupted calls", [&] {
+    EXPECT_THAT(Call(&Predictions::PredictFuel, FuelRequest(100)), IsOk());
+    ++calls;
+    return interrupted >= 2;
+  });
+
+  EXPECT_EQ(Total("furrow_calls_total", R"(method="PredictFuel",model="none",version="none")"),
+            calls);
+  server_.reset();
+}
+
 TEST_F(GateTest, RefusesAPredictionPastTheLimitWhileHealthAndOtherCallsAnswer) {
   const auto most = static_cast<ptrdiff_t>(ServiceLimits().calls);
   std::latch entered(most);

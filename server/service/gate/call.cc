@@ -12,10 +12,7 @@ namespace furrow {
 
 namespace {
 
-absl::Status NeedsToWait(Call& call) {
-  call.waiting = Call::Waiting::kNeeded;
-  return absl::AbortedError("the call has to wait");
-}
+absl::Status NeedsAnotherThread() { return absl::AbortedError("the call needs another thread"); }
 
 }  // namespace
 
@@ -30,6 +27,8 @@ std::string Call::Actor() const {
 
 absl::Status Call::CheckWanted() const {
   if (std::chrono::system_clock::now() > deadline) return DeadlinePassed();
+  if (leave_thread_by && std::chrono::steady_clock::now() > *leave_thread_by)
+    return NeedsAnotherThread();
   return caller_has_gone() ? CallerHasGone() : absl::OkStatus();
 }
 
@@ -42,9 +41,9 @@ absl::StatusOr<Ticket> Call::TakeTurn(Resource& resource, size_t bytes) const {
 
 absl::Status Call::AwaitCore() {
   if (turn.resource() != nullptr) return absl::OkStatus();
-  if (waiting != Waiting::kAllowed) {
+  if (leave_thread_by) {
     ASSIGN_OR_RETURN(turn, admission->small_predictions.Enter(owner(), request_bytes));
-    return NeedsToWait(*this);
+    return NeedsAnotherThread();
   }
   ASSIGN_OR_RETURN(turn, TakeTurn(admission->small_predictions, request_bytes));
   return absl::OkStatus();
@@ -53,7 +52,7 @@ absl::Status Call::AwaitCore() {
 absl::Status Call::WhileLoadingModel(absl::FunctionRef<absl::Status()> load) {
   // So that the budget in bytes also bounds the threads.
   constexpr size_t kLeastBytes = kMaxBytesInFlight / kMaxCallsLoadingModels;
-  if (waiting != Waiting::kAllowed) return NeedsToWait(*this);
+  if (leave_thread_by) return NeedsAnotherThread();
   ASSIGN_OR_RETURN(const Ticket loading,
                    admission->model_loads.Enter(owner(), std::max(kLeastBytes, request_bytes)));
   Resource* const places = std::exchange(place, {}).resource();

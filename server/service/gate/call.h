@@ -3,6 +3,7 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "absl/functional/function_ref.h"
@@ -45,10 +46,9 @@ struct Call : Envelope {
   size_t request_bytes = 0;
   Ticket place;  // among the calls in flight
   Ticket turn;   // on the cores, if the work is large enough to need one
-  // On a thread that reads sockets a call may not wait. If it has to, it fails with this set, and
-  // is served again on another.
-  enum class Waiting : uint8_t { kAllowed, kForbidden, kNeeded };
-  Waiting waiting = Waiting::kAllowed;
+  // Set on a thread that reads sockets, where a call may neither wait nor compute past this time.
+  // If it has to, it fails with ABORTED, and is served again on another.
+  std::optional<std::chrono::steady_clock::time_point> leave_thread_by;
 
   CallRecord record;  // the handler fills this in, for the metrics
 

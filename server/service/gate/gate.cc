@@ -93,7 +93,11 @@ Gate::Gate(const Access& access, Store& store, Registry& registry, Rollouts& rol
                limits.queued_jobs},
       methods_(AllMethods(service_)),
       streams_(kStreamPatience),
-      log_streams_(std::chrono::seconds(logs.idle_seconds)) {}
+      log_streams_(std::chrono::seconds(logs.idle_seconds)) {
+  for (const Method& method : methods_) {
+    if (method.work == Work::kPrediction) costs_.try_emplace(method.descriptor);
+  }
+}
 
 void Gate::Open() {
   phase_ = Phase::kOpen;
@@ -189,11 +193,31 @@ std::optional<absl::StatusOr<std::string>> Gate::ServeAtOnce(const Method& metho
     return admitted;
   }
   if (method.work != Work::kPrediction || request_bytes > kQuickRequestBytes) return std::nullopt;
+  return ServeBriefly(method, call, request);
+}
 
-  call.waiting = Call::Waiting::kForbidden;
-  absl::StatusOr<std::string> reply =
-      HandleInTurn(service_.registry, method, call, request, nullptr);
-  if (std::exchange(call.waiting, Call::Waiting::kAllowed) == Call::Waiting::kNeeded) {
+bool Gate::IsBrief(const Method& method, const Call& call) const {
+  const auto cost = costs_.find(method.descriptor);
+  return cost != costs_.end() && cost->second.IsBrief(call.request_bytes);
+}
+
+// Quick calls take no turn. Their cost is mostly fixed, and would say little of a larger one's.
+absl::StatusOr<std::string> Gate::HandleAndTime(const Method& method, Call& call,
+                                                std::string_view request) {
+  const auto cost = call.turn.resource() == nullptr ? costs_.end() : costs_.find(method.descriptor);
+  if (cost == costs_.end()) return HandleInTurn(service_.registry, method, call, request, nullptr);
+  const std::chrono::nanoseconds before = ThreadCpuTime();
+  auto reply = HandleInTurn(service_.registry, method, call, request, nullptr);
+  cost->second.Record(request.size(), ThreadCpuTime() - before);
+  return reply;
+}
+
+std::optional<absl::StatusOr<std::string>> Gate::ServeBriefly(const Method& method, Call& call,
+                                                              std::string_view request) {
+  call.leave_thread_by = std::chrono::steady_clock::now() + 4 * CallCost::kBrief;
+  absl::StatusOr<std::string> reply = HandleAndTime(method, call, request);
+  call.leave_thread_by.reset();
+  if (absl::IsAborted(reply.status())) {
     call.record = {};
     return std::nullopt;
   }
@@ -210,6 +234,7 @@ absl::StatusOr<std::string> Gate::Serve(const Method& method, Call& call, std::s
       RETURN_IF_ERROR(Begin(method, call));
       RETURN_IF_ERROR(TakeTickets(method, call, request.size()));
     }
+    if (codec == nullptr) return HandleAndTime(method, call, request);
     return HandleInTurn(service_.registry, method, call, request, codec);
   };
   absl::StatusOr<std::string> reply = serve();

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <atomic>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include <optional>
 #include "server/access/access.h"
 #include "server/service/gate/admission.h"
+#include "server/service/gate/call_cost.h"
 #include "server/service/gate/call_log.h"
 #include "server/service/gate/codec.h"
 #include "server/service/gate/service_limits.h"
@@ -47,6 +49,14 @@ class Gate {
                                                          size_t request_bytes,
                                                          std::string_view request);
 
+  // Whether a call that waits in line is a prediction that is likely to be brief.
+  bool IsBrief(const Method& method, const Call& call) const;
+
+  // For a thread that must not wait, once the call's turn has come. If it needs to wait, or proves
+  // not to be brief, this returns nullopt, and the call is for Serve on another thread.
+  std::optional<absl::StatusOr<std::string>> ServeBriefly(const Method& method, Call& call,
+                                                          std::string_view request);
+
   // Takes and gives messages in the codec's form, or without one in Protobuf's wire format.
   absl::StatusOr<std::string> Serve(const Method& method, Call& call, std::string_view request,
                                     const Codec* codec = nullptr);
@@ -73,6 +83,8 @@ class Gate {
 
   absl::Status Begin(const Method& method, Call& call);
   absl::Status TakeTickets(const Method& method, Call& call, size_t request_bytes);
+  absl::StatusOr<std::string> HandleAndTime(const Method& method, Call& call,
+                                            std::string_view request);
   // Gives back the call's tickets, and counts and logs it.
   void End(const Method& method, Call& call, const absl::Status& status);
   OpenStreams& StreamsOf(const Method& method);
@@ -86,6 +98,7 @@ class Gate {
   Admission admission_;
   ServiceContext service_;
   std::vector<Method> methods_;
+  std::map<const google::protobuf::MethodDescriptor*, CallCost> costs_;  // of the predictions
   std::atomic<Phase> phase_ = Phase::kLoading;
   OpenStreams streams_;
   OpenStreams log_streams_;
