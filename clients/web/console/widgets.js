@@ -81,14 +81,15 @@ export function entries(items) {
 }
 
 const ROWS_AT_A_TIME = 200;
-const MANY_WORDS = 5;
+const MANY_WORDS = 4;
 
 /**
  * A narrow table would give a sentence one word to a line, and make its whole row that tall.
  * @param {HTMLTableCellElement} cell
  */
 function withRoom(cell) {
-  if ((cell.textContent ?? "").split(" ").length >= MANY_WORDS) cell.classList.add("wordy");
+  const words = cell.textContent?.match(/\p{Ll}{2,}/gu) ?? [];
+  if (words.length >= MANY_WORDS) cell.classList.add("wordy");
   return cell;
 }
 
