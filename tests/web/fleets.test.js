@@ -315,3 +315,12 @@ test("a link to a job that is gone says so, and the others are shown", () =>
     await page.getByRole("alert").getByText("0123456789abcdef").waitFor();
     await drawn(page, (await jobsOf("farm")).length);
   }));
+
+test("the focus follows a chosen job to its figures, and comes back to its row", () =>
+  site.visit("#/fleets/farm", async (page) => {
+    const opener = rows(page, "Jobs").last().getByRole("button");
+    await opener.press("Enter");
+    await page.locator(":focus").getByRole("heading", { name: "red · North field" }).waitFor();
+    await button(page, "Close").press("Enter");
+    await opener.and(page.locator(":focus")).waitFor();
+  }));

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { DESKTOP, PHONE, startSite } from "./harness.js";
 import { columnsInView, cutNumbers, drawn, scrollByKey, violations } from "./looks.js";
-import { button, call } from "./pages.js";
+import { button, call, drop, onPredictPage } from "./pages.js";
 
 const site = await startSite();
 after(site.stop);
@@ -84,4 +84,11 @@ test("the checks do find a cut number and faint text", () =>
     assert.match((await cutNumbers(view))[0], /^1912345.25/);
     await button(page, "Delete dataset").evaluate((one) => (one.style.color = "#999"));
     assert.match((await violations(page)).join(), /color-contrast: .*Delete dataset/);
+  }));
+
+test("the focus stays in a table once its last rows are shown", () =>
+  onPredictPage(site, "fuel", async (page) => {
+    await drop(page, { "many.csv": `rated_power_kw,total_time_s\n${"90,3600\n".repeat(201)}` });
+    await button(page, "Show more (1 row left)").press("Enter");
+    await page.locator('.scroll[aria-label="Rows"]:focus tbody tr:nth-child(201)').waitFor();
   }));

@@ -55,7 +55,7 @@ export function svg(tag, attributes = {}, ...children) {
 
 /**
  * A page's title and what it is for.
- * @param {string} title
+ * @param {Child | Child[]} title
  * @param {Child[]} lead
  */
 export function pageHeader(title, ...lead) {

@@ -116,6 +116,9 @@ export function table(label, items, columns) {
       );
       body.append(el("tr", {}, cells));
     }
+    // The button may be about to go, and must not take the focus with it.
+    if (more.matches(":focus") && body.rows.length === items.length)
+      more.parentElement?.focus({ preventScroll: true });
     more.hidden = body.rows.length === items.length;
     fill(more, `Show more (${count(items.length - body.rows.length, "row")} left)`);
   }

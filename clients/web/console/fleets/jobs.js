@@ -34,7 +34,7 @@ const featuresOf = ({ geojson }) => (geojson ? JSON.parse(geojson).features : []
 export class JobsView {
   #error = el("div", { class: "stack" });
   #mapNotes = el("div", { class: "stack tight" });
-  #details = el("div", { class: "stack" });
+  #details = el("div", { class: "stack outcome", tabindex: -1 });
   #list = el("div", { class: "stack tight" });
   /** @type {{items: Api.Field[], more: boolean}} */
   #fields = { items: [], more: false };
@@ -121,6 +121,19 @@ export class JobsView {
     });
   }
 
+  /**
+   * Chooses a job, and takes the focus to its figures. With none, it goes back to the table.
+   * @param {string} id
+   */
+  async #goTo(id) {
+    /** @type {HTMLElement | null} */
+    const opener = this.#list.querySelector("[aria-current]");
+    await this.#choose(id);
+    if (id !== this.#chosenId) return;
+    if (id) this.#details.focus({ preventScroll: true });
+    else (opener ?? this.#filters.machine.control).focus();
+  }
+
   /** @param {string} job Goes into the address, so that a link or a reload finds it again. */
   #setChosen(job) {
     this.#chosenId = job;
@@ -205,7 +218,7 @@ export class JobsView {
   /** @returns {import("./job_cards.js").Context} */
   #context() {
     const nameOf = fieldNamer(this.#fields.items);
-    return { fleet: this.#fleet, nameOf, zone: this.#zone, choose: (id) => this.#choose(id) };
+    return { fleet: this.#fleet, nameOf, zone: this.#zone, choose: (id) => this.#goTo(id) };
   }
 
   #drawList() {

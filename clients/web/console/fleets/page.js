@@ -110,7 +110,7 @@ function mountFleet(container, { path: [, name, shown = "jobs"], query, signal }
     el(
       "div",
       { class: "row apart" },
-      pageHeader(`Fleet ${name}`, status.size),
+      pageHeader(["Fleet ", status.name], status.size),
       el("div", { class: "row" }, status.buttons),
     ),
     el("nav", { class: "tabs", "aria-label": "The fleet's views" }, links),

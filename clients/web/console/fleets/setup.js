@@ -1,6 +1,6 @@
 // A fleet's machines and fields, beside the form that uploads them.
 import { el, errorNotice, fill } from "../dom.js";
-import { moment, number } from "../format.js";
+import { moment, number, words } from "../format.js";
 import { latestOnly } from "../latest.js";
 import { errorText } from "../problems.js";
 import { onUnitsChange, shownTitle, shownValue } from "../units.js";
@@ -15,7 +15,7 @@ const AMOUNTS = [
   "tank_capacity_l",
   "battery_capacity_kwh",
 ];
-const TEXTS = /** @type {const} */ (["operation", "drive", "front_tire", "rear_tire"]);
+const TEXTS = /** @type {const} */ (["drive", "front_tire", "rear_tire"]);
 
 /**
  * With the columns that some machine has.
@@ -32,6 +32,8 @@ function machinesTable(machines, fleet) {
     ],
   ];
   if (isGiven("from_time")) columns.push(["From", ({ from_time }) => moment(from_time)]);
+  if (isGiven("operation"))
+    columns.push([shownTitle("operation"), ({ operation }) => operation && words(operation)]);
   for (const name of TEXTS.filter(isGiven)) columns.push([shownTitle(name), (one) => one[name]]);
   for (const name of AMOUNTS.filter(isGiven))
     columns.push([shownTitle(name), (one) => number(shownValue(name, one[name])), "number"]);

@@ -30,6 +30,8 @@ function backlogNotice(state) {
 }
 
 export class FleetStatus {
+  /** With its owner, once the service has said. */
+  name = el("span");
   size = el("span");
   element = el("div", { class: "stack", role: "status" });
   #fleet;
@@ -43,6 +45,7 @@ export class FleetStatus {
    */
   constructor(fleet, onChange, leaving) {
     this.#fleet = fleet;
+    fill(this.name, fleet.name);
     this.#onChange = onChange;
     this.#latest = latestOnly(leaving, (error) => {
       const absent = notice("", "There is no such fleet yet. Its first upload makes it.");
@@ -81,6 +84,7 @@ export class FleetStatus {
 
   /** @param {Api.Fleet} state */
   #draw(state) {
+    fill(this.name, state.name);
     fill(this.size, sizeText(state));
     fill(this.element, backlogNotice(state));
   }
