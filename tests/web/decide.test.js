@@ -120,6 +120,8 @@ test("an outlook leads with its dates, and says where warmth or wetness gives no
     const [last, expected] = [csvRows(await download(page)).at(-1), outlook.days.at(-1)];
     assertClose(last.soil_temp_10cm_f, 32 + 1.8 * expected.soil_temp_10cm_c.value);
     assertClose(last.ready_probability, expected.ready_probability);
+    for (const p of [10, 50, 90])
+      assert.equal(last[`ready_date_p${p}`], outlook[`ready_date_p${p}`]);
 
     await field(page, "Crop").selectOption("sorghum");
     await enter(page, "Outlook until", "2026-03-20");
