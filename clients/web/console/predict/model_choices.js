@@ -48,10 +48,24 @@ export async function usableModels({ name, decision }, signal) {
  * @param {Api.Model[]} models
  * @param {string} ref
  */
-export function choiceFor(models, ref) {
+function choiceFor(models, ref) {
   const wanted = ref.includes("@") ? ref : `${ref}@default`;
   const model = models.find(({ name, version, aliases = [] }) =>
     [version, ...aliases].some((tag) => `${name}@${tag}` === wanted),
   );
   return model && (model.aliases?.includes("default") ? model.name : refOf(model));
+}
+
+/**
+ * The same for a name that may lack its owner, which only the service can add.
+ * @param {Api.Model[]} models
+ * @param {string} ref
+ * @param {AbortSignal} signal
+ */
+export async function findChoice(models, ref, signal) {
+  const listed = choiceFor(models, ref);
+  if (listed) return listed;
+  const model = await get(`/v1/models/${encodeURIComponent(ref)}`, signal).catch(() => undefined);
+  signal.throwIfAborted();
+  return model && choiceFor(models, refOf(model));
 }

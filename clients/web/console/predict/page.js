@@ -15,7 +15,7 @@ import { addressWriter, excerpt, formIn } from "./address.js";
 import { caveats, everyRowHint, rowsCard, warningNotices } from "./answer.js";
 import { csvButton } from "./download.js";
 import { fuel } from "./fuel.js";
-import { choiceFor, modelChoices, usableModels } from "./model_choices.js";
+import { findChoice, modelChoices, usableModels } from "./model_choices.js";
 import { RowForm } from "./row_form.js";
 import { soilProperties } from "./soil_properties.js";
 import { soilTemperature } from "./soil_temperature.js";
@@ -343,7 +343,7 @@ export async function mount(container, { path, query, signal }) {
   container.append(pageHeader(task.title, task.lead));
   const models = await usableModels(task, signal);
   const form = formIn(query);
-  const chosen = form.model && choiceFor(models, form.model);
+  const chosen = form.model && (await findChoice(models, form.model, signal));
   const choices = modelChoices(models, task.decision?.task ?? task.name);
   const bench = new Workbench(task, select(choices, chosen), signal);
   if (form.model && !chosen) {

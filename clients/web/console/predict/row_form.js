@@ -13,7 +13,7 @@ import { isNumeric, isPlain, ownFields } from "./task.js";
 
 const MOST_UNFOLDED = 24;
 const NOT_GIVEN = "Not given";
-const WIDE = new Set(["implement", "operation"]);
+const WIDE = new Set(["implement", "operation", "objective", "surface"]);
 const HELP = new Map([
   ["latitude", "South is negative"],
   ["longitude", "West is negative"],
