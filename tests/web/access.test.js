@@ -31,7 +31,7 @@ const secret = tokenCommand("new", "viewer", "--scope", "predict");
 const [north, south] = ["north", "south"].map((owner) => newToken(`${owner}-office`, owner));
 const northViewer = tokenCommand("new", "north-viewer", "--scope", "predict", "--owner", "north");
 const [leaver, renewed] = ["leaver", "renewed"].map((name) => newToken(name, "north"));
-const site = await startSite("--tokens", tokens);
+const site = await startSite("--tokens", tokens, "--job-nice", "0");
 after(() => site.stop().then(() => fs.rmSync(folder, { recursive: true })));
 
 function callAs(token, route, body) {
@@ -244,3 +244,16 @@ test("a phone has a menu, and a wrong address a message", () =>
     },
     { viewport: PHONE },
   ));
+
+test("an address may leave out the owner of a model or a fleet", async () => {
+  const request = JSON.stringify({ model: "hilltop", dataset: "hilltop" });
+  const { id } = await (await callAs(north, "/v1/jobs", request)).json();
+  await (await callAs(north, `/v1/jobs/${id}/events`)).text();
+  await site.visit("#/fuel?model=hilltop", async (page) => {
+    await enterToken(page, north);
+    await answered(page);
+    assert.equal(await field(page, "Model").inputValue(), "north.hilltop");
+    await page.goto(`${site.url}/#/fleets/hilltop`);
+    await page.getByRole("heading", { name: "Fleet north.hilltop" }).waitFor();
+  });
+});

@@ -49,7 +49,10 @@ export async function startService(...flags) {
 
 export function startBrowser() {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--disable-smooth-scrolling"] });
+  return chromium.launch({
+    executablePath,
+    args: ["--disable-gpu", "--disable-quic", "--disable-smooth-scrolling"],
+  });
 }
 
 async function serveFromDisk(route) {

@@ -4,7 +4,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { ROOT } from "./harness.js";
 
-const AXE = fs.readFileSync(path.join(ROOT, "clients/web/node_modules/axe-core/axe.min.js"), "utf8");
+const AXE = fs.readFileSync(
+  path.join(ROOT, "clients/web/node_modules/axe-core/axe.min.js"),
+  "utf8",
+);
 const WCAG_21_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
 /** The rules that a change of colors alone can break. */
 export const COLOR_RULES = ["color-contrast", "link-in-text-block"];
@@ -63,7 +66,7 @@ export const cutNumbers = (root) =>
     const cut = [];
     const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     const range = new Range();
-    for (let text; (text = texts.nextNode()); ) {
+    for (let text; (text = texts.nextNode());) {
       if (!/\d/.test(text.data) || !isSeen(text.parentElement)) continue;
       const [from, to] = seenBetween(text.parentElement);
       // Digits within a name or a hash are no number.
@@ -124,7 +127,9 @@ export async function assertTablesScroll(page) {
       label: one.ariaLabel ?? one.querySelector("tr").innerText,
       wide: one.scrollWidth > one.clientWidth + 1,
       tall: one.scrollHeight > one.clientHeight + 1,
-      cue: one.previousElementSibling?.checkVisibility() ? one.previousElementSibling.innerText : "",
+      cue: one.previousElementSibling?.checkVisibility()
+        ? one.previousElementSibling.innerText
+        : "",
     }));
     assert.equal(/^Scroll for .*more column/.test(cue), wide, `${label}: "${cue}"`);
     assert.equal(/^Scroll for more rows/.test(cue), tall, `${label}: "${cue}"`);
@@ -136,7 +141,9 @@ export async function assertTablesScroll(page) {
 export async function keyboardFaults(page) {
   const walk = await page.evaluateHandle(() => {
     const all = "a[href], button, input, select, textarea, summary, [tabindex]";
-    const controls = [...(document.querySelector("dialog") ?? document).querySelectorAll(all)].filter(
+    const controls = [
+      ...(document.querySelector("dialog") ?? document).querySelectorAll(all),
+    ].filter(
       (one) => one.checkVisibility() && !one.matches(':disabled, [tabindex="-1"], [inert] *'),
     );
     const ringed = new Map();

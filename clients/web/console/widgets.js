@@ -123,7 +123,9 @@ export function table(label, items, columns) {
     fill(more, `Show more (${count(items.length - body.rows.length, "row")} left)`);
   }
   addRows();
-  const titles = columns.map(([title, , kind]) => withRoom(el("th", { scope: "col", class: kind }, title)));
+  const titles = columns.map(([title, , kind]) =>
+    withRoom(el("th", { scope: "col", class: kind }, title)),
+  );
   return scroller(label, el("table", {}, el("thead", {}, el("tr", {}, titles)), body), more);
 }
 
