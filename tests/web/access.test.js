@@ -253,6 +253,8 @@ test("an address may leave out the owner of a model or a fleet", async () => {
     await enterToken(page, north);
     await answered(page);
     assert.equal(await field(page, "Model").inputValue(), "north.hilltop");
+    await page.goto(`${site.url}/#/models/hilltop`);
+    await page.getByRole("link", { name: "north.hilltop@1" }).waitFor();
     await page.goto(`${site.url}/#/fleets/hilltop`);
     await page.getByRole("heading", { name: "Fleet north.hilltop" }).waitFor();
   });

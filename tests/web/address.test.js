@@ -64,6 +64,7 @@ for (const [name, label, text] of [
   test(`the ${name} page keeps its form over a reload, and no token goes in the address`, () =>
     onPage(name, async (page) => {
       await page.evaluate(() => sessionStorage.setItem("furrow-token", "made-up-secret"));
+      await page.reload();
       await enter(page, label, text);
       const asked = await command(page);
       assert.doesNotMatch(await addressOf(page), /secret|token/);

@@ -5,9 +5,9 @@ import os from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
 import { PHONE, PROGRAM, startService, startSite, withPage } from "./harness.js";
+import { violations } from "./looks.js";
 import {
   assertMarkupIsText,
-  assertReadable,
   assertUsable,
   button,
   call,
@@ -234,7 +234,7 @@ test("a dataset is corrected and deleted by keyboard, on a phone in the dark", a
     await press(button(page, "Edit row 1"));
     await tabTo(field(page, "fuel_l"));
     await page.keyboard.type("39");
-    await assertReadable(page);
+    assert.deepEqual(await violations(page), []);
     const { x, y, width, height } = await dialog(page).boundingBox();
     assert.ok(x >= 0 && y >= 0 && x + width <= PHONE.width && y + height <= PHONE.height);
     await page.keyboard.press("Enter");
@@ -242,7 +242,7 @@ test("a dataset is corrected and deleted by keyboard, on a phone in the dark", a
     assert.ok(await hasFocus(page.getByRole("status")));
 
     await press(field(page, "Choose row 2"), "Space");
-    await assertReadable(page);
+    assert.deepEqual(await violations(page), []);
     await press(button(page, "Remove 1 row"));
     await press(button(page, "Remove"));
     await sees(page, "Removed 1 row.");

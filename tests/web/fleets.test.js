@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { startSite } from "./harness.js";
+import { PHONE, startSite } from "./harness.js";
+import { columnsInView, drawn as painted, scrollByKey } from "./looks.js";
 import {
   assertClose,
   assertMarkupIsText,
@@ -338,3 +339,20 @@ test("the focus follows a chosen job to its figures, and comes back to its row",
     await button(page, "Close").press("Enter");
     await opener.and(page.locator(":focus")).waitFor();
   }));
+
+test("a new event leaves the focus and the columns in view where they were", async () => {
+  await makeFleet("watched", samplesWith("red,north"));
+  const watch = async (page) => {
+    const table = page.getByRole("group", { name: "Events" });
+    await table.waitFor();
+    await painted(page);
+    for (let column = 0; column < 2; column++) await scrollByKey(table, "ArrowRight");
+    const [before, events] = [await columnsInView(table), await rows(page, "Events").count()];
+    await call(site, "/v1/fleets/watched/samples", samplesWith("red,south"));
+    await finish("watched");
+    await page.locator(".scroll:focus tbody tr").nth(events).waitFor();
+    await painted(page);
+    assert.deepEqual((await columnsInView(table)).slice(0, 2), before.slice(0, 2));
+  };
+  await site.visit("#/fleets/watched/events", watch, { viewport: PHONE });
+});

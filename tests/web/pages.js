@@ -157,30 +157,6 @@ export async function assertUsable(page) {
   await page.setViewportSize(before);
 }
 
-/** Checks that all text has a contrast of 4.5 with its ground, as WCAG 2's level AA asks. */
-export async function assertReadable(page) {
-  const faint = await page.evaluate(() => {
-    const parts = (color) => color.match(/[\d.]+/g).map(Number);
-    const linear = (part) =>
-      part <= 10 ? part / 255 / 12.92 : ((part / 255 + 0.055) / 1.055) ** 2.4;
-    const light = ([r, g, b]) =>
-      0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
-    const ground = (one) => {
-      const color = parts(getComputedStyle(one).backgroundColor);
-      return color[3] === 0 ? ground(one.parentElement) : color;
-    };
-    const hasText = (one) => one.value || [...one.childNodes].some((node) => node.data?.trim());
-    return [...document.body.querySelectorAll("*")]
-      .filter((one) => one.checkVisibility() && hasText(one))
-      .filter((one) => {
-        const ratio = light(parts(getComputedStyle(one).color)) / light(ground(one));
-        return Math.max(ratio, 1 / ratio) < 4.5;
-      })
-      .map((one) => one.textContent);
-  });
-  assert.deepEqual(faint, []);
-}
-
 /** Calls the API as JSON, or with a text as CSV. */
 export async function call(site, route, body) {
   const csv = typeof body === "string";

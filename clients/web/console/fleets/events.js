@@ -68,13 +68,15 @@ export class EventsView {
    * @param {AbortSignal} signal
    */
   async #follow(after, signal) {
+    let isDrawn = false;
     for (;;) {
       try {
         for await (const page of events(this.#fleet.path("/events/watch", { after }), signal)) {
           after = page.cursor;
           this.#events = this.#events.concat(page.events ?? []).slice(-MOST_KEPT);
           fill(this.#trouble);
-          this.#draw();
+          if (page.events || !isDrawn) this.#draw();
+          isDrawn = true;
         }
       } catch (error) {
         if (!isPassing(error)) throw error;
@@ -88,7 +90,8 @@ export class EventsView {
     const shown = this.#events.filter(({ type }) => !this.#onlyAlerts || ALERTS.has(type));
     const link = (/** @type {Api.FleetEvent} */ { job_id, start_time }) =>
       el("a", { href: this.#fleet.href("jobs", { job: job_id }) }, unbroken(moment(start_time)));
-    const scrolled = this.#list.querySelector(".scroll")?.scrollTop ?? 0;
+    const { scrollLeft = 0, scrollTop = 0 } = this.#list.querySelector(".scroll") ?? {};
+    const hadFocus = this.#list.matches(":focus-within");
     fill(
       this.#list,
       shown.length > 0 &&
@@ -106,6 +109,10 @@ export class EventsView {
         `New events appear as they come. Their words are always metric, and times are those of ${READERS_ZONE}.`,
       ),
     );
-    this.#list.querySelector(".scroll")?.scrollTo(0, scrolled);
+    // A new event must not take the reader's place in the table.
+    /** @type {HTMLElement | null} */
+    const view = this.#list.querySelector(".scroll");
+    view?.scrollTo(scrollLeft, scrollTop);
+    if (hadFocus) view?.focus({ preventScroll: true });
   }
 }

@@ -1,7 +1,7 @@
 // Two versions side by side.
 import { get } from "../api.js";
 import { el, errorNotice, fill } from "../dom.js";
-import { asChoices, Field, select } from "../fields.js";
+import { Field, select } from "../fields.js";
 import { number, refOf } from "../format.js";
 import { latestOnly } from "../latest.js";
 import { titleOf } from "../quantities.js";
@@ -79,11 +79,12 @@ function sideBySide(pair) {
  * @param {AbortSignal} leaving
  */
 export function comparisonCard(versions, serving, leaving) {
-  const refs = versions.map(refOf);
+  /** @type {import("../fields.js").Choice[]} */
+  const choices = versions.map((model) => [refOf(model), `Version ${model.version}`]);
   const older = serving && serving !== versions[0] ? serving : versions[1];
   const fields = [
-    new Field("This version", select(asChoices(refs), refOf(older))),
-    new Field("Against", select(asChoices(refs))),
+    new Field("This version", select(choices, refOf(older))),
+    new Field("Against", select(choices)),
   ];
   const result = el("div", { class: "stack tight comparison" });
   const latest = latestOnly(leaving, (error) => fill(result, errorNotice(error, draw)));

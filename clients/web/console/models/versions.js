@@ -1,5 +1,5 @@
 // A name's versions: which one serves, how they compare, and who changed what.
-import { ApiError, listAll, post } from "../api.js";
+import { ApiError, get, listAll, post } from "../api.js";
 import { el, errorNotice, fill, pageHeader } from "../dom.js";
 import { moment, refOf } from "../format.js";
 import { latestOnly } from "../latest.js";
@@ -165,10 +165,14 @@ class Versions {
 
 /**
  * @param {HTMLElement} container
- * @param {string} name
+ * @param {string} typed The model's name.
  * @param {AbortSignal} signal
  */
-export function showVersions(container, name, signal) {
+export async function showVersions(container, typed, signal) {
+  // The name may lack its owner. If the service knows no such model, the list says so.
+  const { name } = await get(`/v1/models/${encodeURIComponent(typed)}`, signal).catch(() => ({
+    name: typed,
+  }));
   const versions = new Versions(name, signal);
   container.append(
     el("a", { class: "small", href: "#/models" }, "← Models"),
