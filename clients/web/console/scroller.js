@@ -148,3 +148,23 @@ class Scroller {
  * @param {Element} [footer] Scrolls with the rows.
  */
 export const scroller = (label, table, footer) => new Scroller(label, table, footer).element;
+
+/**
+ * Like `fill`, for a table that is drawn again: it stays scrolled as it was, and keeps the focus.
+ * @param {HTMLElement} holder
+ * @param {import("./dom.js").Child[]} children
+ */
+export function fillInPlace(holder, ...children) {
+  const viewOf = () => /** @type {HTMLElement | null} */ (holder.querySelector(".scroll"));
+  const old = viewOf();
+  const place = { left: old?.scrollLeft, top: old?.scrollTop };
+  const hadFocus = old?.contains(document.activeElement);
+  fill(holder, children);
+  const view = viewOf();
+  if (!old || !view) return;
+  // Where a scroll comes to rest depends on the pinned column, which is not yet measured.
+  view.className = old.className;
+  view.style.scrollPaddingLeft = old.style.scrollPaddingLeft;
+  view.scrollTo(place);
+  if (hadFocus) view.focus({ preventScroll: true });
+}

@@ -4,6 +4,7 @@ import { el, errorNotice, fill } from "../dom.js";
 import { moment, number, READERS_ZONE, words } from "../format.js";
 import { latestOnly, pause } from "../latest.js";
 import { errorText } from "../problems.js";
+import { fillInPlace } from "../scroller.js";
 import { badge, buttonGroup, card, hint, notice, table, unbroken } from "../widgets.js";
 import { fieldNamer } from "./fleet.js";
 
@@ -90,9 +91,7 @@ export class EventsView {
     const shown = this.#events.filter(({ type }) => !this.#onlyAlerts || ALERTS.has(type));
     const link = (/** @type {Api.FleetEvent} */ { job_id, start_time }) =>
       el("a", { href: this.#fleet.href("jobs", { job: job_id }) }, unbroken(moment(start_time)));
-    const { scrollLeft = 0, scrollTop = 0 } = this.#list.querySelector(".scroll") ?? {};
-    const hadFocus = this.#list.matches(":focus-within");
-    fill(
+    fillInPlace(
       this.#list,
       shown.length > 0 &&
         table("Events", shown.reverse(), [
@@ -109,10 +108,5 @@ export class EventsView {
         `New events appear as they come. Their words are always metric, and times are those of ${READERS_ZONE}.`,
       ),
     );
-    // A new event must not take the reader's place in the table.
-    /** @type {HTMLElement | null} */
-    const view = this.#list.querySelector(".scroll");
-    view?.scrollTo(scrollLeft, scrollTop);
-    if (hadFocus) view?.focus({ preventScroll: true });
   }
 }
