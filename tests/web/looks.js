@@ -131,7 +131,7 @@ export async function assertTablesScroll(page) {
         ? one.previousElementSibling.innerText
         : "",
     }));
-    assert.equal(/^Scroll for .*more column/.test(cue), wide, `${label}: "${cue}"`);
+    assert.equal(/^Scroll for .*(more column|the rest)/.test(cue), wide, `${label}: "${cue}"`);
     assert.equal(/^Scroll for more rows/.test(cue), tall, `${label}: "${cue}"`);
     if (wide) await assertEveryColumnIsReached(view, label);
   }
