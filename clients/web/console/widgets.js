@@ -81,14 +81,15 @@ export function entries(items) {
 }
 
 const ROWS_AT_A_TIME = 200;
-const MANY_WORDS = 5;
+const MANY_WORDS = 4;
 
 /**
  * A narrow table would give a sentence one word to a line, and make its whole row that tall.
  * @param {HTMLTableCellElement} cell
  */
 function withRoom(cell) {
-  if ((cell.textContent ?? "").split(" ").length >= MANY_WORDS) cell.classList.add("wordy");
+  const words = cell.textContent?.match(/\p{Ll}{2,}/gu) ?? [];
+  if (words.length >= MANY_WORDS) cell.classList.add("wordy");
   return cell;
 }
 
@@ -115,11 +116,16 @@ export function table(label, items, columns) {
       );
       body.append(el("tr", {}, cells));
     }
+    // The button may be about to go, and must not take the focus with it.
+    if (more.matches(":focus") && body.rows.length === items.length)
+      more.parentElement?.focus({ preventScroll: true });
     more.hidden = body.rows.length === items.length;
     fill(more, `Show more (${count(items.length - body.rows.length, "row")} left)`);
   }
   addRows();
-  const titles = columns.map(([title, , kind]) => withRoom(el("th", { scope: "col", class: kind }, title)));
+  const titles = columns.map(([title, , kind]) =>
+    withRoom(el("th", { scope: "col", class: kind }, title)),
+  );
   return scroller(label, el("table", {}, el("thead", {}, el("tr", {}, titles)), body), more);
 }
 

@@ -4,6 +4,7 @@ import { el, errorNotice, fill } from "../dom.js";
 import { moment, number, READERS_ZONE, words } from "../format.js";
 import { latestOnly, pause } from "../latest.js";
 import { errorText } from "../problems.js";
+import { fillInPlace } from "../scroller.js";
 import { badge, buttonGroup, card, hint, notice, table, unbroken } from "../widgets.js";
 import { fieldNamer } from "./fleet.js";
 
@@ -68,13 +69,15 @@ export class EventsView {
    * @param {AbortSignal} signal
    */
   async #follow(after, signal) {
+    let isDrawn = false;
     for (;;) {
       try {
         for await (const page of events(this.#fleet.path("/events/watch", { after }), signal)) {
           after = page.cursor;
           this.#events = this.#events.concat(page.events ?? []).slice(-MOST_KEPT);
           fill(this.#trouble);
-          this.#draw();
+          if (page.events || !isDrawn) this.#draw();
+          isDrawn = true;
         }
       } catch (error) {
         if (!isPassing(error)) throw error;
@@ -88,8 +91,7 @@ export class EventsView {
     const shown = this.#events.filter(({ type }) => !this.#onlyAlerts || ALERTS.has(type));
     const link = (/** @type {Api.FleetEvent} */ { job_id, start_time }) =>
       el("a", { href: this.#fleet.href("jobs", { job: job_id }) }, unbroken(moment(start_time)));
-    const scrolled = this.#list.querySelector(".scroll")?.scrollTop ?? 0;
-    fill(
+    fillInPlace(
       this.#list,
       shown.length > 0 &&
         table("Events", shown.reverse(), [
@@ -106,6 +108,5 @@ export class EventsView {
         `New events appear as they come. Their words are always metric, and times are those of ${READERS_ZONE}.`,
       ),
     );
-    this.#list.querySelector(".scroll")?.scrollTo(0, scrolled);
   }
 }
