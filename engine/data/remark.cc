@@ -1,13 +1,21 @@
 #include "engine/data/remark.h"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
-#include <cstdlib>
 
 #include "engine/data/text.h"
 
 namespace furrow {
 namespace {
+
+// As printf's %.*g, in a fraction of its time: a large call may have a warning on every row.
+std::string WithDigits(double value, int digits) {
+  std::array<char, 32> text{};
+  return {text.data(),
+          std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits).ptr};
+}
 
 std::string StatedAmount(const Amount& amount, UnitSystem units, const Unit* implied) {
   // A converted number is no more exact than the one that was typed.
@@ -15,7 +23,7 @@ std::string StatedAmount(const Amount& amount, UnitSystem units, const Unit* imp
   const Restated restated(amount.quantity, units);
   const double value = restated(amount.value);
   std::string number =
-      Format("%.10g", value == amount.value ? value : Significant(value, kConvertedDigits));
+      WithDigits(value == amount.value ? value : Significant(value, kConvertedDigits), 10);
   const Unit* unit = restated.unit();
   if (unit == nullptr || unit == implied) return number;
   return Format("%s%s%s", number, unit->name == "pct" ? "" : " ", unit->Symbol());
@@ -24,7 +32,9 @@ std::string StatedAmount(const Amount& amount, UnitSystem units, const Unit* imp
 }  // namespace
 
 double Significant(double value, int digits) {
-  return std::strtod(Format("%.*g", digits, value).c_str(), nullptr);
+  const std::string text = WithDigits(value, digits);
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
 }
 
 Remark::Remark(std::string_view plain) {
@@ -46,7 +56,7 @@ std::string Remark::Stated(UnitSystem units, std::string_view field) const {
   std::string stated;
   auto amount = amounts.begin();
   for (std::string_view rest = text; !rest.empty();) {
-    const size_t brace = std::min(rest.find_first_of("{}"), rest.size());
+    const size_t brace = std::min({rest.find('{'), rest.find('}'), rest.size()});
     stated += rest.substr(0, brace);
     rest.remove_prefix(brace);
     const size_t end = rest.find('}');

@@ -38,8 +38,8 @@ GeoJsonWriter::GeoJsonWriter(std::function<absl::Status(std::string_view)> write
     : write_(std::move(write)), unwritten_(R"({"type":"FeatureCollection","features":[)") {}
 
 absl::Status GeoJsonWriter::Add(const JobFacts& facts, const Track& track) {
-  const std::string job =
-      Format(R"("job_index":%d,"job_id":%s,"machine_id":%s)", jobs_++, JsonText(facts.job_id), JsonText(facts.machine_id));
+  const std::string job = Format(R"("job_index":%d,"job_id":%s,"machine_id":%s)", jobs_++,
+                                 JsonText(facts.job_id), JsonText(facts.machine_id));
   for (const auto& [activity, fixes] : track.Lines()) {
     const auto kind = static_cast<size_t>(activity);
     unwritten_ += std::exchange(has_features_, true) ? ",\n" : "\n";

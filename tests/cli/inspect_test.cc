@@ -22,6 +22,14 @@ TEST(InspectTest, ShowsEachColumnsQuantityUnitAndFirstValuesOrWhyItWasLeft) {
   EXPECT_THAT(run.Column("remark").back(), HasSubstr("left out: the model does not use it"));
 }
 
+TEST(InspectTest, APercentageThatMayBeAFractionIsInDoubtEvenIfMostValuesAreZero) {
+  const ScratchFolder folder;
+  const std::string file = folder.Write("runs.csv", "draft_kn,slip\n1,0\n2,0\n3,0\n20,0.12\n");
+
+  EXPECT_THAT(RunFurrow({"train", "traction", file, "--output", folder.path() / "m.furrow"}).err,
+              HasSubstr("slip=slip_pct:fraction"));
+}
+
 TEST(InspectTest, ShowsTheColumnsOfAFileThatCannotBeReadYet) {
   const Outcome run = RunFurrow({"inspect", "--format", "csv", "soil-temperature",
                                  SourcePath("tests/cli/files/plain-names.csv")});

@@ -34,7 +34,7 @@ class ReleasedStoreTest : public testing::TestWithParam<std::tuple<const char*, 
 };
 
 INSTANTIATE_TEST_SUITE_P(Both, ReleasedStoreTest,
-                         testing::Combine(kBothStores, testing::Values("1", "2", "3", "4")),
+                         testing::Combine(kBothStores, testing::Values("1", "2", "3", "4", "5")),
                          [](const auto& named) {
                            return std::string(std::get<0>(named.param)) + std::get<1>(named.param);
                          });
@@ -90,6 +90,41 @@ TEST_P(ReleasedStoreTest, ItsJobsAreWholeAndTheQueuedOneRuns) {
   const v1::Job job = Replica(place_.location()).Finish(jobs.Column("id").front());
   EXPECT_EQ(job.version(), 4);
   EXPECT_THAT(job.message(), AllOf(HasSubstr("version 2"), HasSubstr("on the same 12")));
+}
+
+class ReleasedFleetTest : public ReleasedStoreTest {};
+
+INSTANTIATE_TEST_SUITE_P(Both, ReleasedFleetTest,
+                         testing::Combine(kBothStores, testing::Values("5-fleet")),
+                         [](const auto& named) { return std::get<0>(named.param); });
+
+TEST_P(ReleasedFleetTest, ItsJobsAndEventsAreWholeAndItsWaitingSamplesBecomeJobs) {
+  EXPECT_THAT(Run({"fleet", "fields", "farm"}).Column("field_id"), ElementsAre("north", "pond"));
+  EXPECT_THAT(Run({"fleet", "jobs", "farm", "--wait"}).Column("revision"),
+              AllOf(testing::SizeIs(13), testing::Each("1")));
+
+  const Outcome report = Run({"fleet", "report", "farm", "--by", "machine"});
+  EXPECT_THAT(report.Column("machine_id"), ElementsAre("blue", "green", "red"));
+  EXPECT_THAT(report.Column("fuel_l"), ElementsAre("19.48", "23.8", "19.48"));
+  EXPECT_THAT(Run({"fleet", "events", "farm"}).Column("type"), testing::SizeIs(13));
+}
+
+// The fleet keeps its samples until 2037.
+TEST_P(ReleasedFleetTest, ItsJobsAreFoundAgainFromItsStoredSamples) {
+  const ScratchFolder folder;
+  Run({"fleet", "machines", "farm", folder.Write("wider.csv", "machine_id,width_m\nred,6\n")});
+  Run({"fleet", "jobs", "farm", "--wait"});
+
+  EXPECT_THAT(Run({"fleet", "report", "farm", "--by", "machine"}).Column("area_ha"),
+              ElementsAre("", "1.368", "2.88"));
+}
+
+TEST_P(ReleasedFleetTest, ItsRemovalRetrainingAndRolloutAreWhole) {
+  EXPECT_THAT(Run({"datasets", "list"}).Column("rows"), ElementsAre("7", "23"));
+  EXPECT_THAT(Run({"datasets", "export", "jobs"}).Column("id"), testing::SizeIs(23));
+  EXPECT_THAT(Run({"models", "retrain", "tractors"}).out,
+              AllOf(HasSubstr("every_rows    500"), HasSubstr("changed_rows  1")));
+  EXPECT_THAT(Run({"models", "rollout", "tractors"}).out, HasSubstr("tractors@2 shadows"));
 }
 
 }  // namespace

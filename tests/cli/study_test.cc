@@ -176,7 +176,8 @@ TEST(StudyCommandTest, EveryTaskGetsAReportWithItsNoiseAndSensitivities) {
 TEST(StudyCommandTest, ADirectModelClaimsToKnowOnlyItsTablesInputs) {
   const ScratchFolder folder;
   const std::string file = folder.path() / "direct.furrow";
-  RunFurrow({"train", "traction", Example("traction-design.csv"), "--direct", "--learner", "linear", "--output", file});
+  RunFurrow({"train", "traction", Example("traction-design.csv"), "--direct", "--learner", "linear",
+             "--output", file});
 
   EXPECT_THAT(RunFurrow({"models", "show", file}).out,
               AllOf(HasSubstr("- depth_cm: 10 to 40"), testing::Not(HasSubstr("- drive"))));

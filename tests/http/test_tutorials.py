@@ -139,6 +139,14 @@ def test_a_tutorials_commands_print_what_it_shows(tutorial: Path, tmp_path: Path
         pytest.fail("\n\n".join(stale), pytrace=False)
 
 
+def test_the_readmes_first_answer_is_what_its_command_prints(tmp_path: Path) -> None:
+    readme = (ROOT / "README.md").read_text()
+    ((command, shown),) = re.findall(r"^```console\n\$ (.*?\n)(.*?)^```$", readme, re.S | re.M)
+    (printed,) = follow([Step(command)], tmp_path)
+
+    assert shows(shown, printed), printed
+
+
 def test_shown_output_may_differ_only_where_it_has_dots() -> None:
     printed = "job: job-e65e\nfuel_l  11.6\nserving\n"
 

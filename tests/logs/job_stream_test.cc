@@ -252,21 +252,25 @@ TEST(JobStreamTest, AForgedTokenIsRefusedOrGoesOn) {
   EXPECT_GT(refused, 100);
 }
 
-// The token was made after 1,000 samples of this log, and is never made again.
-TEST(JobStreamTest, AReleasedTokenResumes) {
+// Each token was made after 1,000 samples of this log, and is never made again.
+TEST(JobStreamTest, AReleasedTokenOfEachFormatResumes) {
   const Samples samples = Without(FieldLog(), &Sample::working);
-  JobStream stream =
-      Must(JobStream::Resume(Contents(SourcePath("tests/logs/stored/1/field.token"))));
-  EXPECT_FALSE(Must(stream.Add(1, std::span(samples).first(1000), false)));
-  Must(stream.Add(2, std::span(samples).subspan(1000), true));
-  const Summary summary = stream.summarizer().Summarize();
+  for (const std::string format : {"1", "2"}) {
+    SCOPED_TRACE(format);
+    JobStream stream = Must(
+        JobStream::Resume(Contents(SourcePath("tests/logs/stored/" + format + "/field.token"))));
+    EXPECT_FALSE(Must(stream.Add(1, std::span(samples).first(1000), false)));
+    Must(stream.Add(2, std::span(samples).subspan(1000), true));
+    const Summary summary = stream.summarizer().Summarize();
 
-  EXPECT_EQ(stream.summarizer().facts().job_id, "north-field");
-  EXPECT_EQ(stream.terms().dataset, "fleet");
-  EXPECT_EQ(stream.terms().owner, "north");
-  EXPECT_THAT(summary.all.total, Is(1135, 2270));
-  EXPECT_NEAR(summary.all.working.meters, 2000, 80);
-  EXPECT_NEAR(summary.fuel_l, kFieldL, 1e-6);
+    EXPECT_EQ(stream.summarizer().facts().job_id, "north-field");
+    EXPECT_EQ(stream.terms().dataset, "fleet");
+    EXPECT_EQ(stream.terms().owner, "north");
+    EXPECT_EQ(stream.terms().traction_dataset, format == "1" ? "" : "passes");
+    EXPECT_THAT(summary.all.total, Is(1135, 2270));
+    EXPECT_NEAR(summary.all.working.meters, 2000, 80);
+    EXPECT_NEAR(summary.fuel_l, kFieldL, 1e-6);
+  }
 }
 
 }  // namespace

@@ -151,7 +151,7 @@ TEST(ArtifactTest, OpensTheStoredFilesOfEveryFormatVersion) {
     EXPECT_THAT(Model::Load(Contents(entry.path())), IsOk()) << entry.path();
     ++count;
   }
-  EXPECT_GE(count, 26);
+  EXPECT_GE(count, 37);
 }
 
 // Made by 0.5.0 from simulated rows, whose own columns have since become inputs of the task.

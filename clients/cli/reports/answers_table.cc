@@ -21,7 +21,8 @@ std::string EstimateCell(const Estimate& estimate, Style style) {
   if (style == Style::kOfDaySymmetric)
     return Format("%5.1f ±%.1f", WithoutMinusZero(estimate.value), estimate.high - estimate.value);
   if (style == Style::kOfDay) {
-    return Format("%5.1f (%.1f to %.1f)", WithoutMinusZero(estimate.value), WithoutMinusZero(estimate.low), WithoutMinusZero(estimate.high));
+    return Format("%5.1f (%.1f to %.1f)", WithoutMinusZero(estimate.value),
+                  WithoutMinusZero(estimate.low), WithoutMinusZero(estimate.high));
   }
   return Format("%s (%s to %s)", Rounded(estimate.value), Rounded(estimate.low),
                 Rounded(estimate.high));

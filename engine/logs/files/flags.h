@@ -49,7 +49,7 @@ struct Flags {
   // A fleet takes samples in any order and batching, so no record may lean on those around it.
   bool for_fleet = false;
   std::optional<absl::TimeZone> zone;  // of the times that name none; only for a fleet
-  bool met_messages = false;  // a fleet's JSON, or a table of one row
+  bool met_messages = false;           // a fleet's JSON, or a table of one row
   std::vector<LogMap> maps;
   std::set<std::string> offered;
   std::set<std::string> left_out;  // by --map, as AsName spells them

@@ -26,7 +26,7 @@ std::string Call::Actor() const {
 }
 
 absl::Status Call::CheckWanted() const {
-  if (std::chrono::system_clock::now() > deadline) return DeadlinePassed();
+  if (deadline != Deadline::max() && Deadline::clock::now() > deadline) return DeadlinePassed();
   if (leave_thread_by && std::chrono::steady_clock::now() > *leave_thread_by)
     return NeedsAnotherThread();
   return caller_has_gone() ? CallerHasGone() : absl::OkStatus();
