@@ -52,7 +52,7 @@ artifact::About MakeAbout(const TrainingSpec& spec, const artifact::Parameters& 
                               : Format("The model %s, adapted.", spec.start_from));
   }
   for (const std::string& limit : base->limits())
-    about.add_limits(Format("Of %s that it starts from: %s", start, limit));
+    about.add_limits(Format("From %s, on which this model builds: %s", start, limit));
   for (const std::string& credit : base->credits()) {
     if (std::ranges::count(spec.credits, credit) == 0) about.add_credits(credit);
   }

@@ -214,12 +214,15 @@ Doubtful Encoder::EncodeBlock(size_t first, size_t count, std::span<double> feat
   return doubtful;
 }
 
+// A column that is not there at all is more likely misnamed than meant to be left out.
+bool Encoder::Lacks(size_t row, size_t input) const {
+  return columns_[input] == nullptr ||
+         (!inputs_[input].sometimes_missing && !columns_[input]->Has(row));
+}
+
 const ColumnRange* Encoder::Missing(size_t row) const {
   for (size_t i = 0; i < inputs_.size(); ++i) {
-    // A column that is not there at all is more likely misnamed than meant to be left out.
-    if (columns_[i] == nullptr || (!inputs_[i].sometimes_missing && !columns_[i]->Has(row))) {
-      return &inputs_[i];
-    }
+    if (Lacks(row, i)) return &inputs_[i];
   }
   return nullptr;
 }
@@ -265,9 +268,18 @@ absl::StatusOr<std::span<const double>> Encoder::EncodeIfGiven(size_t row, Novel
                                                                Answer& answer) {
   const ColumnRange* input = Missing(row);
   if (input == nullptr) return Fill(row, novelty, &answer);
-  answer.Warn(
-      code::kMissingInput, input->name,
-      "is missing, so the model's further inputs are left out, and the interval allows for it.");
+  std::vector<std::string_view> others;
+  for (size_t i = input - inputs_.data() + 1; i < inputs_.size(); ++i) {
+    if (Lacks(row, i)) others.push_back(inputs_[i].name);
+  }
+  // Each row of a large call may have this warning.
+  constexpr size_t kMostNamed = 4;
+  const bool many = others.size() > kMostNamed;
+  const std::string also = many ? Format("%d other inputs", others.size()) : Listed(others);
+  answer.Warn(code::kMissingInput, input->name,
+              Format("is missing%s, so the model's further inputs are left out, and the interval "
+                     "allows for it.",
+                     others.empty() ? "" : Format(" (like %s)", also)));
   return std::span<const double>();
 }
 

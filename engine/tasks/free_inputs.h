@@ -82,6 +82,7 @@ class Encoder {
                                          std::span<double> features) const;
 
  private:
+  bool Lacks(size_t row, size_t input) const;
   // The first input that the row needs and lacks; null if there is none.
   const ColumnRange* Missing(size_t row) const;
 

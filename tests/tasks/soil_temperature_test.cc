@@ -182,6 +182,23 @@ TEST(SoilTemperatureTest, TheReadyDateIsTheFirstWarmFiveDayMean) {
   EXPECT_GT(reply.Text("ready_date_latest"), reply.Text("ready_date"));
 }
 
+TEST(SoilTemperatureTest, DailyReadingsSettleTheReadyDate) {
+  std::vector<Line> days = Weather(200, {{"threshold_c", 10.0}});
+  const std::vector<double> usual = Values(AskSite(Soil(), days));
+  const size_t warm = std::ranges::find_if(usual, [](double c) { return c > 10; }) - usual.begin();
+  // The five-day mean passes 10 °C on the third warm day.
+  for (size_t day = 0; day < days.size(); ++day) {
+    const double near_c = std::clamp(usual[day], 9.0, 11.0);
+    const double off_c = std::abs(usual[day] - 10) > 3 ? usual[day] - near_c : 0;
+    days[day][kSeedTemp] = (day < warm ? 9.0 : 11.0) + off_c;
+  }
+  const Reply reply = AskSite(Soil(), days);
+
+  EXPECT_EQ(reply.Text("ready_date"), std::get<std::string>(days[warm + 2].at("date")));
+  EXPECT_EQ(reply.Text("ready_date_earliest"), reply.Text("ready_date"));
+  EXPECT_EQ(reply.Text("ready_date_latest"), reply.Text("ready_date"));
+}
+
 TEST(SoilTemperatureTest, AThawThatDoesNotHoldIsNoPlantingDate) {
   // Ten mild days from 10 February.
   const auto after_a_thaw = [](size_t length, const Line& site) {

@@ -125,6 +125,40 @@ test("a link to a trained model opens inside its range", async () => {
   });
 });
 
+test("a link to a fuel model opens amid its own jobs, with no chart of what it does not read", async () => {
+  const lines = Array.from({ length: 24 }, (_, i) => {
+    const [total, share] = [3000 + 300 * i, 0.4 + (i % 3) / 20];
+    return `mowing,${total},${total * share},${(total / 200) * (1 + (i % 5) / 50)}\n`;
+  });
+  await train(
+    site,
+    "mower",
+    "fuel",
+    `operation,total_time_s,working_time_s,fuel_l\n${lines.join("")}`,
+  );
+  await onPage("fuel?model=mower", async (page) => {
+    const [{ fuel_l, warnings }] = (await runCurl(page)).results;
+    assert.deepEqual([fuel_l.basis, warnings], ["calibrated", undefined]);
+    assert.equal(await page.locator(".figures canvas").count(), 0);
+  });
+});
+
+test("a link to a soil model fills in each input that the model asks for", async () => {
+  const lines = Array.from({ length: 30 }, (_, i) => {
+    const [north, east] = [i % 6, i % 5];
+    return `${47 + north / 100},${-120 + east / 100},${i % 7},${10 + north + east + (i % 7)}\n`;
+  });
+  const rows = `latitude,longitude,wetness,soc_g_per_kg\n${lines.join("")}`;
+  await train(site, "placed", "soil-properties", rows, { learner: "linear" });
+  await onPage("soil-properties?model=placed", async (page) => {
+    const [{ warnings = [] }] = (await runCurl(page)).results;
+    assert.deepEqual(
+      warnings.filter(({ code }) => code === "missing_input"),
+      [],
+    );
+  });
+});
+
 test("a link to a model of a few clay samples opens among them", async () => {
   const lines = Array.from({ length: 12 }, (_, i) => `${55 + i},${40 + (i % 3)},${9 + i / 2}\n`);
   const rows = `clay_pct,sample_depth_cm,soc_g_per_kg\n${lines.join("")}`;

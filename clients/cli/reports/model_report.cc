@@ -4,6 +4,7 @@
 #include <set>
 
 #include "clients/cli/io/output.h"
+#include "engine/data/glossary.h"
 #include "engine/data/text.h"
 
 namespace furrow {
@@ -84,6 +85,25 @@ std::vector<std::string> TrainingRanges(const v1::Model& model) {
   return ranges;
 }
 
+// They are inputs only because the table had them, which a user may not have meant.
+void WriteFurtherInputs(const v1::Model& model, std::ostream& out) {
+  constexpr size_t kMostShown = 12;
+  std::vector<std::string> names;
+  for (const v1::ModelColumn& input : model.inputs()) {
+    if (FindDeclared(input.name()) == nullptr) names.push_back(input.name());
+  }
+  if (names.empty()) return;
+  if (const size_t count = names.size(); count > kMostShown) {
+    names.resize(kMostShown);
+    names.push_back(Format("and %d more", count - kMostShown));
+  }
+  out << Wrapped(Format("The model reads these columns of yours: %s. Train with --ignore to "
+                        "do without one.",
+                        Listed(names)),
+                 0)
+      << '\n';
+}
+
 void WriteText(const v1::Model& model, std::ostream& out) {
   const v1::Evaluation& evaluation = model.evaluation();
   if (!model.name().empty())
@@ -120,6 +140,7 @@ void WriteTrainingSummary(const v1::Model& model, std::ostream& out) {
                    Format("Held-out errors (%d rows; %s)", evaluation.rows(), evaluation.method()),
                    out);
   out << Wrapped(Format("Learner: %s.", model.learner()), 0) << '\n';
+  WriteFurtherInputs(model, out);
   WriteList("Held-out values inside their 90% intervals", Coverages(evaluation), out);
   WriteList("Notes on the training rows", evaluation.notes(), out);
   WriteList("Warnings", evaluation.warnings(), out);

@@ -99,6 +99,8 @@ declare namespace Api {
     valid?: { min: number; max: number };
     trained?: { min: number; max: number };
     categories?: string[];
+    own?: { min: number; max: number };
+    own_categories?: string[];
   }
 
   interface Score {

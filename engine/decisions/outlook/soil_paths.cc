@@ -4,15 +4,13 @@
 
 #include "engine/decisions/outlook/draws.h"
 #include "engine/decisions/outlook/station_constants.h"
+#include "engine/tasks/soil_temperature/ready_date.h"
 
 namespace furrow::outlook {
 
 Estimate SeedbedOf(const Timeline& timeline, size_t day, size_t future) {
-  const Estimate& estimate = timeline.SoilOf(day, future)[kSeedDepth];
-  if (day > timeline.today()) return estimate;
-  const double reading_c = timeline.DayOf(day).readings_c[kSeedDepth];
-  return std::abs(reading_c - estimate.value) <= kUnusualErrorC ? Estimate::Measured(reading_c)
-                                                                : estimate;
+  const ByDepth<Estimate>& soil = timeline.SoilOf(day, future);
+  return day > timeline.today() ? soil[kSeedDepth] : SeedbedOn(timeline.DayOf(day), soil);
 }
 
 SoilPaths::SoilPaths(const Timeline& timeline, size_t first) : first_(first) {

@@ -76,8 +76,8 @@ WaterEstimates EstimateWater(const SoilMakeup& soil, Answer& answer) {
       soil.organic_matter_pct > kRetentionMostOrganicMatterPct) {
     novelty.NoteUnknown();
     answer.Warn(code::kOutsideTraining, q::kFieldCapacity.name,
-                "is for a soil with less clay or organic matter, as its equation goes no further; "
-                "this one may hold more.");
+                "may be too low, because this soil has more clay or organic matter than the "
+                "equation covers.");
   }
   const auto [capacity_pct, wilting_pct] =
       RetentionOf(soil.sand_pct, soil.clay_pct, soil.organic_matter_pct);

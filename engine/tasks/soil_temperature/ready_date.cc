@@ -1,8 +1,12 @@
 #include "engine/tasks/soil_temperature/ready_date.h"
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
+#include <vector>
 
 #include "engine/data/text.h"
+#include "engine/tasks/soil_temperature/site_estimator.h"
 
 namespace furrow {
 namespace {
@@ -22,12 +26,11 @@ struct WarmthRule {
 };
 
 // The mean at 10 cm over the window that ends with `day`; absent unless each day has an estimate.
-double WindowMeanC(std::span<const ByDepth<Estimate>> estimates, double Estimate::* part,
-                   size_t day, size_t window) {
+double WindowMeanC(std::span<const Estimate> seedbed, double Estimate::* part, size_t day,
+                   size_t window) {
   if (day + 1 < window) return kAbsent;
   double sum_c = 0;
-  for (const auto& one : estimates.subspan(day + 1 - window, window))
-    sum_c += one[kSeedDepth].*part;
+  for (const Estimate& one : seedbed.subspan(day + 1 - window, window)) sum_c += one.*part;
   return sum_c / window;
 }
 
@@ -40,13 +43,13 @@ struct Search {
 
 // A day is judged only if its whole window has estimates. The days of a gap that was cut short
 // have none, so a window never spans missing dates.
-Search FindWarmth(const Site& site, std::span<const ByDepth<Estimate>> estimates,
-                  double Estimate::* part, const WarmthRule& rule) {
+Search FindWarmth(const Site& site, std::span<const Estimate> seedbed, double Estimate::* part,
+                  const WarmthRule& rule) {
   Search search{.unknown_from = rule.from};
-  for (size_t day = rule.window - 1; day < estimates.size(); ++day) {
+  for (size_t day = rule.window - 1; day < seedbed.size(); ++day) {
     const Date date = site.days[day].date;
     if (date < rule.from) continue;
-    const double mean_c = WindowMeanC(estimates, part, day, rule.window);
+    const double mean_c = WindowMeanC(seedbed, part, day, rule.window);
     const bool cold = mean_c < rule.threshold_c;
     search.any_cold |= cold;
     if (search.first_warm && cold && date - *search.first_warm <= rule.hold)
@@ -72,6 +75,12 @@ Date LastMidwinter(double latitude, Date date) {
   return start;
 }
 
+Estimate SeedbedOn(const Day& day, const ByDepth<Estimate>& estimates) {
+  const double reading_c = day.readings_c[kSeedDepth];
+  const bool usual = std::abs(reading_c - estimates[kSeedDepth].value) <= kUnusualErrorC;
+  return usual ? Estimate::Measured(reading_c) : estimates[kSeedDepth];
+}
+
 void AnswerReadyDate(const Row& row, const Site& site, std::span<const ByDepth<Estimate>> estimates,
                      Answer& answer) {
   const WarmthRule rule{
@@ -80,10 +89,10 @@ void AnswerReadyDate(const Row& row, const Site& site, std::span<const ByDepth<E
       .hold =
           std::chrono::days(static_cast<int>(answer.NumberOr(row, q::kHoldDays, kDefaultHoldDays))),
       .from = *ParseDate(answer.TextOr(row, q::kSearchFrom, FormatDate(DefaultSearchStart(site))))};
-  const auto find = [&](double Estimate::* part) {
-    return FindWarmth(site, estimates, part, rule);
-  };
-  const double now_c = WindowMeanC(estimates, &Estimate::value, estimates.size() - 1, rule.window);
+  std::vector<Estimate> seedbed(estimates.size());
+  std::ranges::transform(site.days, estimates, seedbed.begin(), SeedbedOn);
+  const auto find = [&](double Estimate::* part) { return FindWarmth(site, seedbed, part, rule); };
+  const double now_c = WindowMeanC(seedbed, &Estimate::value, seedbed.size() - 1, rule.window);
   if (IsPresent(now_c))
     answer.SetPlain<std::string>(q::kReadyNow, now_c >= rule.threshold_c ? "true" : "false");
 

@@ -1,5 +1,6 @@
 #include "server/service/messages/model_description.h"
 
+#include "engine/tasks/fuel/own_jobs.h"
 #include "furrow/artifact/artifact.pb.h"
 
 namespace furrow {
@@ -25,6 +26,13 @@ void DescribeColumn(const Quantity* declared, const ColumnRange* trained, v1::Mo
   }
 }
 
+void DescribeOwnJobs(const Fitted& fitted, v1::ModelColumn* column) {
+  const std::optional<ColumnRange> own = RangeOfOwnJobs(fitted, column->name());
+  if (!own) return;
+  if (IsPresent(own->min)) SetRange(own->min, own->max, column->mutable_own());
+  column->mutable_own_categories()->Assign(own->categories.begin(), own->categories.end());
+}
+
 void DescribeColumns(const Model& model, v1::Model* message) {
   const Task& task = model.task();
   for (const Quantity* input : task.inputs.All()) {
@@ -37,6 +45,7 @@ void DescribeColumns(const Model& model, v1::Model* message) {
     }
     v1::ModelColumn* column = message->add_inputs();
     DescribeColumn(input, trained, column);
+    DescribeOwnJobs(model.fitted(), column);
     // A direct model has no equations, so it knows no word that its table lacked.
     if (trained == nullptr && task.approach == Approach::kDirect) column->clear_categories();
   }

@@ -67,6 +67,36 @@ function moveIntoRange(row, inputs) {
   }
 }
 
+/** @param {string} code */
+const isOf = (code) => (/** @type {Api.Problem} */ problem) => problem.code === code;
+
+/**
+ * @param {Task} task
+ * @param {import("./task.js").Chosen} chosen
+ * @param {Row} row
+ * @param {AbortSignal} signal
+ */
+async function warningsOf(task, chosen, row, signal) {
+  const request = { ...requestFor(task, chosen, [row]), allow_partial: true };
+  return (await predict(task, request, signal))[0].warnings;
+}
+
+/**
+ * Gives a typical value to each of the task's inputs that the model's answer asks for.
+ * @param {Task} task
+ * @param {import("./task.js").Chosen} chosen
+ * @param {Row} row
+ * @param {AbortSignal} signal
+ */
+async function addMissing(task, chosen, row, signal) {
+  if (row.has("days")) return;
+  const missing = (await warningsOf(task, chosen, row, signal)).find(isOf("missing_input"));
+  const input = inputsFor(task, chosen.model).find(({ name }) => name === missing?.field);
+  if (!input || row.has(input.name)) return;
+  row.set(input.name, typicalOf(input));
+  await addMissing(task, chosen, row, signal);
+}
+
 /**
  * Only a trained model's answer tells which of its task's inputs it reads.
  * @param {Task} task
@@ -77,9 +107,9 @@ function moveIntoRange(row, inputs) {
 export async function exampleRow(task, chosen, { example, inRange }, signal) {
   const row = rowFor(task, chosen.model, example);
   if (inRange) moveIntoRange(row, inputsFor(task, chosen.model));
+  if (inRange) await addMissing(task, chosen, row, signal);
   if (!(inRange || isPlain(chosen.model)) || !task.choices) return row;
-  const request = { ...requestFor(task, chosen, [row]), allow_partial: true };
-  const [{ warnings }] = await predict(task, request, signal);
-  for (const { code, field = "" } of warnings) if (code === "unused_input") row.delete(field);
+  const unused = (await warningsOf(task, chosen, row, signal)).filter(isOf("unused_input"));
+  for (const { field = "" } of unused) row.delete(field);
   return row;
 }

@@ -5,6 +5,10 @@ import { plainSweeps, sweep, sweepFigure } from "./sweep.js";
 import { isPlain } from "./task.js";
 import { TEXTURES } from "./textures.js";
 
+/** @param {import("./sweep.js").Sweep} swept */
+const isRead = ({ input, steps }) =>
+  !steps[0].answer.warnings.some(({ code, field }) => code === "unused_input" && field === input);
+
 /** @param {import("./task.js").Case} one */
 async function details(one) {
   if (isPlain(one.model)) return plainSweeps(one);
@@ -18,7 +22,9 @@ async function details(one) {
     el(
       "div",
       { class: "figures" },
-      swept.map((along) => sweepFigure(one, along, electric ? "energy_kwh" : "fuel_l")),
+      swept
+        .filter(isRead)
+        .map((along) => sweepFigure(one, along, electric ? "energy_kwh" : "fuel_l")),
     ),
     planned &&
       hint(
@@ -27,6 +33,26 @@ async function details(one) {
         " allows for.",
       ),
   ];
+}
+
+/**
+ * A job amid the model's own, where it has such.
+ * @param {Api.Model} model
+ */
+function trainedExample({ inputs = [] }) {
+  const input = (/** @type {string} */ name) => inputs.find((one) => one.name === name);
+  const middle = (/** @type {string} */ name) => {
+    const range = input(name)?.own;
+    return range && (range.min + range.max) / 2;
+  };
+  const [operation] = input("operation")?.own_categories ?? [];
+  return {
+    ...(operation && { operation }),
+    rated_power_kw: middle("rated_power_kw") ?? 140,
+    engine_load_pct: 60,
+    total_time_s: 7200,
+    working_time_s: 72 * Math.round(middle("field_efficiency_pct") ?? 75),
+  };
 }
 
 /** @type {import("./task.js").Task} */
@@ -91,13 +117,7 @@ export const fuel = {
       working_time_s: 13500,
     }),
   },
-  // With no operation, since a model's description does not tell which its own jobs had.
-  trainedExample: () => ({
-    rated_power_kw: 140,
-    engine_load_pct: 60,
-    total_time_s: 7200,
-    working_time_s: 5400,
-  }),
+  trainedExample,
   summary: ({ answer }) => [estimateStats(answer)],
   details,
 };

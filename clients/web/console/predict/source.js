@@ -275,10 +275,10 @@ export class Source {
   async #readExample(chosen, signal) {
     const inRange = this.#example === IN_RANGE;
     const { examples, trainedExample } = this.#task;
-    const make = inRange
-      ? (trainedExample ?? examples[this.#firstExample])
-      : examples[this.#example];
-    const example = rowOf(await make(signal));
+    const make = examples[inRange ? this.#firstExample : this.#example];
+    const example = rowOf(
+      inRange && trainedExample ? trainedExample(chosen.model) : await make(signal),
+    );
     const row = await exampleRow(this.#task, chosen, { example, inRange }, signal);
     signal.throwIfAborted();
     this.#given = [row];

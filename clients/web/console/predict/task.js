@@ -41,8 +41,8 @@ import { problemText } from "../problems.js";
  * @property {string[]} [kept] Settings that stay when a file without them is dropped.
  * @property {Record<string, import("../fields.js").Choice[]>} [choices]
  * @property {Record<string, (signal: AbortSignal) => object | Promise<object>>} examples
- * @property {() => object} [trainedExample] A row like those that a model is trained on, if the first
- *   example is not.
+ * @property {(model: Api.Model) => object} [trainedExample] A row like those that the model was
+ *   trained on, if the first example is not.
  * @property {(one: Case) => Child[]} summary
  * @property {(one: Case) => Child | Promise<Child>} [leadFigure] Stays right under the summary.
  * @property {(one: Case) => Child[] | Promise<Child[]>} details

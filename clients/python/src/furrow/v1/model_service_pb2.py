@@ -19,7 +19,7 @@ from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x66urrow/v1/model_service.proto\x12\tfurrow.v1\x1a\x15\x66urrow/v1/chunk.proto\x1a\x1a\x66urrow/v1/evaluation.proto\x1a\x16\x66urrow/v1/report.proto\x1a\x17\x66urrow/v1/rollout.proto\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\":\n\x11ListModelsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"O\n\x12ListModelsResponse\x12 \n\x06models\x18\x01 \x03(\x0b\x32\x10.furrow.v1.Model\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\" \n\x0fGetModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\"!\n\x10GetReportRequest\x12\r\n\x05model\x18\x01 \x01(\t\"\xbb\x03\n\x05Model\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x0f\n\x07\x61liases\x18\x03 \x03(\t\x12\x0e\n\x06source\x18\x04 \x01(\t\x12\x12\n\nload_error\x18\x05 \x01(\t\x12\x0c\n\x04task\x18\x06 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x07 \x01(\t\x12\x0b\n\x03job\x18\x10 \x01(\t\x12\x0f\n\x07\x63reator\x18\x11 \x01(\t\x12/\n\x0b\x63reate_time\x18\x12 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0b\x66\x65\x61ture_set\x18\x08 \x01(\t\x12\x0f\n\x07learner\x18\t \x01(\t\x12&\n\x06inputs\x18\n \x03(\x0b\x32\x16.furrow.v1.ModelColumn\x12\'\n\x07targets\x18\x0b \x03(\x0b\x32\x16.furrow.v1.ModelColumn\x12)\n\nevaluation\x18\x0c \x01(\x0b\x32\x15.furrow.v1.Evaluation\x12\x0e\n\x06limits\x18\r \x03(\t\x12\x0f\n\x07\x63redits\x18\x0e \x03(\t\x12\x0f\n\x07license\x18\x0f \x01(\t\x12\x18\n\x10\x63ompared_version\x18\x13 \x01(\r\"s\n\x0bModelColumn\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1f\n\x05valid\x18\x02 \x01(\x0b\x32\x10.furrow.v1.Range\x12!\n\x07trained\x18\x03 \x01(\x0b\x32\x10.furrow.v1.Range\x12\x12\n\ncategories\x18\x04 \x03(\t\";\n\x05Range\x12\x10\n\x03min\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03max\x18\x02 \x01(\x01H\x01\x88\x01\x01\x42\x06\n\x04_minB\x06\n\x04_max\"B\n\x13PromoteModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05\x61lias\x18\x02 \x01(\t\x12\r\n\x05\x66orce\x18\x03 \x01(\x08\"I\n\x14RollBackModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x61lias\x18\x02 \x01(\t\x12\x14\n\x0c\x66rom_version\x18\x03 \x01(\r\"a\n\tAliasMove\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x61lias\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\r\x12\x18\n\x10previous_version\x18\x04 \x01(\r\x12\x0c\n\x04note\x18\x05 \x01(\t\"1\n\x12\x44\x65leteAliasRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x61lias\x18\x02 \x01(\t\"#\n\x12\x45xportModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\"K\n\x12ImportModelRequest\x12\'\n\x06header\x18\x01 \x01(\x0b\x32\x17.furrow.v1.ImportHeader\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"D\n\x0cImportHeader\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nsize_bytes\x18\x02 \x01(\x04\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"#\n\x12\x44\x65leteModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\"I\n\x12ListChangesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\"R\n\x13ListChangesResponse\x12\"\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x11.furrow.v1.Change\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xae\x01\n\x06\x43hange\x12/\n\x0b\x63reate_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x61\x63tor\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x03 \x01(\t\x12\x0c\n\x04name\x18\x04 \x01(\t\x12\x0f\n\x07version\x18\x05 \x01(\r\x12\r\n\x05\x61lias\x18\x06 \x01(\t\x12\x18\n\x10previous_version\x18\x07 \x01(\r\x12\x0c\n\x04note\x18\x08 \x01(\t2\x82\x07\n\x0cModelService\x12I\n\nListModels\x12\x1c.furrow.v1.ListModelsRequest\x1a\x1d.furrow.v1.ListModelsResponse\x12\x38\n\x08GetModel\x12\x1a.furrow.v1.GetModelRequest\x1a\x10.furrow.v1.Model\x12;\n\tGetReport\x12\x1b.furrow.v1.GetReportRequest\x1a\x11.furrow.v1.Report\x12\x44\n\x0cPromoteModel\x12\x1e.furrow.v1.PromoteModelRequest\x1a\x14.furrow.v1.AliasMove\x12\x46\n\rRollBackModel\x12\x1f.furrow.v1.RollBackModelRequest\x1a\x14.furrow.v1.AliasMove\x12\x44\n\x0b\x44\x65leteAlias\x12\x1d.furrow.v1.DeleteAliasRequest\x1a\x16.google.protobuf.Empty\x12@\n\x0b\x45xportModel\x12\x1d.furrow.v1.ExportModelRequest\x1a\x10.furrow.v1.Chunk0\x01\x12@\n\x0bImportModel\x12\x1d.furrow.v1.ImportModelRequest\x1a\x10.furrow.v1.Model(\x01\x12\x44\n\x0b\x44\x65leteModel\x12\x1d.furrow.v1.DeleteModelRequest\x1a\x16.google.protobuf.Empty\x12L\n\x0bListChanges\x12\x1d.furrow.v1.ListChangesRequest\x1a\x1e.furrow.v1.ListChangesResponse\x12\x42\n\x0cStartRollout\x12\x1e.furrow.v1.StartRolloutRequest\x1a\x12.furrow.v1.Rollout\x12>\n\nGetRollout\x12\x1c.furrow.v1.GetRolloutRequest\x1a\x12.furrow.v1.Rollout\x12@\n\x0bStopRollout\x12\x1d.furrow.v1.StopRolloutRequest\x1a\x12.furrow.v1.RolloutB@\n\tfurrow.v1B\x11ModelServiceProtoP\x01Z\x12\x66urrow/v1;furrowv1\xaa\x02\tFurrow.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x66urrow/v1/model_service.proto\x12\tfurrow.v1\x1a\x15\x66urrow/v1/chunk.proto\x1a\x1a\x66urrow/v1/evaluation.proto\x1a\x16\x66urrow/v1/report.proto\x1a\x17\x66urrow/v1/rollout.proto\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\":\n\x11ListModelsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"O\n\x12ListModelsResponse\x12 \n\x06models\x18\x01 \x03(\x0b\x32\x10.furrow.v1.Model\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\" \n\x0fGetModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\"!\n\x10GetReportRequest\x12\r\n\x05model\x18\x01 \x01(\t\"\xbb\x03\n\x05Model\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x0f\n\x07\x61liases\x18\x03 \x03(\t\x12\x0e\n\x06source\x18\x04 \x01(\t\x12\x12\n\nload_error\x18\x05 \x01(\t\x12\x0c\n\x04task\x18\x06 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x07 \x01(\t\x12\x0b\n\x03job\x18\x10 \x01(\t\x12\x0f\n\x07\x63reator\x18\x11 \x01(\t\x12/\n\x0b\x63reate_time\x18\x12 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0b\x66\x65\x61ture_set\x18\x08 \x01(\t\x12\x0f\n\x07learner\x18\t \x01(\t\x12&\n\x06inputs\x18\n \x03(\x0b\x32\x16.furrow.v1.ModelColumn\x12\'\n\x07targets\x18\x0b \x03(\x0b\x32\x16.furrow.v1.ModelColumn\x12)\n\nevaluation\x18\x0c \x01(\x0b\x32\x15.furrow.v1.Evaluation\x12\x0e\n\x06limits\x18\r \x03(\t\x12\x0f\n\x07\x63redits\x18\x0e \x03(\t\x12\x0f\n\x07license\x18\x0f \x01(\t\x12\x18\n\x10\x63ompared_version\x18\x13 \x01(\r\"\xaa\x01\n\x0bModelColumn\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1f\n\x05valid\x18\x02 \x01(\x0b\x32\x10.furrow.v1.Range\x12!\n\x07trained\x18\x03 \x01(\x0b\x32\x10.furrow.v1.Range\x12\x12\n\ncategories\x18\x04 \x03(\t\x12\x1d\n\x03own\x18\x05 \x01(\x0b\x32\x10.furrow.v1.Range\x12\x16\n\x0eown_categories\x18\x06 \x03(\t\";\n\x05Range\x12\x10\n\x03min\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03max\x18\x02 \x01(\x01H\x01\x88\x01\x01\x42\x06\n\x04_minB\x06\n\x04_max\"B\n\x13PromoteModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05\x61lias\x18\x02 \x01(\t\x12\r\n\x05\x66orce\x18\x03 \x01(\x08\"I\n\x14RollBackModelRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x61lias\x18\x02 \x01(\t\x12\x14\n\x0c\x66rom_version\x18\x03 \x01(\r\"a\n\tAliasMove\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x61lias\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\r\x12\x18\n\x10previous_version\x18\x04 \x01(\r\x12\x0c\n\x04note\x18\x05 \x01(\t\"1\n\x12\x44\x65leteAliasRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x61lias\x18\x02 \x01(\t\"#\n\x12\x45xportModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\"K\n\x12ImportModelRequest\x12\'\n\x06header\x18\x01 \x01(\x0b\x32\x17.furrow.v1.ImportHeader\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"D\n\x0cImportHeader\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nsize_bytes\x18\x02 \x01(\x04\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"#\n\x12\x44\x65leteModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\"I\n\x12ListChangesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\"R\n\x13ListChangesResponse\x12\"\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x11.furrow.v1.Change\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xae\x01\n\x06\x43hange\x12/\n\x0b\x63reate_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x61\x63tor\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x03 \x01(\t\x12\x0c\n\x04name\x18\x04 \x01(\t\x12\x0f\n\x07version\x18\x05 \x01(\r\x12\r\n\x05\x61lias\x18\x06 \x01(\t\x12\x18\n\x10previous_version\x18\x07 \x01(\r\x12\x0c\n\x04note\x18\x08 \x01(\t2\x82\x07\n\x0cModelService\x12I\n\nListModels\x12\x1c.furrow.v1.ListModelsRequest\x1a\x1d.furrow.v1.ListModelsResponse\x12\x38\n\x08GetModel\x12\x1a.furrow.v1.GetModelRequest\x1a\x10.furrow.v1.Model\x12;\n\tGetReport\x12\x1b.furrow.v1.GetReportRequest\x1a\x11.furrow.v1.Report\x12\x44\n\x0cPromoteModel\x12\x1e.furrow.v1.PromoteModelRequest\x1a\x14.furrow.v1.AliasMove\x12\x46\n\rRollBackModel\x12\x1f.furrow.v1.RollBackModelRequest\x1a\x14.furrow.v1.AliasMove\x12\x44\n\x0b\x44\x65leteAlias\x12\x1d.furrow.v1.DeleteAliasRequest\x1a\x16.google.protobuf.Empty\x12@\n\x0b\x45xportModel\x12\x1d.furrow.v1.ExportModelRequest\x1a\x10.furrow.v1.Chunk0\x01\x12@\n\x0bImportModel\x12\x1d.furrow.v1.ImportModelRequest\x1a\x10.furrow.v1.Model(\x01\x12\x44\n\x0b\x44\x65leteModel\x12\x1d.furrow.v1.DeleteModelRequest\x1a\x16.google.protobuf.Empty\x12L\n\x0bListChanges\x12\x1d.furrow.v1.ListChangesRequest\x1a\x1e.furrow.v1.ListChangesResponse\x12\x42\n\x0cStartRollout\x12\x1e.furrow.v1.StartRolloutRequest\x1a\x12.furrow.v1.Rollout\x12>\n\nGetRollout\x12\x1c.furrow.v1.GetRolloutRequest\x1a\x12.furrow.v1.Rollout\x12@\n\x0bStopRollout\x12\x1d.furrow.v1.StopRolloutRequest\x1a\x12.furrow.v1.RolloutB@\n\tfurrow.v1B\x11ModelServiceProtoP\x01Z\x12\x66urrow/v1;furrowv1\xaa\x02\tFurrow.V1b\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'furrow.v1.model_service_pb2', globals())
@@ -37,32 +37,32 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _GETREPORTREQUEST._serialized_end=414
   _MODEL._serialized_start=417
   _MODEL._serialized_end=860
-  _MODELCOLUMN._serialized_start=862
-  _MODELCOLUMN._serialized_end=977
-  _RANGE._serialized_start=979
-  _RANGE._serialized_end=1038
-  _PROMOTEMODELREQUEST._serialized_start=1040
-  _PROMOTEMODELREQUEST._serialized_end=1106
-  _ROLLBACKMODELREQUEST._serialized_start=1108
-  _ROLLBACKMODELREQUEST._serialized_end=1181
-  _ALIASMOVE._serialized_start=1183
-  _ALIASMOVE._serialized_end=1280
-  _DELETEALIASREQUEST._serialized_start=1282
-  _DELETEALIASREQUEST._serialized_end=1331
-  _EXPORTMODELREQUEST._serialized_start=1333
-  _EXPORTMODELREQUEST._serialized_end=1368
-  _IMPORTMODELREQUEST._serialized_start=1370
-  _IMPORTMODELREQUEST._serialized_end=1445
-  _IMPORTHEADER._serialized_start=1447
-  _IMPORTHEADER._serialized_end=1515
-  _DELETEMODELREQUEST._serialized_start=1517
-  _DELETEMODELREQUEST._serialized_end=1552
-  _LISTCHANGESREQUEST._serialized_start=1554
-  _LISTCHANGESREQUEST._serialized_end=1627
-  _LISTCHANGESRESPONSE._serialized_start=1629
-  _LISTCHANGESRESPONSE._serialized_end=1711
-  _CHANGE._serialized_start=1714
-  _CHANGE._serialized_end=1888
-  _MODELSERVICE._serialized_start=1891
-  _MODELSERVICE._serialized_end=2789
+  _MODELCOLUMN._serialized_start=863
+  _MODELCOLUMN._serialized_end=1033
+  _RANGE._serialized_start=1035
+  _RANGE._serialized_end=1094
+  _PROMOTEMODELREQUEST._serialized_start=1096
+  _PROMOTEMODELREQUEST._serialized_end=1162
+  _ROLLBACKMODELREQUEST._serialized_start=1164
+  _ROLLBACKMODELREQUEST._serialized_end=1237
+  _ALIASMOVE._serialized_start=1239
+  _ALIASMOVE._serialized_end=1336
+  _DELETEALIASREQUEST._serialized_start=1338
+  _DELETEALIASREQUEST._serialized_end=1387
+  _EXPORTMODELREQUEST._serialized_start=1389
+  _EXPORTMODELREQUEST._serialized_end=1424
+  _IMPORTMODELREQUEST._serialized_start=1426
+  _IMPORTMODELREQUEST._serialized_end=1501
+  _IMPORTHEADER._serialized_start=1503
+  _IMPORTHEADER._serialized_end=1571
+  _DELETEMODELREQUEST._serialized_start=1573
+  _DELETEMODELREQUEST._serialized_end=1608
+  _LISTCHANGESREQUEST._serialized_start=1610
+  _LISTCHANGESREQUEST._serialized_end=1683
+  _LISTCHANGESRESPONSE._serialized_start=1685
+  _LISTCHANGESRESPONSE._serialized_end=1767
+  _CHANGE._serialized_start=1770
+  _CHANGE._serialized_end=1944
+  _MODELSERVICE._serialized_start=1947
+  _MODELSERVICE._serialized_end=2845
 # @@protoc_insertion_point(module_scope)

@@ -172,16 +172,20 @@ class Model(_message.Message):
     def __init__(self, name: _Optional[str] = ..., version: _Optional[int] = ..., aliases: _Optional[_Iterable[str]] = ..., source: _Optional[str] = ..., load_error: _Optional[str] = ..., task: _Optional[str] = ..., description: _Optional[str] = ..., job: _Optional[str] = ..., creator: _Optional[str] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., feature_set: _Optional[str] = ..., learner: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[ModelColumn, _Mapping]]] = ..., targets: _Optional[_Iterable[_Union[ModelColumn, _Mapping]]] = ..., evaluation: _Optional[_Union[_evaluation_pb2.Evaluation, _Mapping]] = ..., limits: _Optional[_Iterable[str]] = ..., credits: _Optional[_Iterable[str]] = ..., license: _Optional[str] = ..., compared_version: _Optional[int] = ...) -> None: ...
 
 class ModelColumn(_message.Message):
-    __slots__ = ["categories", "name", "trained", "valid"]
+    __slots__ = ["categories", "name", "own", "own_categories", "trained", "valid"]
     CATEGORIES_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    OWN_CATEGORIES_FIELD_NUMBER: _ClassVar[int]
+    OWN_FIELD_NUMBER: _ClassVar[int]
     TRAINED_FIELD_NUMBER: _ClassVar[int]
     VALID_FIELD_NUMBER: _ClassVar[int]
     categories: _containers.RepeatedScalarFieldContainer[str]
     name: str
+    own: Range
+    own_categories: _containers.RepeatedScalarFieldContainer[str]
     trained: Range
     valid: Range
-    def __init__(self, name: _Optional[str] = ..., valid: _Optional[_Union[Range, _Mapping]] = ..., trained: _Optional[_Union[Range, _Mapping]] = ..., categories: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., valid: _Optional[_Union[Range, _Mapping]] = ..., trained: _Optional[_Union[Range, _Mapping]] = ..., categories: _Optional[_Iterable[str]] = ..., own: _Optional[_Union[Range, _Mapping]] = ..., own_categories: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class PromoteModelRequest(_message.Message):
     __slots__ = ["alias", "force", "model"]
