@@ -42,10 +42,8 @@ std::string Forwarded(int device, int fix_s, int sent_s, std::string_view attrib
 
 std::vector<int64_t> UtcSeconds(const std::vector<std::string>& times, const std::string& zone) {
   const std::string log = "machine_id,rpm,time\nred,900," + absl::StrJoin(times, "\nred,900,");
-  std::vector<int64_t> seconds;
-  for (const JobLog job = JobOf(log, ForFleet({.time_zone = zone}));
-       const Sample& sample : job.samples)
-    seconds.push_back(sample.time_ms / 1000);
+  std::vector<int64_t> seconds = All(JobOf(log, ForFleet({.time_zone = zone})), &Sample::time_ms);
+  for (int64_t& time : seconds) time /= 1000;
   return seconds;
 }
 
