@@ -42,10 +42,10 @@ check_confinement() {
 # A misspelled variable would be ignored in silence.
 check_variables() {
   local variable help
-  help=$(inside furrow serve --help)
+  help=$(inside furrow serve --help && inside furrow fleet ingest --help)
   grep -rhoE 'FURROW_[A-Z_]+' "$root"/docker/{Dockerfile,compose.yaml} "$root/deploy/kubernetes" |
     while read -r variable; do
-      grep -qw "$variable" <<<"$help" || fail "furrow serve does not read $variable"
+      grep -qw "$variable" <<<"$help" || fail "neither the service nor the bridge reads $variable"
     done
   ok "it reads every variable that the compose file and the manifests set"
 }

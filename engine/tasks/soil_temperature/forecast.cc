@@ -111,7 +111,7 @@ class Forecaster::Walk {
   }
 
   void Report(Answer& answer) const {
-    static const std::string young = Format("follows fewer than %d days of weather", kWarmUpDays);
+    static const std::string young = Format("follows fewer than %d days of history", kWarmUpDays);
     young_.Report(code::kShortHistory, q::kDate, young, "intervals are wider", answer);
     if (filled_.days > 0) {
       filled_.Report(code::kGapFilled, q::kAirTempMin,
