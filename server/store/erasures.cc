@@ -16,18 +16,32 @@ int64_t LockOf(std::string_view owner) {
 
 std::string OwnerTag(std::string_view owner) { return HexSha256(owner).substr(0, 8); }
 
+// The receipt's age is by the database's clock, and the work's by ours, read before and after. Both
+// are cut to milliseconds. Work that may have begun before the erasure ended is refused.
 absl::Status CheckNotErased(sql::Session& session, std::string_view owner) {
   static const std::string kSelect = Format(
-      "SELECT owner FROM furrow_erasures WHERE owner = $2 OR %s AND $3 >= 0 AND "
-      "create_ms > {now_ms} - $3",
+      "SELECT owner, {now_ms} - create_ms FROM furrow_erasures WHERE owner = $2 OR %s ORDER BY 2",
       kReceiptOfTag);
+  constexpr std::chrono::milliseconds kRounding = kErasureEndDoubt / 3;
+  constexpr int kMostLooks = 4;
+  const auto refusal = [&](const char* state) {
+    return absl::FailedPreconditionError(
+        Format("the owner %s %s, so nothing was stored", owner, state));
+  };
   if (owner.empty()) return absl::OkStatus();
-  const int64_t age_ms = WorkScope::Age().value_or(std::chrono::milliseconds(-1)).count();
-  ASSIGN_OR_RETURN(const sql::Rows found, session.Query(kSelect, {OwnerTag(owner), owner, age_ms}));
-  if (found.empty()) return absl::OkStatus();
-  return absl::FailedPreconditionError(
-      Format("the owner %s %s, so nothing was stored", owner,
-             found[0].Text(0) == owner ? "is being erased" : "was erased during this call"));
+  for (int look = 0; look < kMostLooks; ++look) {
+    const std::optional<std::chrono::milliseconds> age_before = WorkScope::Age();
+    ASSIGN_OR_RETURN(const sql::Rows found, session.Query(kSelect, {OwnerTag(owner), owner}));
+    for (const auto& row : found) {
+      if (row.Text(0) == owner) return refusal("is being erased");
+    }
+    if (found.empty() || !age_before) return absl::OkStatus();
+    const std::chrono::milliseconds ended_ago(found[0].Int(1));
+    if (WorkScope::Age() <= ended_ago - kRounding) return absl::OkStatus();
+    if (*age_before >= ended_ago - 2 * kRounding) break;
+    // The statement took too long to tell which came first.
+  }
+  return refusal("was erased during this call");
 }
 
 absl::Status CheckNotErasedApart(const sql::Database& database, sql::Session& session,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,9 @@ std::string OwnerTag(std::string_view owner);
 
 // A condition on furrow_erasures, for the receipt whose tag is $1.
 inline constexpr char kReceiptOfTag[] = "owner BETWEEN $1 || ' ' AND $1 || '!'";
+
+// Work that begins this soon after a receipt's time may be taken for earlier work.
+inline constexpr std::chrono::milliseconds kErasureEndDoubt{9};
 
 // FAILED_PRECONDITION while the owner is being erased, and afterward within a WorkScope that began
 // before that ended. For a write that has the store's lock.

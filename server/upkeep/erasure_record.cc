@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <thread>
 
 #include "engine/data/status_macros.h"
 #include "engine/data/text.h"
@@ -19,6 +20,9 @@ constexpr int64_t kStalledMs = 10'000;
 
 // Far longer than any call that was in flight can last.
 constexpr int64_t kReceiptMs = 86'400'000;
+
+// So that no call which follows the erasure's reply is refused.
+void OutlastTheDoubt() { std::this_thread::sleep_for(kErasureEndDoubt); }
 
 // The actor on a line, and then the message.
 std::string Encoded(ErasureProgress progress) {
@@ -95,18 +99,22 @@ absl::StatusOr<bool> ErasureRecord::Write(const Body& body, bool apart) const {
 
 absl::Status ErasureRecord::Advance(Stage from) const {
   const std::string next = KeyAt(static_cast<Stage>(static_cast<int>(from) + 1));
-  return database_.Write([&](sql::Transaction& transaction) {
+  RETURN_IF_ERROR(database_.Write([&](sql::Transaction& transaction) {
     return transaction.sql.Run(Format("UPDATE furrow_erasures SET owner = $2%s WHERE owner = $1",
                                       from == Stage::kRunning ? ", create_ms = {now_ms}" : ""),
                                {KeyAt(from), next});
-  });
+  }));
+  if (from == Stage::kRunning) OutlastTheDoubt();
+  return absl::OkStatus();
 }
 
 absl::Status ErasureRecord::Renew() const {
-  return database_.Write([&](sql::Transaction& transaction) {
+  RETURN_IF_ERROR(database_.Write([&](sql::Transaction& transaction) {
     return transaction.sql.Run(
         Format("UPDATE furrow_erasures SET create_ms = {now_ms} WHERE %s", kReceiptOfTag), {tag_});
-  });
+  }));
+  OutlastTheDoubt();
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<std::string>> StalledErasures(sql::Database& database) {
